@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use ovalis_gen::{Assembly, Profile, Target, generate};
 
 const WIDEST_FIELD: usize = 640;
+const WIDEST_RSA: usize = 8192;
 
 /// The targets that always have UMAAL. Stable Rust does not tell a build script Arm's features.
 const WITH_UMAAL: [&str; 4] = ["thumbv7em-", "thumbv7neon-", "armv7-", "armv7a-"];
@@ -41,11 +42,14 @@ fn target() -> Result<Target, String> {
         Some(_) => return Err("OVALIS_PROFILE must be fast or small".to_owned()),
     };
 
-    let word64 = has("TARGET_POINTER_WIDTH", "64") && !has("FEATURE", "word32");
+    let word64 = has("TARGET_POINTER_WIDTH", "64") && !has("FEATURE", "_word32");
     let triple = env::var("TARGET").unwrap_or_default();
-    // Targets without SSE2, such as kernels and UEFI, may not touch the vector registers.
+    let is_little_aarch64 = has("TARGET_ARCH", "aarch64") && has("TARGET_ENDIAN", "little");
+    // Targets without SSE2 or Neon, such as kernels and UEFI, may not touch the vector registers.
     let assembly = if word64 && has("TARGET_ARCH", "x86_64") && has("TARGET_FEATURE", "sse2") {
         Some(Assembly::X86_64)
+    } else if word64 && is_little_aarch64 && has("TARGET_FEATURE", "neon") {
+        Some(Assembly::Aarch64)
     } else if WITH_UMAAL.iter().any(|prefix| triple.starts_with(prefix)) {
         Some(Assembly::Arm)
     } else {
@@ -61,15 +65,27 @@ fn target() -> Result<Target, String> {
     })
 }
 
+/// Each prime takes whole blocks of the long kernels.
+fn max_rsa_bits() -> Result<usize, String> {
+    match setting("OVALIS_MAX_RSA_BITS").map(|text| text.parse::<usize>()) {
+        None => Ok(WIDEST_RSA),
+        Some(Ok(bits @ 1..=WIDEST_RSA)) => Ok(bits.next_multiple_of(1024)),
+        Some(_) => Err(format!("OVALIS_MAX_RSA_BITS must be a number from 1 to {WIDEST_RSA}")),
+    }
+}
+
 fn build() -> Result<(), String> {
     let target = target()?;
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=OVALIS_MAX_FIELD_BITS={}", target.max_field_bits);
+    println!("cargo::rustc-env=OVALIS_MAX_LONG_BITS={}", max_rsa_bits()?);
     for (name, on) in [
         ("word64", target.word_bits == 64),
         ("small", target.profile == Profile::Small),
         ("prime_kernels", target.assembly.is_some()),
         ("x86_64_kernels", target.assembly == Some(Assembly::X86_64)),
+        ("binary_kernels", target.assembly.is_some() || target.word_bits == 32),
+        ("aarch64_kernels", target.assembly == Some(Assembly::Aarch64)),
         ("arm_kernels", target.assembly == Some(Assembly::Arm)),
     ] {
         println!("cargo::rustc-check-cfg=cfg({name})");

@@ -4,7 +4,8 @@
 use ovalis_keys::curves;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    if let Ok(name) = str::from_utf8(data) {
+    // A suggestion compares the name with every known one, which costs more than reading a file.
+    if let (..=40, Ok(name)) = (data.len(), str::from_utf8(data)) {
         let _ = curves::named(name);
     }
     if let Ok(curve) = curves::read(data)

@@ -9,11 +9,11 @@ use ovalis_keys::batch::Batch;
 use ovalis_keys::{Key, Message, Verifying};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((curve, bytes)) = ovalis_fuzz::curve_and_rest(data) else { return };
-    if let Ok(signature) = Signature::from_der(&curve, bytes) {
+    let Some((party, bytes)) = ovalis_fuzz::party_and_rest(data) else { return };
+    if let Ok(signature) = Signature::from_der(&party.curve, bytes) {
         assert_eq!(&*signature.to_der(), bytes, "DER is strict");
     }
-    let (key, options) = (ovalis_fuzz::key_on(curve).public_key().unwrap(), Verifying::default());
+    let (key, options) = (party.public.clone(), Verifying::default());
     let fault = key.verify(b"never signed".into(), bytes, &options).unwrap_err();
     assert!(fault.is_invalid_signature() || matches!(fault, ovalis_keys::Error::Unsupported(_)));
 

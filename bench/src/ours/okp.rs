@@ -1,8 +1,8 @@
 //! Ed25519, Ed448, X25519 and X448.
 
 use ovalis::Hash;
-use ovalis::eddsa::{self, Signature, SigningKey, VerifyingKey};
-use ovalis::xdh::{self, PublicKey, SecretKey};
+use ovalis::eddsa::{self, Signature};
+use ovalis::xdh;
 
 use crate::compare::Algorithm;
 use crate::contender::{Contender, Scheme, Setup};
@@ -14,15 +14,15 @@ fn setup(scheme: Scheme, name: &'static str, secret_key: &[u8], public_key: &[u8
 
 pub fn signatures(algorithm: eddsa::Algorithm) -> Algorithm {
     let generate = move || {
-        let key = SigningKey::generate(algorithm).unwrap();
+        let key = eddsa::SecretKey::generate(algorithm).unwrap();
         setup(Scheme::EdDsa, algorithm.name(), &key.to_bytes(), &key.public_key().to_bytes())
     };
     let ours = move |setup: &Setup| {
-        let key = SigningKey::from_bytes(algorithm, &setup.secret_key).unwrap();
+        let key = eddsa::SecretKey::from_bytes(algorithm, &setup.secret_key).unwrap();
         Contender::default()
             .signs(move |message| Some(key.sign(message).ok()?.to_bytes()))
             .verifies(move |key, message, signature| {
-                let key = VerifyingKey::from_bytes(algorithm, key).ok()?;
+                let key = eddsa::PublicKey::from_bytes(algorithm, key).ok()?;
                 key.verify(message, &Signature::from_bytes(signature).ok()?).ok()
             })
     };
@@ -37,13 +37,14 @@ pub fn signatures(algorithm: eddsa::Algorithm) -> Algorithm {
 
 pub fn agreement(algorithm: xdh::Algorithm) -> Algorithm {
     let generate = move || {
-        let key = SecretKey::generate(algorithm).unwrap();
+        let key = xdh::SecretKey::generate(algorithm).unwrap();
         setup(Scheme::Xdh, algorithm.name(), &key.to_bytes(), &key.public_key().unwrap().to_bytes())
     };
     let ours = move |setup: &Setup| {
-        let key = SecretKey::from_bytes(algorithm, &setup.secret_key).unwrap();
-        Contender::default()
-            .derives(move |peer| key.derive(&PublicKey::from_bytes(algorithm, peer).ok()?).ok())
+        let key = xdh::SecretKey::from_bytes(algorithm, &setup.secret_key).unwrap();
+        Contender::default().derives(move |peer| {
+            key.derive(&xdh::PublicKey::from_bytes(algorithm, peer).ok()?).ok()
+        })
     };
     Algorithm {
         label: algorithm.name().to_owned(),

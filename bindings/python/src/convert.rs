@@ -1,13 +1,17 @@
 //! Python's values to the libraries' and back.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use ovalis::int::{MAX_BYTES, Uint};
 use ovalis::{Hash, Policy};
+use ovalis_keys::text::spelling;
 use ovalis_keys::{Algorithm, Buffer, Encoding, Format, Scheme};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyInt, PyMemoryView, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyInt, PyMemoryView, PySlice, PyString};
 
 use crate::error::{Result, invalid};
 
@@ -21,22 +25,46 @@ pub fn bytes(value: &Any) -> PyResult<PyBackedBytes> {
     value.extract().map_err(|_| PyTypeError::new_err("bytes are needed; text has .encode()"))
 }
 
-/// The content of a file, or a password, which may also be a `str`.
-pub fn bytes_or_text(value: &Any) -> PyResult<Buffer> {
-    Ok(match value.cast::<PyString>() {
-        Ok(text) => text.to_str()?.as_bytes().to_vec(),
-        Err(_) => bytes(value)?.to_vec(),
+/// A copy that is wiped. No other is left behind, so a caller can wipe a `bytearray` of their own.
+pub fn secret_bytes(value: &Any) -> PyResult<Buffer> {
+    if value.is_instance_of::<PyMemoryView>() {
+        let (py, copy) = (value.py(), PyByteArray::from(value)?);
+        let secret = Buffer::new(copy.to_vec());
+        copy.set_item(PySlice::full(py), PyByteArray::new(py, &vec![0; secret.len()]))?;
+        return Ok(secret);
     }
-    .into())
+    Ok(Buffer::new(match value.cast::<PyByteArray>() {
+        Ok(array) => array.to_vec(),
+        Err(_) => bytes(value)?.to_vec(),
+    }))
+}
+
+/// The content of a file, or a password, which may also be a `str`.
+pub fn bytes_or_text(value: &Any) -> Result<Buffer> {
+    let Ok(text) = value.cast::<PyString>() else { return Ok(secret_bytes(value)?) };
+    // Python's own error would hold the text.
+    let text = text.to_str().map_err(|_| invalid("the text is not valid Unicode; pass bytes"))?;
+    Ok(Buffer::new(text.into()))
 }
 
 /// A name, or an object that has one, as pyca/cryptography's curves and hash functions do.
 pub fn name(value: &Any) -> PyResult<String> {
     if value.is_instance_of::<PyString>() {
-        value.extract()
-    } else {
-        value.getattr("name")?.extract()
+        return value.extract();
     }
+    value.getattr(intern!(value.py(), "name")).and_then(|name| name.extract()).or_else(|_| {
+        let kind = value.get_type().name()?;
+        Err(PyTypeError::new_err(format!("a name is needed, and not {kind}")))
+    })
+}
+
+/// Whether it is pyca/cryptography's `ec.ECDSA(hash, deterministic_signing=True)`.
+pub fn asks_for_determinism(hash: Option<&Any>) -> PyResult<bool> {
+    let Some(hash) = hash.filter(|hash| !hash.is_instance_of::<PyString>()) else {
+        return Ok(false);
+    };
+    let flag = hash.getattr_opt(intern!(hash.py(), "deterministic_signing"))?;
+    flag.map_or(Ok(false), |flag| flag.is_truthy())
 }
 
 /// Also from pyca/cryptography's `ec.ECDSA(hash)`.
@@ -48,7 +76,7 @@ pub fn hash(value: Option<&Any>) -> Result<Option<Hash>> {
 }
 
 pub fn one_of<T: Copy>(table: &[(&str, T)], wanted: &str) -> Result<T> {
-    let found = table.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+    let found = table.iter().find(|(name, _)| spelling(name) == spelling(wanted));
     found.map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = table.iter().map(|&(name, _)| name).collect();
         invalid(format!("{wanted:?} is none of {}", names.join(", ")))
@@ -67,9 +95,15 @@ pub fn encoding(format: &str, compressed: bool, explicit: bool) -> Result<Encodi
 
 /// A scheme's name, or the content of a dialect file.
 pub fn scheme(value: Option<&Any>, algorithm: &Algorithm) -> Result<Scheme> {
+    // The search that forgives spelling takes microseconds, so the exact names come first.
+    static EXACT: LazyLock<BTreeMap<String, Scheme>> =
+        LazyLock::new(|| Scheme::all().into_iter().collect());
     Ok(match value {
         None => Scheme::default_for(algorithm),
-        Some(value) if value.is_instance_of::<PyString>() => Scheme::named(&name(value)?)?,
+        Some(value) if value.is_instance_of::<PyString>() => {
+            let name = name(value)?;
+            EXACT.get(&name).copied().map_or_else(|| Scheme::named(&name), Ok)?
+        }
         Some(value) => Scheme::from_dialect_file(&bytes(value)?)?,
     })
 }

@@ -133,12 +133,6 @@ impl Curve {
         Point::new(py, ovalis::Point::neutral(self.0.clone()))
     }
 
-    /// The point with this SEC 1 encoding. It is checked to be on the curve.
-    fn point(&self, py: Python<'_>, data: &Any) -> Result<Point> {
-        let bytes = convert::bytes(data)?;
-        Point::new(py, py.detach(|| ovalis::Point::from_sec1(self.0.clone(), &bytes))?)
-    }
-
     /// A uniform secret from 1 to below the order.
     fn random_scalar<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
         py.import("secrets")?.call_method1("randbelow", (self.order(py)?.sub(1)?,))?.add(1)

@@ -12,9 +12,11 @@ mod point;
 
 mod pairing;
 
-mod public_key;
+mod key;
 
+// These two know each other: a private key makes its public key, and sends under HPKE's Auth modes.
 mod private_key;
+mod public_key;
 
 #[pyo3::pymodule]
 mod _ovalis {

@@ -21,7 +21,12 @@ struct Groups {
 }
 
 impl Groups {
-    fn of(curve: &ovalis::Curve) -> Result<&'static Self> {
+    fn of(value: &Any) -> Result<&'static Self> {
+        let curve = curve(value)?;
+        value.py().detach(|| Self::find_or_make(&curve))
+    }
+
+    fn find_or_make(curve: &ovalis::Curve) -> Result<&'static Self> {
         static KNOWN: Mutex<Vec<&Groups>> = Mutex::new(Vec::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(groups) = known.iter().find(|groups| groups.curve == *curve) {
@@ -64,14 +69,14 @@ impl G2 {
     #[staticmethod]
     #[pyo3(signature = (curve))]
     fn generator(curve: &Any) -> Result<Self> {
-        let groups = Groups::of(&self::curve(curve)?)?;
+        let groups = Groups::of(curve)?;
         Ok(Self(groups, curve.py().detach(|| pairing::G2::generator(&groups.pairing))))
     }
 
     /// Reads what `to_bytes` gives, and checks that it is in the group.
     #[staticmethod]
     fn from_bytes(curve: &Any, data: &Any) -> Result<Self> {
-        let (groups, bytes) = (Groups::of(&self::curve(curve)?)?, convert::bytes(data)?);
+        let (groups, bytes) = (Groups::of(curve)?, convert::bytes(data)?);
         Ok(Self(groups, curve.py().detach(|| pairing::G2::from_bytes(&groups.pairing, &bytes))?))
     }
 
@@ -123,7 +128,7 @@ impl Gt {
     /// Reads what `to_bytes` gives, and checks that it is in the group.
     #[staticmethod]
     fn from_bytes(curve: &Any, data: &Any) -> Result<Self> {
-        let (groups, bytes) = (Groups::of(&self::curve(curve)?)?, convert::bytes(data)?);
+        let (groups, bytes) = (Groups::of(curve)?, convert::bytes(data)?);
         Ok(Self(groups, curve.py().detach(|| pairing::Gt::from_bytes(&groups.pairing, &bytes))?))
     }
 

@@ -7,7 +7,7 @@ use pyo3::types::PyInt;
 
 use crate::convert::{self, Any, to_int};
 use crate::count;
-use crate::curve::Curve;
+use crate::curve::{self, Curve};
 use crate::error::Result;
 
 /// A point of a curve, with `+`, `-`, `==`, and `*` by any integer.
@@ -62,6 +62,13 @@ fn sized(modulus: Any) -> PyResult<Arc<(Py<PyAny>, usize)>> {
 
 #[pymethods]
 impl Point {
+    /// The point with this SEC 1 encoding. It is checked to be on the curve.
+    #[staticmethod]
+    fn from_bytes(curve: &Any, data: &Any) -> Result<Self> {
+        let (py, curve, bytes) = (data.py(), curve::curve(curve)?, convert::bytes(data)?);
+        Self::new(py, py.detach(|| ovalis::Point::from_sec1(curve, &bytes))?)
+    }
+
     /// The curve.
     #[getter]
     fn curve(&self) -> Curve {

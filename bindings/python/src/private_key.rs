@@ -1,4 +1,4 @@
-use ovalis_keys::{Agreement, Algorithm, Bare, RsaPadding, SignatureFormat, Signing};
+use ovalis_keys::{Algorithm, Bare, Key, RsaPadding, SignatureFormat, Signing};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -6,14 +6,15 @@ use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::{self, Curve};
 use crate::error::{Result, invalid};
-use crate::public_key::{PublicKey, inputs, key_size, load, message, pyca};
+use crate::key::{inputs, key_size, load, message, pyca};
+use crate::public_key::PublicKey;
 
 const FORMATS: &[(&str, SignatureFormat)] =
     &[("der", SignatureFormat::Der), ("raw", SignatureFormat::Raw)];
 
 /// A private key on a curve, or of RSA. Its secret is wiped when the object goes.
 #[pyclass(module = "ovalis", frozen)]
-pub struct PrivateKey(ovalis_keys::PrivateKey);
+pub struct PrivateKey(pub ovalis_keys::PrivateKey);
 
 /// A new key on the `curve`, or with `rsa` bits. With `legacy`, it may be weaker than 112 bits, and
 /// may sign with SHA-1.
@@ -70,8 +71,9 @@ impl PrivateKey {
     }
 
     /// A signature. The default hash follows the key's size; ECDSA gives DER, or r||s with
-    /// `format="raw"`; RSA uses PSS, or `padding="pkcs1"`.
-    #[pyo3(signature = (data, hash = None, *, prehashed = false, deterministic = false, format = "der", low_s = false, padding = None, salt_length = None))]
+    /// `format="raw"`; RSA uses PSS, or `padding="pkcs1"`. EdDSA takes a `context`, and with `ph`
+    /// signs the data's digest, as Ed25519ph and Ed448ph do. With `prehashed` the data is a digest.
+    #[pyo3(signature = (data, hash = None, *, prehashed = false, deterministic = false, format = "der", low_s = false, padding = None, salt_length = None, context = None, ph = false))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn sign(
         &self,
@@ -83,11 +85,14 @@ impl PrivateKey {
         low_s: bool,
         padding: Option<&str>,
         salt_length: Option<usize>,
+        context: Option<&[u8]>,
+        ph: bool,
     ) -> Result<Vec<u8>> {
         let mut options = Signing::default();
         (options.hash, options.format) = (convert::hash(hash)?, convert::one_of(FORMATS, format)?);
-        (options.deterministic, options.low_s, options.salt_len) =
-            (deterministic, low_s, salt_length);
+        options.deterministic = deterministic || convert::asks_for_determinism(hash)?;
+        (options.low_s, options.salt_length) = (low_s, salt_length);
+        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
         let (py, data) = (data.py(), convert::bytes(data)?);
         count::record("sign", || self.0.algorithm(), None);
@@ -102,9 +107,10 @@ impl PrivateKey {
         peer: &PublicKey,
         cofactor: bool,
     ) -> Result<Bound<'py, PyBytes>> {
-        let agreement = if cofactor { Agreement::Cofactor } else { Agreement::Plain };
+        let derive =
+            || if cofactor { self.0.derive_cofactor(&peer.key) } else { self.0.derive(&peer.key) };
         count::record("derive", || self.0.algorithm(), None);
-        Ok(PyBytes::new(py, &py.detach(|| self.0.derive(&peer.key, agreement))?))
+        Ok(PyBytes::new(py, &py.detach(derive)?))
     }
 
     /// The MQV secret, from both parties' static and ephemeral keys.
@@ -125,7 +131,8 @@ impl PrivateKey {
     }
 
     /// The reverse of `PublicKey.encrypt`. It raises `DecryptionFailed` unless the tag is right.
-    #[pyo3(signature = (ciphertext, scheme = None, *, info = None, label = None, salt = None, iv = None, key_id = None))]
+    /// Here the `sender` is a public key.
+    #[pyo3(signature = (ciphertext, scheme = None, *, info = None, label = None, salt = None, iv = None, key_id = None, psk = None, psk_id = None, sender = None))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn decrypt<'py>(
         &self,
@@ -136,13 +143,33 @@ impl PrivateKey {
         salt: Option<&[u8]>,
         iv: Option<&[u8]>,
         key_id: Option<u32>,
+        psk: Option<&[u8]>,
+        psk_id: Option<&[u8]>,
+        sender: Option<&PublicKey>,
     ) -> Result<Bound<'py, PyBytes>> {
         let (py, ciphertext) = (ciphertext.py(), convert::bytes(ciphertext)?);
         let scheme = convert::scheme(scheme, &self.0.algorithm())?;
-        let inputs = inputs([info, label, salt, iv].map(Option::unwrap_or_default), key_id);
+        let sender = sender.map(|key| Key::Public(key.key.clone()));
+        let inputs = inputs([info, label, salt, iv, psk, psk_id], key_id, sender.as_ref())?;
         let plaintext = py.detach(|| self.0.decrypt(&scheme, &ciphertext, &inputs))?;
         count::record("decrypt", || self.0.algorithm(), Some(plaintext.len()));
         Ok(PyBytes::new(py, &plaintext))
+    }
+
+    /// The names of the schemes that open a message, as `ovalis decrypt --scheme auto` finds them.
+    /// It is a diagnostic: a service must fix its scheme, or it is as weak as the weakest.
+    #[pyo3(signature = (ciphertext, *, info = None, label = None, salt = None, iv = None))]
+    fn detect_scheme(
+        &self,
+        ciphertext: &Any,
+        info: Option<&[u8]>,
+        label: Option<&[u8]>,
+        salt: Option<&[u8]>,
+        iv: Option<&[u8]>,
+    ) -> Result<Vec<String>> {
+        let (py, ciphertext) = (ciphertext.py(), convert::bytes(ciphertext)?);
+        let inputs = inputs([info, label, salt, iv, None, None], None, None)?;
+        Ok(py.detach(|| self.0.detect_scheme(&ciphertext, &inputs))?.names)
     }
 
     /// The key in one of the formats of `ovalis key`.

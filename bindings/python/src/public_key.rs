@@ -1,13 +1,13 @@
-use ovalis_keys::{
-    Algorithm, Bare, Inputs, Key, Message, PreparedKey, Reader, RsaPadding, Scheme, Verifying,
-};
+use ovalis_keys::{Bare, Key, PreparedKey, RsaPadding, Scheme, Verifying};
 use pyo3::prelude::*;
 
 use crate::convert::{self, Any};
 use crate::count;
-use crate::curve::{Curve, curve};
+use crate::curve::Curve;
 use crate::error::{Result, invalid};
+use crate::key::{inputs, key_size, load, message, pyca};
 use crate::point::Point;
+use crate::private_key::PrivateKey;
 
 /// A public key on a curve, or of RSA.
 #[pyclass(module = "ovalis", frozen)]
@@ -22,23 +22,6 @@ impl From<ovalis_keys::PublicKey> for PublicKey {
     }
 }
 
-/// The helpers that are written in Python.
-pub fn pyca(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
-    py.import("ovalis._pyca")
-}
-
-/// From the content of a file, or from a key of pyca/cryptography.
-pub fn load(data: &Any, password: Option<&Any>, on: Option<&Any>, bare: Bare) -> Result<Key> {
-    let is_pyca = data.hasattr("private_bytes")? || data.hasattr("public_bytes")?;
-    let exported = is_pyca.then(|| pyca(data.py())?.call_method1("export", (data,))).transpose()?;
-    let file = convert::bytes_or_text(exported.as_ref().unwrap_or(data))?;
-    let mut reader = Reader::new().curve(on.map(curve).transpose()?);
-    if let Some(password) = password {
-        reader = reader.password(&convert::bytes_or_text(password)?);
-    }
-    Ok(data.py().detach(|| reader.key(&file, bare))?.key)
-}
-
 /// A public key in any format that the command reads, the public half of a private key file, or a
 /// key of pyca/cryptography. A bare point needs its `curve`.
 #[pyfunction]
@@ -48,31 +31,14 @@ pub fn load_public_key(
     password: Option<&Any>,
     curve: Option<&Any>,
 ) -> Result<PublicKey> {
-    Ok(load(data, password, curve, Bare::Public)?.public_key()?.into())
+    let key = load(data, password, curve, Bare::Public)?;
+    Ok(data.py().detach(|| key.public_key())?.into())
 }
 
 /// The names of the encryption schemes.
 #[pyfunction]
 pub fn schemes() -> Vec<String> {
     Scheme::all().into_iter().map(|(name, _)| name).collect()
-}
-
-pub fn key_size(algorithm: &Algorithm) -> usize {
-    match algorithm {
-        &Algorithm::Rsa(bits) => bits,
-        other => other.curve().map_or(0, |curve| curve.field_bits()),
-    }
-}
-
-pub fn message(bytes: &[u8], prehashed: bool) -> Message<'_> {
-    if prehashed { Message::Digest(bytes) } else { Message::Bytes(bytes) }
-}
-
-pub fn inputs<'a>([info, label, salt, iv]: [&'a [u8]; 4], key_id: Option<u32>) -> Inputs<'a> {
-    let mut inputs = Inputs::default();
-    (inputs.info, inputs.label, inputs.salt, inputs.iv, inputs.key_id) =
-        (info, label, salt, iv, key_id);
-    inputs
 }
 
 #[pymethods]
@@ -98,8 +64,9 @@ impl PublicKey {
         }
     }
 
-    /// Raises `InvalidSignature` unless the signature, in DER or raw form, is valid.
-    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false, low_s = false, padding = None, salt_length = None))]
+    /// Raises `InvalidSignature` unless the signature, in DER or raw form, is valid. The other
+    /// arguments are those of `PrivateKey.sign`.
+    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false, low_s = false, padding = None, salt_length = None, context = None, ph = false))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn verify(
         &self,
@@ -110,10 +77,13 @@ impl PublicKey {
         low_s: bool,
         padding: Option<&str>,
         salt_length: Option<usize>,
+        context: Option<&[u8]>,
+        ph: bool,
     ) -> Result<()> {
         let mut options = Verifying::default();
-        (options.hash, options.low_s, options.salt_len) =
+        (options.hash, options.low_s, options.salt_length) =
             (convert::hash(hash)?, low_s, salt_length);
+        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
         let (py, signature, data) = (data.py(), convert::bytes(signature)?, convert::bytes(data)?);
         count::record("verify", || self.key.algorithm(), None);
@@ -126,16 +96,19 @@ impl PublicKey {
 
     /// For a signature that fails, what would make it pass, such as "with the hash sha384". It is
     /// advice to a person, and never a reason to accept the signature.
-    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false))]
+    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false, context = None, ph = false))]
     fn diagnose(
         &self,
         signature: &Any,
         data: &Any,
         hash: Option<&Any>,
         prehashed: bool,
+        context: Option<&[u8]>,
+        ph: bool,
     ) -> Result<Option<String>> {
         let mut options = Verifying::default();
         options.hash = convert::hash(hash)?;
+        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
         let (py, signature, data) = (data.py(), convert::bytes(signature)?, convert::bytes(data)?);
         let key = Key::Public(self.key.clone());
         let diagnosis = py.detach(|| key.diagnose(message(&data, prehashed), &signature, &options));
@@ -148,7 +121,9 @@ impl PublicKey {
     }
 
     /// Encrypts under one of `schemes()`, or under the dialect file whose bytes are given.
-    #[pyo3(signature = (plaintext, scheme = None, *, info = None, label = None, salt = None, iv = None, key_id = None, legacy = false))]
+    /// `info` goes into the KDF, and `label` into the tag. HPKE's PSK mode takes `psk` and `psk_id`,
+    /// and its Auth mode the `sender`'s private key.
+    #[pyo3(signature = (plaintext, scheme = None, *, info = None, label = None, salt = None, iv = None, key_id = None, psk = None, psk_id = None, sender = None, legacy = false))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn encrypt(
         &self,
@@ -159,11 +134,15 @@ impl PublicKey {
         salt: Option<&[u8]>,
         iv: Option<&[u8]>,
         key_id: Option<u32>,
+        psk: Option<&[u8]>,
+        psk_id: Option<&[u8]>,
+        sender: Option<&PrivateKey>,
         legacy: bool,
     ) -> Result<Vec<u8>> {
-        let (py, plaintext) = (plaintext.py(), convert::bytes(plaintext)?);
+        let (py, plaintext) = (plaintext.py(), convert::secret_bytes(plaintext)?);
         let scheme = convert::scheme(scheme, &self.key.algorithm())?;
-        let inputs = inputs([info, label, salt, iv].map(Option::unwrap_or_default), key_id);
+        let sender = sender.map(|key| Key::Private(key.0.clone()));
+        let inputs = inputs([info, label, salt, iv, psk, psk_id], key_id, sender.as_ref())?;
         count::record("encrypt", || self.key.algorithm(), Some(plaintext.len()));
         Ok(py.detach(|| self.key.encrypt(&scheme, &plaintext, &inputs, convert::policy(legacy)))?)
     }

@@ -1,10 +1,4 @@
-"""Curves, points, pairings, and counting their operations."""
-
-import doctest
-import json
-import os
-import pathlib
-import subprocess
+"""Curves, points and pairings."""
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -16,7 +10,8 @@ def test_multiples_are_public_keys():
     curve = ovalis.Curve("brainpoolP256r1")
     g, d = curve.generator, curve.random_scalar()
     numbers = ec.derive_private_key(d, ec.BrainpoolP256R1()).public_key().public_numbers()
-    for point in [d * g, curve.point(g.to_bytes(compressed=True)) * d, (d - curve.order) * g]:
+    decoded = ovalis.Point.from_bytes(curve, g.to_bytes(compressed=True))
+    for point in [d * g, decoded * d, (d - curve.order) * g]:
         assert (point.x, point.y) == (numbers.x, numbers.y)
     assert g - g == curve.neutral and curve.neutral.x is None
     assert {-g, -1 * g, g + g - 3 * g} == {-g}
@@ -29,7 +24,7 @@ def test_multiples_are_public_keys():
 def test_a_point_outside_the_subgroup():
     """On K-163, (0, 1) has order 2."""
     curve = ovalis.Curve("sect163k1")
-    two = curve.point(b"\x04" + bytes(41) + b"\x01")
+    two = ovalis.Point.from_bytes(curve, b"\x04" + bytes(41) + b"\x01")
     assert curve.order * (curve.generator + two) == two != 2 * two == curve.neutral
 
 
@@ -59,27 +54,3 @@ def test_the_pairing_is_bilinear():
     assert ovalis.Gt.from_bytes(curve, e.to_bytes()) == e
     with pytest.raises(ovalis.Error):
         ovalis.G2.generator("P-256")
-
-
-def test_a_counted_protocol_is_advised(tmp_path):
-    curve, card, terminal = ovalis.Curve("P-256"), ovalis.Count(), ovalis.Count()
-    key = ovalis.generate_private_key("P-384")
-    with card:
-        commitment = 5 * curve.generator
-    with terminal:
-        assert 2 * curve.generator + 3 * curve.generator == commitment
-    with card:
-        key.sign(b"m")
-    assert (card.operations, terminal.operations) == ({"mul": 1, "sign": 1}, {"mul": 2, "add": 1})
-
-    file = tmp_path / "protocol.toml"
-    file.write_text(card.protocol('a "name"\n', host=terminal, budget="1 s", bytes=130))
-    command = [os.environ.get("OVALIS", "ovalis"), "advise", file, "--json"]
-    report = json.dumps(json.loads(subprocess.run(command, check=True, capture_output=True).stdout))
-    assert "secp256r1" in report and '"sign"' in report
-
-
-def test_the_examples():
-    readme = pathlib.Path(__file__).parent.parent / "README.md"
-    for result in [doctest.testfile(str(readme), module_relative=False), doctest.testmod(ovalis)]:
-        assert result.attempted and not result.failed

@@ -25,6 +25,12 @@ def test_ecdsa_and_ecdh_both_ways(curve):
     assert (peer.key_size, peer.point.x) == (curve.key_size, theirs.public_key().public_numbers().x)
 
 
+def test_pycas_deterministic_option_is_kept():
+    theirs = ec.generate_private_key(ec.SECP256R1())
+    scheme = ec.ECDSA(hashes.SHA256(), deterministic_signing=True)
+    assert ovalis.load_private_key(theirs).sign(b"m", scheme) == theirs.sign(b"m", scheme)
+
+
 def test_the_default_is_der_with_the_hash_of_the_keys_size():
     theirs = ec.generate_private_key(ec.SECP384R1())
     pem = theirs.private_bytes(
@@ -89,6 +95,15 @@ def test_encryption(scheme):
         key.decrypt(message, scheme, info=b"other")
 
 
+def test_the_scheme_is_detected():
+    key = ovalis.generate_private_key("P-256")
+    assert key.detect_scheme(key.public_key().encrypt(b"m", "geth", info=b"i"), info=b"i") == [
+        "geth"
+    ]
+    with pytest.raises(ovalis.DecryptionFailed):
+        key.detect_scheme(bytes(200))
+
+
 def test_mqv_is_its_formula():
     """SEC 1, section 3.4, on a curve whose order has 256 bits."""
     curve = ovalis.Curve("P-256")
@@ -107,6 +122,9 @@ def test_mistakes():
         (ovalis.InvalidInput, "md5", lambda: key.sign(b"m", "md5")),
         (ovalis.LegacyRequired, "legacy=True", lambda: key.sign(b"m", "sha1")),
         (ovalis.Unsupported, "oct", lambda: ovalis.load_public_key('{"kty":"oct"}')),
+        (ovalis.InvalidInput, "psk_id=", lambda: key.public_key().encrypt(b"", "hpke", psk=b"k")),
+        (ovalis.InvalidInput, "only EdDSA", lambda: key.sign(b"m", context=b"c")),
+        (TypeError, "name is needed", lambda: ovalis.Curve(256)),
         (TypeError, "encode", lambda: key.sign("text")),
     ]:
         with pytest.raises(error, match=text):
@@ -141,3 +159,77 @@ def test_the_25519_curves_both_ways():
     ours, peer = ovalis.generate_private_key("X25519"), x25519.X25519PrivateKey.generate()
     secret = peer.exchange(ours.public_key().to_cryptography())
     assert ours.derive(ovalis.load_public_key(peer.public_key())) == secret
+
+
+@pytest.mark.parametrize(
+    ("seed", "message", "options", "expected"),
+    [
+        (
+            "0305334e381af78f141cb666f6199f57bc3495335a256a95bd2a55bf546663f6",
+            bytes.fromhex("f726936d19c800494e3fdaff20b276a8"),
+            {"context": b"foo"},
+            "55a4cc2f70a54e04288c5f4cd1e45a7bb520b36292911876cada7323198dd87a"
+            "8b36950b95130022907a7fb7c4e9b2d5f6cca685a587b4b21f4b888e4e7edb0d",
+        ),
+        (
+            "833fe62409237b9d62ec77587520911e9a759cec1d19755b7da901b96dca3d42",
+            b"abc",
+            {"ph": True},
+            "98a70222f0b8121aa9d30f813d683f809e462b469c7ff87639499bb94e6dae41"
+            "31f85042463c2a355a2003d062adf5aaa10b8c61e636062aaad11c2a26083406",
+        ),
+    ],
+)
+def test_eddsa_variants(seed, message, options, expected):
+    """RFC 8032, sections 7.2 and 7.3."""
+    key = ovalis.load_private_key(seed, curve="Ed25519")
+    public, signature = key.public_key(), key.sign(message, **options)
+    assert signature.hex() == expected
+    public.verify(signature, message, **options)
+    assert "newline removed" in public.diagnose(signature, message + b"\n", **options)
+    with pytest.raises(ovalis.InvalidSignature):
+        public.verify(signature, message)
+    if "ph" in options:
+        public.verify(signature, hashlib.sha512(message).digest(), prehashed=True)
+
+
+def test_hpke_with_a_psk_and_a_sender():
+    """RFC 9180, appendix A.1.4."""
+    recipient, sender = (
+        ovalis.load_private_key(secret, curve="X25519")
+        for secret in [
+            "cb29a95649dc5656c2d054c1aa0d3df0493155e9d5da6d7e344ed8b6a64a9423",
+            "fc1c87d2f3832adb178b431fce2ac77c7ca2fd680f3406c77b5ecdf818b119f4",
+        ]
+    )
+    agreed = {
+        "info": b"Ode on a Grecian Urn",
+        "label": b"Count-0",
+        "psk": bytes.fromhex("0247fd33b913760fa1fa51e1892d9f307fbe65eb171e8132c2af18555a738b82"),
+        "psk_id": b"Ennyn Durin aran Moria",
+    }
+    plaintext = b"Beauty is truth, truth beauty"
+    published = bytes.fromhex(
+        "820818d3c23993492cc5623ab437a48a0a7ca3e9639c140fe1e33811eb844b7c"
+        "a84c64df1e11d8fd11450039d4fe64ff0c8a99fca0bd72c2d4c3e0400bc14a40f27e45e141a24001697737533e"
+    )
+    ours = recipient.public_key().encrypt(plaintext, "hpke", sender=sender, **agreed)
+    for message in [published, ours]:
+        assert recipient.decrypt(message, "hpke", sender=sender.public_key(), **agreed) == plaintext
+        with pytest.raises(ovalis.DecryptionFailed):
+            recipient.decrypt(message, "hpke", **agreed)
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview])
+def test_secrets_in_buffers_are_read_and_left_as_they_are(kind):
+    key = ovalis.generate_private_key("P-256")
+    file = kind(bytearray(key.private_bytes()))
+    assert ovalis.load_private_key(file).public_key() == key.public_key()
+    assert key.decrypt(key.public_key().encrypt(file)) == file == key.private_bytes()
+
+
+def test_a_password_that_is_not_unicode_stays_out_of_the_error():
+    with pytest.raises(ovalis.InvalidInput, match="Unicode") as caught:
+        ovalis.generate_private_key("P-256").private_bytes(password="caf\udce9-hidden")
+    assert "hidden" not in repr(caught.value)
+    assert caught.value.__context__ is None

@@ -94,6 +94,7 @@ pub struct Device {
 
 impl Device {
     /// The records that time an operation with a key: not areas, memory, hashes or ciphers.
+    #[doc(hidden)]
     pub fn public_key_times(&self) -> Vec<&Record> {
         let timings = self.records.iter().filter_map(Timing::of);
         timings.filter(|timing| timing.operation.is_keyed()).map(|timing| timing.record).collect()

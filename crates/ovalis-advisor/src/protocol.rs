@@ -159,7 +159,7 @@ struct File {
 
 impl Protocol {
     /// The largest file that is read.
-    pub const MAX_BYTES: usize = 1 << 20;
+    pub const MAX_BYTES: usize = 256 << 10;
 
     /// The speed of a link that the protocol does not state: ISO 14443's basic rate.
     const USUAL_LINK: f64 = 106_000.0;
@@ -182,7 +182,7 @@ impl Protocol {
     /// Reads a protocol file.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > Self::MAX_BYTES {
-            return Err(Error::Input("a protocol file may have 1 MiB".into()));
+            return Err(Error::Input("a protocol file may have 256 KiB".into()));
         }
         let text =
             text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
@@ -219,7 +219,9 @@ impl Protocol {
         let memory =
             |name, value| Ok(quantity(name, value, Quantity::Memory)?.map(|bytes| bytes as u64));
         Ok(Self {
-            name: text::label(file.name.as_deref().unwrap_or("protocol")),
+            name: text::label(
+                file.name.as_deref().filter(|name| !name.is_empty()).unwrap_or("protocol"),
+            ),
             description: text::one_line(&file.description),
             keys: keys.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
             budget_ms: quantity("budget", file.budget, Quantity::Time)?,

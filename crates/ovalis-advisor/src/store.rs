@@ -33,6 +33,7 @@ impl Store {
     }
 
     /// A device as its file holds it, which an import reads too.
+    #[doc(hidden)]
     pub fn form_of(device: &Device) -> impl Serialize {
         Stored { version: VERSION, device }
     }

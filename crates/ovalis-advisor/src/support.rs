@@ -25,7 +25,7 @@ pub enum Status {
 
 impl Status {
     /// Whether there is evidence in favour.
-    pub fn is_available(self) -> bool {
+    pub(crate) fn is_available(self) -> bool {
         self < Self::Unknown
     }
 }
@@ -170,7 +170,7 @@ impl Device {
     }
 
     /// The device's best showing at an operation, over all sizes.
-    pub fn capability(&self, operation: Operation, family: Option<Family>) -> Capability {
+    pub(crate) fn capability(&self, operation: Operation, family: Option<Family>) -> Capability {
         let statements = || self.support.iter().filter(|s| s.concerns(operation, family));
         let available = statements().filter(|support| support.status.is_available());
         let best = available.min_by_key(|s| (std::cmp::Reverse(s.largest()), s.status));
@@ -188,7 +188,7 @@ impl Device {
     }
 
     /// The device's row of the support matrix.
-    pub fn capabilities(&self) -> Vec<Capability> {
+    pub(crate) fn capabilities(&self) -> Vec<Capability> {
         let cell = |&(operation, family)| self.capability(operation, Some(family));
         Capability::COLUMNS.iter().map(cell).collect()
     }

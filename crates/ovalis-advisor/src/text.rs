@@ -25,7 +25,7 @@ pub(crate) fn one_line(text: &str) -> String {
     let gap = |c: char| {
         c.is_whitespace()
             || c.is_control()
-            || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@
 #[non_exhaustive]
 pub enum Bound {
     /// Didier, Dosso and Véron's: rho >= 2w max |m(i)| and 2w t^2 rho <= phi.
-    Earlier,
+    Ddv,
     /// MPHELL's: w t^2 (rho - 1)^2 < phi (rho - alpha), where alpha is the largest absolute row sum
     /// of the matrix that multiplies by M.
     Mphell,
@@ -17,10 +17,10 @@ pub enum Bound {
 }
 
 impl Bound {
-    /// `earlier`, `mphell` or `signed`.
+    /// `ddv`, `mphell` or `signed`.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Earlier => "earlier",
+            Self::Ddv => "ddv",
             Self::Mphell => "mphell",
             Self::Signed => "signed",
         }
@@ -29,7 +29,7 @@ impl Bound {
     /// The alpha of a matrix with this largest row sum, and this largest entry in its first column.
     pub(crate) fn size(self, weight: u128, row_sum: u128, largest: u128) -> u128 {
         match self {
-            Self::Earlier => weight * largest,
+            Self::Ddv => weight * largest,
             Self::Mphell => row_sum,
             Self::Signed => row_sum.div_ceil(2),
         }
@@ -39,12 +39,12 @@ impl Bound {
     pub(crate) fn fit(self, word_bits: u32, weight: u128, size: u128) -> Option<(u32, u64)> {
         let phi = 1u128 << word_bits;
         let terms = |rho: u128| match self {
-            Self::Earlier => (phi / (2 * weight * rho)).isqrt(),
+            Self::Ddv => (phi / (2 * weight * rho)).isqrt(),
             _ => ((phi * (rho - size) - 1) / (rho - 1).pow(2) / weight).isqrt(),
         };
         // (rho - 1)^2 / (rho - alpha) is least at rho = 2 alpha - 1.
         let floors = match self {
-            Self::Earlier => [2 * size; 2],
+            Self::Ddv => [2 * size; 2],
             _ => [2 * size - 1, size + 1],
         };
         let powers = floors.into_iter().map(u128::next_power_of_two);

@@ -7,7 +7,7 @@ use crate::candidate::Candidate;
 use crate::{Bound, Request};
 
 /// The version of the JSON form.
-const FORMAT: u32 = 1;
+const VERSION: u32 = 1;
 
 /// An adapted modular number system, with the matrix that reduces its coefficients.
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ impl System {
             values.iter().map(ToString::to_string).collect()
         }
         let value = json!({
-            "format": FORMAT,
+            "version": VERSION,
             "p": self.modulus.to_string(),
             "word_bits": self.word_bits,
             "bound": self.bound.name(),

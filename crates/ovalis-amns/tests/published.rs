@@ -86,9 +86,9 @@ fn p521_has_the_papers_sparse_system() {
 }
 
 #[test]
-fn the_earlier_bound_and_head_room_cost_coefficients() {
-    assert_eq!(checked("P-256", &request(64, Bound::Earlier, 0)).n(), 5);
-    assert!(checked("P-384", &request(32, Bound::Earlier, 0)).n() > 18);
+fn the_ddv_bound_and_head_room_cost_coefficients() {
+    assert_eq!(checked("P-256", &request(64, Bound::Ddv, 0)).n(), 5);
+    assert!(checked("P-384", &request(32, Bound::Ddv, 0)).n() > 18);
     assert_eq!(checked("P-384", &request(64, Bound::Signed, 5)).n(), 8);
 }
 

@@ -39,7 +39,7 @@ fn operations(name: &str, backend: Backend, is_hardened: bool) -> ovalis::Result
     if let Some(algorithm) = eddsa::Algorithm::for_curve(&known) {
         let plain = backend.eddsa(algorithm)?;
         let algorithm = if is_hardened { plain.with_hardening(Hardening::OS) } else { plain };
-        let key = eddsa::SigningKey::generate(algorithm)?;
+        let key = eddsa::SecretKey::generate(algorithm)?;
         let (public, signature) = (key.public_key().clone(), key.sign(b"message")?);
         return Ok(vec![
             Box::new(move || _ = black_box(key.sign(b"message").unwrap())),

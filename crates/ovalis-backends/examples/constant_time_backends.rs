@@ -35,10 +35,7 @@ fn main() {
         for (eddsa, xdh) in
             [(eddsa, xdh), (eddsa.with_hardening(HARDENING), xdh.with_hardening(HARDENING))]
         {
-            eddsa::SigningKey::generate_with(eddsa, &mut secrets)
-                .unwrap()
-                .sign(b"message")
-                .unwrap();
+            eddsa::SecretKey::generate_with(eddsa, &mut secrets).unwrap().sign(b"message").unwrap();
             let key = xdh::SecretKey::generate_with(xdh, &mut secrets).unwrap();
             assert_secret(&key.derive(&key.public_key().unwrap()).unwrap());
         }

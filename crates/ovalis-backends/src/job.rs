@@ -59,5 +59,5 @@ impl Job for xdh::Algorithm {
 fn lasting<F: Shared>(field: F, domain: &Domain) -> Result<&'static EdwardsCurve<F>> {
     let curve = EdwardsCurve::over(field, domain)?;
     let storage = vec![0; Geometry::FAST.words(&curve)].leak();
-    Ok(Box::leak(Box::new(curve.with_table(storage, Geometry::FAST)?)))
+    Ok(Box::leak(Box::new(curve.with_table_in(storage, Geometry::FAST)?)))
 }

@@ -94,9 +94,3 @@ impl Backend {
         }
     }
 }
-
-/// Runs the manual's examples as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/arithmetic.md")]
-struct Manual;

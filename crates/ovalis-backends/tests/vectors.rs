@@ -62,7 +62,7 @@ fn every_curve(backend: Backend) {
         let other = backend.eddsa(known).unwrap();
         let [expected, signatures @ ..] =
             [known, other, other.with_hardening(Hardening::OS)].map(|algorithm| {
-                let key = eddsa::SigningKey::from_bytes(algorithm, &[0x5a; 57][..known.key_len()])
+                let key = eddsa::SecretKey::from_bytes(algorithm, &[0x5a; 57][..known.key_len()])
                     .unwrap();
                 let signature = key.sign(b"message").unwrap();
                 key.public_key().verify(b"message", &signature).unwrap();

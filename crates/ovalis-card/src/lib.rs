@@ -12,6 +12,8 @@
 //! assert_eq!(*card.decrypt(Suite::Modern, &message)?, b"pay 100");
 //! # Ok::<(), ovalis_card::Error>(())
 //! ```
+//!
+//! Items that this documentation hides serve the `ovalis` command, and may change in any release.
 
 // Each module depends only on those above it.
 mod status;

@@ -7,6 +7,7 @@ use crate::{Buffer, Result};
 
 /// A transmission protocol of ISO/IEC 7816-3. Contactless cards appear as T=1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Protocol {
     /// Data goes only one way in each exchange.
     T0,

@@ -62,9 +62,9 @@ fn row(curve: &Curve, keys: usize, lines: usize) -> Result<String> {
     let verify = |Signed { key, message, signature }: &Signed| {
         let digest = Hash::default_for(curve).digest(message.as_bytes());
         match prepared.get(*key) {
-            Some(key) => key.verify_encoded(&digest, signature),
+            Some(key) => key.verify_prehashed_encoded(&digest, signature),
             None => PublicKey::from_sec1(curve.clone(), &points[*key])?
-                .verify_encoded(&digest, signature),
+                .verify_prehashed_encoded(&digest, signature),
         }
     };
     let threads = thread::available_parallelism()?.get();

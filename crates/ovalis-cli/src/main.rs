@@ -1,15 +1,16 @@
 //! The `ovalis` command: argument handling and printing. `docs/cli.md` is its manual.
 //!
 //! A subcommand is a file in `commands/`. It reads through [`input`] and [`context::Context`],
-//! writes its result through [`output::Output`], and says all else through [`report`].
+//! writes its result through [`output::Output`], and says all else through [`report`]. What two
+//! commands share is in [`options`].
 
 mod commands;
 mod context;
 mod input;
+mod options;
 mod output;
 mod password;
 mod report;
-mod spool;
 
 use std::process::ExitCode;
 

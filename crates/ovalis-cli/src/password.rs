@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ovalis_keys::text::{first_line, printable};
 use ovalis_keys::{Buffer, limits};
 
 use crate::input::Input;
+use crate::report::warn;
 
 /// The file is read once, and only if a password is needed.
 #[derive(Clone)]
@@ -28,6 +29,9 @@ impl PasswordFile {
             return Ok(line.clone());
         }
         let line = first_line(&self.input.read(limits::KEY_FILE)?);
+        if line.trim_ascii().len() != line.len() {
+            warn("the password in the file begins or ends with a space, which counts");
+        }
         Ok(self.line.get_or_init(|| line).clone())
     }
 }
@@ -46,8 +50,7 @@ pub fn ask(file: Option<&PasswordFile>, prompt: &str) -> Result<Option<Buffer>> 
 
 /// A password to protect something with. At a prompt it is typed twice.
 pub fn choose(file: Option<&PasswordFile>) -> Result<Buffer> {
-    let password = ask(file, "New password")?;
-    let password = anyhow::Context::context(password, "give the password with --password-file")?;
+    let password = ask(file, "New password")?.context("give the password with --password-file")?;
     ensure!(!password.is_empty(), "the password is empty");
     ensure!(ask(file, "Once more")?.as_ref() == Some(&password), "the two passwords differ");
     Ok(password)

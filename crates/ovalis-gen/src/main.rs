@@ -1,4 +1,4 @@
-//! `ovalis-gen FOLDER` writes what an x86-64 build of the library includes, for reading.
+//! `ovalis-gen FOLDER [x86_64|aarch64]` writes what a build of the library includes, for reading.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -7,9 +7,14 @@ use ovalis_gen::{Assembly, Profile, Target, generate};
 
 fn main() -> ExitCode {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [folder] = arguments.as_slice() else {
-        eprintln!("usage: ovalis-gen FOLDER");
-        return ExitCode::from(2);
+    let (folder, assembly) = match arguments.as_slice() {
+        [folder] => (folder, Assembly::X86_64),
+        [folder, name] if name == "x86_64" => (folder, Assembly::X86_64),
+        [folder, name] if name == "aarch64" => (folder, Assembly::Aarch64),
+        _ => {
+            eprintln!("usage: ovalis-gen FOLDER [x86_64|aarch64]");
+            return ExitCode::from(2);
+        }
     };
     let target = Target {
         word_bits: 64,
@@ -17,7 +22,7 @@ fn main() -> ExitCode {
         bare_metal: false,
         max_field_bits: 640,
         profile: Profile::Fast,
-        assembly: Some(Assembly::X86_64),
+        assembly: Some(assembly),
     };
     if let Err(cause) = generate(&target, folder) {
         eprintln!("cannot write into {folder:?}, which must be an existing folder: {cause}");

@@ -7,6 +7,8 @@ use num_bigint::BigUint;
 pub enum Assembly {
     /// x86-64 with BMI2 and ADX.
     X86_64,
+    /// 64-bit Arm, little-endian.
+    Aarch64,
     /// 32-bit Arm with UMAAL.
     Arm,
 }

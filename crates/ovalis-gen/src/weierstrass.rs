@@ -30,12 +30,21 @@ pub struct Model {
 
 impl Model {
     pub fn new(row: &Row) -> Self {
+        Self::with(row, true)
+    }
+
+    /// The row's own equation.
+    pub fn as_given(row: &Row) -> Self {
+        Self::with(row, false)
+    }
+
+    fn with(row: &Row, may_map: bool) -> Self {
         let field = Prime(number(row.modulus));
         let [mut a, mut b, mut x, mut y] = [row.a, row.b, row.gx, row.gy].map(number);
         let minus_three = &field.0 - 3u8;
 
         let mut scale = None;
-        if a != BigUint::ZERO && a != minus_three {
+        if may_map && a != BigUint::ZERO && a != minus_three {
             scale = fourth_root(&field, &field.mul(&minus_three, &field.invert(&a)))
                 .map(|u| [2, 3].map(|exponent| u.pow(exponent) % &field.0));
         }

@@ -2,20 +2,22 @@
 
 use crate::{Buffer, Error, PrivateKey, PublicKey, Result};
 
-/// The primitive that turns keys into a shared secret.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub enum Agreement {
-    /// Diffie-Hellman.
-    #[default]
-    Plain,
-    /// Diffie-Hellman with the cofactor, as in SP 800-56A.
-    Cofactor,
-}
-
 impl PrivateKey {
     /// The shared secret, as long as a field element. Pass it through a KDF before use.
-    pub fn derive(&self, peer: &PublicKey, agreement: Agreement) -> Result<Buffer> {
+    pub fn derive(&self, peer: &PublicKey) -> Result<Buffer> {
+        self.agree(peer, |key, peer| Ok(key.derive(peer)?.to_vec()))
+    }
+
+    /// The same, multiplied by the cofactor as in SP 800-56A.
+    pub fn derive_cofactor(&self, peer: &PublicKey) -> Result<Buffer> {
+        self.agree(peer, |key, peer| Ok(key.derive_cofactor(peer)?.to_vec()))
+    }
+
+    fn agree(
+        &self,
+        peer: &PublicKey,
+        ecdh: fn(&ovalis::SecretKey, &ovalis::PublicKey) -> Result<Vec<u8>>,
+    ) -> Result<Buffer> {
         let (ours, theirs) = (self.algorithm(), peer.algorithm());
         if ours != theirs {
             return Err(Error::Unsuitable(format!(
@@ -29,10 +31,7 @@ impl PrivateKey {
         let (Self::Ec(key), PublicKey::Ec(peer)) = (self, peer) else {
             return Err(Error::Unsuitable(format!("a key for {ours} cannot agree on a secret")));
         };
-        Ok(Buffer::new(match agreement {
-            Agreement::Plain => key.derive(peer)?.to_vec(),
-            Agreement::Cofactor => key.derive_cofactor(peer)?.to_vec(),
-        }))
+        ecdh(key, peer).map(Buffer::new)
     }
 
     /// ECMQV, with this as the static key. In the one-pass scheme the responder's static key

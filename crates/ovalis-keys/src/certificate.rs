@@ -150,8 +150,8 @@ fn pss(parameters: AnyRef) -> Result<Padding> {
     if field(3)?.is_some_and(|trailer| trailer.value() != [1]) {
         return Err(invalid("certificate", "its PSS trailer is not 1"));
     }
-    let salt_len = field(2)?.map_or(Ok(20), |len| len.decode_as::<u16>())?.into();
-    Ok(Padding::Pss { hash: hash(field(0)?)?, mask_hash: hash(mask)?, salt_len })
+    let salt_length = field(2)?.map_or(Ok(20), |len| len.decode_as::<u16>())?.into();
+    Ok(Padding::Pss { hash: hash(field(0)?)?, mask_hash: hash(mask)?, salt_length })
 }
 
 /// The function with this `AlgorithmIdentifier`. The default is SHA-1.
@@ -190,7 +190,9 @@ impl Scheme {
             }
             (Self::PssWithAnySalt(hash), PublicKey::Rsa(rsa)) => {
                 let padding = match rsa.guess_padding(hash, signature) {
-                    Padding::Pss { salt_len, .. } => Padding::pss_with_salt_len(hash, salt_len),
+                    Padding::Pss { salt_length, .. } => {
+                        Padding::pss_with_salt_length(hash, salt_length)
+                    }
                     _ => Padding::pss(hash),
                 };
                 Self::Rsa(padding).verify(key, signed, signature)

@@ -34,6 +34,7 @@ pub enum Error {
     NoCertificate,
     /// No curve has this name.
     #[error("unknown curve \"{name}\"{}", did_you_mean(suggestions))]
+    #[non_exhaustive]
     UnknownCurve {
         /// The name asked for.
         name: String,
@@ -41,12 +42,13 @@ pub enum Error {
         suggestions: Vec<&'static str>,
     },
     /// No encryption scheme has this name.
-    #[error("unknown scheme \"{name}\"{}", did_you_mean(suggestion.as_deref().as_slice()))]
+    #[error("unknown scheme \"{name}\"{}", did_you_mean(suggestions))]
+    #[non_exhaustive]
     UnknownScheme {
         /// The name asked for.
         name: String,
-        /// The nearest name, if it is near.
-        suggestion: Option<String>,
+        /// The nearest names that exist.
+        suggestions: Vec<String>,
     },
     /// The input is longer than one of the [`limits`](crate::limits).
     #[error("it is larger than the limit of {}", crate::limits::size(*.0))]
@@ -66,6 +68,7 @@ impl Error {
     }
 }
 
+#[doc(hidden)]
 impl From<der::Error> for Error {
     fn from(cause: der::Error) -> Self {
         match cause.kind() {
@@ -79,6 +82,6 @@ pub(crate) fn invalid(what: &str, cause: impl std::fmt::Display) -> Error {
     Error::Invalid(format!("{what}: {cause}"))
 }
 
-fn did_you_mean(names: &[&str]) -> String {
+fn did_you_mean(names: &[impl std::borrow::Borrow<str>]) -> String {
     if names.is_empty() { String::new() } else { format!(" (did you mean {}?)", names.join(", ")) }
 }

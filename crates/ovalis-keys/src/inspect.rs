@@ -79,7 +79,8 @@ impl Reader {
         };
         // Each would cost a password hash.
         let is_costly = blobs.iter().filter(|blob| is_encrypted(blob)).count() > 1;
-        let reader = if is_costly { Self::new().curve(self.curve.clone()) } else { self.clone() };
+        let reader =
+            if is_costly { Self::new().with_curve(self.curve.clone()) } else { self.clone() };
         let reader = reader.with_curve_among(&blobs);
         let describe = |blob: &Blob| {
             let mut item = reader.describe(blob, blobs.len() == 1)?;

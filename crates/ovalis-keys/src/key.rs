@@ -1,26 +1,10 @@
 //! Keys of every algorithm, as one type.
 
-use std::fmt;
+use ovalis::{OsRng, Policy, eddsa, rsa, xdh};
 
-use ovalis::{Curve, OsRng, Policy, catalog, eddsa, rsa, xdh};
-
-use crate::{Buffer, Error, Result, curves};
+use crate::{Algorithm, Buffer, Error, Result};
 
 pub(crate) const MISMATCH: &str = "the public key stored with it does not match it";
-
-/// What a key is for, and how large it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// ECDSA, ECDH and their kin, on this curve.
-    Ec(Curve),
-    /// Ed25519 or Ed448.
-    EdDsa(eddsa::Algorithm),
-    /// X25519 or X448.
-    Xdh(xdh::Algorithm),
-    /// RSA, with a modulus of this many bits.
-    Rsa(usize),
-}
 
 /// A private key.
 #[derive(Clone, Debug)]
@@ -30,7 +14,7 @@ pub enum PrivateKey {
     /// A scalar on a curve.
     Ec(ovalis::SecretKey),
     /// An Ed25519 or Ed448 key.
-    EdDsa(eddsa::SigningKey),
+    EdDsa(eddsa::SecretKey),
     /// An X25519 or X448 key.
     Xdh(xdh::SecretKey),
     /// An RSA key.
@@ -45,7 +29,7 @@ pub enum PublicKey {
     /// A point of a curve.
     Ec(ovalis::PublicKey),
     /// An Ed25519 or Ed448 key.
-    EdDsa(eddsa::VerifyingKey),
+    EdDsa(eddsa::PublicKey),
     /// An X25519 or X448 key.
     Xdh(xdh::PublicKey),
     /// An RSA key.
@@ -62,68 +46,6 @@ pub enum Key {
     Public(PublicKey),
 }
 
-static RFC_8410_CURVES: [Curve; 4] = [
-    Curve::from_static(&catalog::ED25519),
-    Curve::from_static(&catalog::ED448),
-    Curve::from_static(&catalog::CURVE25519),
-    Curve::from_static(&catalog::CURVE448),
-];
-
-impl Algorithm {
-    /// The algorithm that keys on this curve have. Key files know no Edwards or Montgomery curves
-    /// but those of RFC 8410, so keys on any other are on its short Weierstrass form.
-    pub fn on(curve: Curve) -> Self {
-        match (eddsa::Algorithm::for_curve(&curve), xdh::Algorithm::for_curve(&curve)) {
-            (Some(algorithm), _) => Self::EdDsa(algorithm),
-            (_, Some(algorithm)) => Self::Xdh(algorithm),
-            _ => Self::Ec(curves::weierstrass(&curve).unwrap_or(curve)),
-        }
-    }
-
-    /// The curve, if there is one.
-    pub fn curve(&self) -> Option<&Curve> {
-        let with = |domain: &ovalis::curve::Domain| {
-            RFC_8410_CURVES.iter().find(|curve| ***curve == *domain)
-        };
-        match self {
-            Self::Ec(curve) => Some(curve),
-            Self::EdDsa(algorithm) => with(algorithm.domain()),
-            Self::Xdh(algorithm) => with(algorithm.domain()),
-            Self::Rsa(_) => None,
-        }
-    }
-
-    /// The logarithm to base 2 of the cost of the best known attack.
-    pub fn strength(&self) -> u32 {
-        match self {
-            Self::Ec(curve) => curve.strength(),
-            Self::EdDsa(algorithm) => algorithm.domain().strength(),
-            Self::Xdh(algorithm) => algorithm.domain().strength(),
-            &Self::Rsa(bits) => rsa::strength(bits),
-        }
-    }
-
-    /// Whether new uses need [`Policy::Legacy`].
-    pub fn is_legacy(&self) -> bool {
-        match self {
-            Self::Ec(curve) => curve.is_legacy(),
-            Self::EdDsa(_) | Self::Xdh(_) => false,
-            &Self::Rsa(bits) => bits < rsa::MODERN_BITS,
-        }
-    }
-}
-
-impl fmt::Display for Algorithm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ec(curve) => f.pad(&curves::label(curve)),
-            Self::EdDsa(algorithm) => algorithm.fmt(f),
-            Self::Xdh(algorithm) => algorithm.fmt(f),
-            Self::Rsa(bits) => f.pad(&format!("RSA-{bits}")),
-        }
-    }
-}
-
 impl PrivateKey {
     /// A new key from the operating system's randomness.
     pub fn generate(algorithm: &Algorithm, policy: Policy) -> Result<Self> {
@@ -131,7 +53,7 @@ impl PrivateKey {
             Algorithm::Ec(curve) => {
                 Self::Ec(ovalis::SecretKey::generate_with(curve.clone(), &mut OsRng, policy)?)
             }
-            Algorithm::EdDsa(algorithm) => Self::EdDsa(eddsa::SigningKey::generate(*algorithm)?),
+            Algorithm::EdDsa(algorithm) => Self::EdDsa(eddsa::SecretKey::generate(*algorithm)?),
             Algorithm::Xdh(algorithm) => Self::Xdh(xdh::SecretKey::generate(*algorithm)?),
             &Algorithm::Rsa(bits) => {
                 rsa::SecretKey::generate_with(bits, &mut OsRng, policy, &mut |_| ())?.into()

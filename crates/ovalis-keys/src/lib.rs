@@ -4,7 +4,7 @@
 //! use ovalis_keys::{Encoding, Format, Reader, Signing, Verifying};
 //!
 //! let curve = ovalis_keys::curves::named("P-256")?;
-//! let private = Reader::new().curve(curve).private_key(b"0x01:7b")?;
+//! let private = Reader::new().with_curve(curve).private_key(b"0x01:7b")?;
 //! let signature = private.sign(b"message".into(), &Signing::default())?;
 //!
 //! let pem = private.public_key()?.encode(&Encoding::new(Format::Pem))?;
@@ -15,50 +15,54 @@
 //!
 //! Tolerant in, strict out: a reader detects the format and names the cause when it cannot, and
 //! tolerance never makes a bad signature or point pass. `docs/formats.md` has the rules.
+//!
+//! Items that this documentation hides serve the `ovalis` command, and may change in any release.
 
-// Each module depends only on those above it.
 mod error;
 pub mod limits;
 pub mod text;
 
+// Bytes and their structure.
 pub mod armor;
 mod asn1;
+mod format;
 
+// Curves and keys, and their files.
+mod algorithm;
 pub mod curves;
 mod key;
-
-mod format;
 mod read;
 mod write;
 
+// What keys do.
 mod agreement;
-mod eddsa;
 mod encryption;
-mod message;
-mod rsa_signing;
 mod signing;
 
-mod prepared;
-
+// What is built on that.
 pub mod batch;
 mod certificate;
 mod diagnosis;
 mod inspect;
 
-pub use agreement::Agreement;
+pub use algorithm::Algorithm;
 pub use certificate::Certificate;
 pub use diagnosis::Diagnosis;
 pub use encryption::{Detected, Inputs, Scheme};
 pub use error::{Error, Result};
 pub use format::Container;
 pub use inspect::Item;
-pub use key::{Algorithm, Key, PrivateKey, PublicKey};
-pub use message::Message;
-pub use prepared::PreparedKey;
+pub use key::{Key, PrivateKey, PublicKey};
 pub use read::{Bare, Found, Reader};
-pub use rsa_signing::RsaPadding;
-pub use signing::{SignatureFormat, Signing, Verified, Verifying};
+pub use signing::{
+    Message, PreparedKey, RsaPadding, SignatureFormat, Signing, Verified, Verifying,
+};
 pub use write::{Encoding, Format};
 
 /// Bytes that may be secret, wiped on drop.
 pub type Buffer = zeroize::Zeroizing<Vec<u8>>;
+
+/// Wipes the stack afterwards: the crates for encrypted keys leave their cipher's key there.
+fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
+    ovalis::scrubbed_to::<{ 32 * 1024 }, T>(operation)
+}

@@ -1,9 +1,9 @@
-//! Bytes to text, and text that is safe to show.
+//! Text from files: decoding it, and making it safe to show.
 
 use zeroize::Zeroizing;
 
 /// A string that may be secret, wiped on drop.
-pub type Text = Zeroizing<String>;
+pub(crate) type Text = Zeroizing<String>;
 
 /// UTF-8, or UTF-16 with a byte-order mark. Stray bytes of an older code page, as in a name above
 /// a PEM block, become U+FFFD.
@@ -26,6 +26,7 @@ pub(crate) fn is_empty(bytes: &[u8]) -> bool {
 }
 
 /// The first line of a password file, without its line end or byte-order mark.
+#[doc(hidden)]
 pub fn first_line(bytes: &[u8]) -> crate::Buffer {
     let is_marked = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
     let text = is_marked.then(|| characters(bytes)).flatten();
@@ -35,7 +36,7 @@ pub fn first_line(bytes: &[u8]) -> crate::Buffer {
 }
 
 /// The text in UTF-8, or in UTF-16 with a byte-order mark, unless the bytes are binary.
-pub fn decode(bytes: &[u8]) -> Option<Text> {
+pub(crate) fn decode(bytes: &[u8]) -> Option<Text> {
     let mut text = characters(bytes)?;
     // A C string's terminator, and DOS's end-of-file mark.
     let len = text.trim_end_matches(['\0', '\x1a']).len();
@@ -76,7 +77,8 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
-/// Letters and digits in lower case, to compare names however they are spelt.
-pub(crate) fn spelling(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+/// Letters and digits in lower case, to compare names however they are spelt. Crypto++ is `cryptopp`.
+#[doc(hidden)]
+pub fn spelling(name: &str) -> String {
+    name.to_lowercase().replace("++", "pp").replace(|c: char| !c.is_alphanumeric(), "")
 }

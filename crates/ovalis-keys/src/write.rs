@@ -62,11 +62,13 @@ impl Format {
     ];
 
     /// Whether a private key can be encrypted in it.
+    #[doc(hidden)]
     pub fn takes_password(self) -> bool {
         matches!(self, Self::Pem | Self::Der | Self::Ssh)
     }
 
     /// Whether it gives bytes, and not text, for this key.
+    #[doc(hidden)]
     pub fn is_binary(self, key: &Key) -> bool {
         match self {
             Self::Der | Self::Sec1Der | Self::Pkcs1Der | Self::Raw | Self::Cose => true,
@@ -112,6 +114,10 @@ impl Key {
 impl PrivateKey {
     /// The key as the content of a file.
     pub fn encode(&self, encoding: &Encoding) -> Result<Buffer> {
+        crate::scrubbed(|| self.file(encoding))
+    }
+
+    fn file(&self, encoding: &Encoding) -> Result<Buffer> {
         let sec1 = || {
             let Self::Ec(key) = self else { return Err(has_no("SEC 1", self.algorithm())) };
             let parameters = x962::encode(key.curve(), encoding.explicit, encoding.compressed)?;

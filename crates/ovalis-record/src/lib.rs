@@ -45,7 +45,7 @@ pub struct Record {
     pub simulated: bool,
     /// The program or publication that the figure comes from.
     pub source: String,
-    /// Any other fields, kept as they were read.
+    /// Any other fields.
     #[serde(flatten)]
     pub extra: Map<String, Value>,
 }
@@ -143,5 +143,18 @@ pub fn from_json(text: &str) -> Result<Vec<Record>, Error> {
         Some(version) if version > VERSION.into() => Err(Error::TooNew(position, version)),
         _ => serde_json::from_value(value).map_err(|cause| Error::Malformed(position, cause)),
     };
-    (1..).zip(values).map(read).collect()
+    (1..).zip(values.into_iter().map(untabulated)).map(read).collect()
+}
+
+/// A data frame gives every record every field: null where it had none, and 256.0 in a column of
+/// counts that has such a gap.
+fn untabulated(mut record: Value) -> Value {
+    let Some(fields) = record.as_object_mut() else { return record };
+    fields.retain(|_, value| !value.is_null());
+    for value in fields.values_mut().filter(|value| value.is_f64()) {
+        if let Some(whole) = value.as_f64().filter(|&x| x == f64::from(x as u32)) {
+            *value = (whole as u32).into();
+        }
+    }
+    record
 }

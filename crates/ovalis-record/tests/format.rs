@@ -31,3 +31,15 @@ fn a_later_version_is_told_apart_from_a_broken_record() {
     assert!(matches!(from_json("[7]"), Err(Error::Malformed(1, _))));
     assert!(matches!(from_json("{}"), Err(Error::NotAList(_))));
 }
+
+#[test]
+fn a_list_that_went_through_a_data_frame_is_the_same_list() {
+    let clean = r#"[{"version": 1, "device": "card", "operation": "hash", "bits": 256, "value": 3,
+        "unit": "ms", "method": "round-trip", "source": "a test", "length": 64, "mean": 3.5}]"#;
+    let saved = r#"[{"version": 1.0, "device": "card", "operation": "hash", "bits": 256.0,
+        "value": 3.0, "unit": "ms", "method": "round-trip", "source": "a test", "length": 64.0,
+        "mean": 3.5, "curve": null, "simulated": null, "doubt": null}]"#;
+    assert_eq!(from_json(saved).unwrap(), from_json(clean).unwrap());
+    assert!(matches!(from_json(&saved.replace("256.0", "256.5")), Err(Error::Malformed(1, _))));
+    assert!(matches!(from_json(&saved.replace("1.0", "2.0")), Err(Error::TooNew(1, 2))));
+}

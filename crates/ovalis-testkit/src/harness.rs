@@ -55,6 +55,16 @@ pub fn run(tests: &[Test]) -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), tests.iter().map(trial).collect()).exit_code()
 }
 
+/// Whether `OVALIS_TEST_BRIEF` asks for only some of a long set's cases, as under an emulator.
+pub fn is_brief() -> bool {
+    env::var_os("OVALIS_TEST_BRIEF").is_some_and(|value| !value.is_empty())
+}
+
+/// All of the cases, or in a brief run one in `step`.
+pub fn thinned<T>(cases: &[T], step: usize) -> impl Iterator<Item = &T> {
+    cases.iter().step_by(if is_brief() { step } else { 1 })
+}
+
 /// A path in the data folder.
 pub fn data(relative: &str) -> PathBuf {
     PathBuf::from(env::var_os("OVALIS_TEST_DATA").expect("the test declares Need::Data"))

@@ -3,12 +3,14 @@
 pub mod cavp;
 mod damage;
 mod harness;
+#[cfg(doctest)]
+mod manual;
 mod pari;
 mod replay;
 mod rng;
 
 pub use damage::damaged;
-pub use harness::{Need, Test, data, data_json, data_text, run};
+pub use harness::{Need, Test, data, data_json, data_text, is_brief, run, thinned};
 pub use pari::gp;
 pub use replay::Replay;
 pub use rng::SeededRng;

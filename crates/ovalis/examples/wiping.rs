@@ -71,7 +71,7 @@ fn check(curve: &Curve) {
 /// These work on a hash of the key, or on the key with a few bits set.
 fn check_rfc_keys() {
     let seed = Hash::SHA256.digest(b"a seed");
-    let signer = eddsa::SigningKey::from_bytes(eddsa::Algorithm::ED25519, &seed).unwrap();
+    let signer = eddsa::SecretKey::from_bytes(eddsa::Algorithm::ED25519, &seed).unwrap();
     let prefix = BigUint::from_bytes_le(&Hash::SHA512.digest(&seed)[32..]);
     assert!(!holds(&leftovers(&|| _ = black_box(signer.sign(b"message"))), &prefix));
 

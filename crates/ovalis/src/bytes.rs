@@ -13,6 +13,7 @@ pub struct Bytes<const CAPACITY: usize> {
 }
 
 impl<const CAPACITY: usize> Bytes<CAPACITY> {
+    #[inline(always)]
     pub(crate) fn zeroed(len: usize) -> Self {
         debug_assert!(len <= CAPACITY);
         Self { bytes: [0; CAPACITY], len }
@@ -35,14 +36,17 @@ impl<const CAPACITY: usize> Bytes<CAPACITY> {
 impl<const CAPACITY: usize> Deref for Bytes<CAPACITY> {
     type Target = [u8];
 
+    #[inline(always)]
     fn deref(&self) -> &[u8] {
-        &self.bytes[..self.len.min(CAPACITY)]
+        self.bytes.split_at_checked(self.len).map_or(&self.bytes, |(used, _)| used)
     }
 }
 
 impl<const CAPACITY: usize> DerefMut for Bytes<CAPACITY> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes[..self.len.min(CAPACITY)]
+        let len = self.len.min(CAPACITY);
+        self.bytes.split_at_mut_checked(len).unwrap_or_default().0
     }
 }
 
@@ -54,7 +58,7 @@ impl<const CAPACITY: usize> AsRef<[u8]> for Bytes<CAPACITY> {
 
 impl<const CAPACITY: usize> Zeroize for Bytes<CAPACITY> {
     fn zeroize(&mut self) {
-        self.deref_mut().zeroize();
+        self.deref_mut().iter_mut().zeroize();
     }
 }
 

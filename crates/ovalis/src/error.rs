@@ -8,6 +8,8 @@ pub type Result<T> = core::result::Result<T, Error>;
 /// Why an operation gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+// Whole words, here and in the faults, or firmware would move each result in pieces.
+#[repr(u32)]
 pub enum Error {
     /// The signature is not valid.
     InvalidSignature(SignatureFault),
@@ -61,6 +63,7 @@ pub enum Error {
 /// What is wrong with a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum SignatureFault {
     /// The bytes are not in the expected form.
     Encoding,
@@ -73,6 +76,7 @@ pub enum SignatureFault {
 /// What is wrong with an encrypted message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum DecryptionFault {
     /// No message of the scheme has this length for this key.
     Length,
@@ -87,6 +91,7 @@ pub enum DecryptionFault {
 /// What is wrong with a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum PointFault {
     /// The length or the first byte is wrong.
     Encoding,
@@ -107,6 +112,7 @@ pub enum PointFault {
 /// What is wrong with a curve's parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum CurveFault {
     /// p is not a prime above 3.
     Modulus,

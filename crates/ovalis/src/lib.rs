@@ -28,6 +28,7 @@
 //! - Secrets are wiped on drop, and appear in no `Debug` output or error.
 //! - No input causes a panic.
 //! - Making anything new that is weaker than 112 bits needs [`Policy::Legacy`].
+//! - Items that this documentation hides serve Ovalis's other crates, and may change in any release.
 //!
 //! The code has not been audited. `docs/security.md` says what has been checked.
 
@@ -61,7 +62,7 @@ mod scheme;
 
 pub use arch::cpu::Kernel;
 #[doc(hidden)]
-pub use arch::valgrind;
+pub use arch::{scrubbed_to, valgrind};
 pub use bytes::{Bytes, SecretBytes};
 pub use curve::{Curve, CurveRef, Hardening, Point};
 pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, SignatureFault};

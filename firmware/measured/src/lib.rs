@@ -5,9 +5,17 @@
 #![no_std]
 
 use core::cell::RefCell;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use ovalis::ecdsa::{Signature, hazmat};
-use ovalis::{CurveRef, PublicKey, SecretKey};
+use ovalis::{CurveRef, Hardening, PublicKey, SecretKey};
+
+/// The hardened setting, with randomness that costs next to nothing.
+pub const HARDENING: Hardening = Hardening::new(|out| {
+    static STATE: AtomicU32 = AtomicU32::new(0);
+    out.fill_with(|| (STATE.fetch_add(0x9e37_79b9, Relaxed) >> 24) as u8);
+    Ok(())
+});
 
 /// Exports `$name(out, inputs...)`, which is true if the body gives `Some`.
 #[macro_export]
@@ -40,6 +48,46 @@ macro_rules! ecdsa_and_ecdh {
     };
 }
 
+/// Exports key generation and agreement, for an algorithm whose keys have this length.
+#[macro_export]
+macro_rules! xdh {
+    ($algorithm:expr, $len:literal) => {
+        use ovalis::xdh::{PublicKey, SecretKey};
+
+        $crate::operation!(keygen(out: $len, secret: $len) {
+            let key = SecretKey::from_bytes($algorithm, secret).ok()?;
+            $crate::put(out, &key.public_key().ok()?.to_bytes())
+        });
+        $crate::operation!(derive(out: $len, secret: $len, peer: $len) {
+            let peer = PublicKey::from_bytes($algorithm, peer).ok()?;
+            $crate::put(out, &SecretKey::from_bytes($algorithm, secret).ok()?.derive(&peer).ok()?)
+        });
+    };
+}
+
+/// Exports key generation, and signing and verification of 32 bytes with the key last made.
+#[macro_export]
+macro_rules! eddsa {
+    ($algorithm:expr, $len:literal) => {
+        use ovalis::eddsa::{PublicKey, SecretKey, Signature};
+
+        static KEY: $crate::Kept<SecretKey> = $crate::Kept::new();
+
+        $crate::operation!(keygen(out: $len, secret: $len) {
+            let key = SecretKey::from_bytes($algorithm, secret).ok()?;
+            $crate::put(out, &key.public_key().to_bytes())?;
+            KEY.set(key)
+        });
+        $crate::operation!(sign(out: 2 * $len, message: 32) {
+            KEY.with(|key| $crate::put(out, &key.sign(message).ok()?.to_bytes()))
+        });
+        $crate::operation!(verify(_out: 0, public: $len, message: 32, signature: 2 * $len) {
+            let key = PublicKey::from_bytes($algorithm, public).ok()?;
+            key.verify(message, &Signature::from_bytes(signature).ok()?).ok()
+        });
+    };
+}
+
 /// A value that one operation leaves for another.
 pub struct Kept<T>(RefCell<Option<T>>);
 
@@ -68,7 +116,11 @@ impl<T> Kept<T> {
 /// Fills `out` with the bytes, which must be as long.
 #[inline(always)]
 pub fn put(out: &mut [u8], bytes: &[u8]) -> Option<()> {
-    (out.len() == bytes.len()).then(|| out.copy_from_slice(bytes))
+    if out.len() != bytes.len() {
+        return None;
+    }
+    out.copy_from_slice(bytes);
+    Some(())
 }
 
 /// The public key of a private one.

@@ -60,9 +60,17 @@ pub fn light(led: Led) {
     GPIOD_BSRR.write(1 << pin);
 }
 
-/// The chip's generator, as a noise source. No word may equal the one before it.
+/// Every bit must change within each stretch of this many words. The DRBG's start-up test draws two
+/// stretches. With half a bit of entropy in each bit, one in 2^59 raises a false alarm.
+const STRETCH: u32 = 128;
+
+/// The chip's generator, as a noise source. No word may equal the one before it, and no bit may
+/// stick. The DRBG cannot test for that, since other sources have constant bits and are sound.
 pub struct Noise {
     last: u32,
+    /// The words so far in this stretch, and the bits that have changed.
+    count: u32,
+    changed: u32,
 }
 
 impl Noise {
@@ -72,7 +80,7 @@ impl Noise {
         RCC_CR.wait_for(PLLRDY)?;
         RCC_AHB2ENR.set(RNG_CLOCK_EN);
         RNG_CR.set(RNGEN);
-        Ok(Self { last: Self::word()? })
+        Ok(Self { last: Self::word()?, count: 0, changed: 0 })
     }
 
     fn word() -> Result<u32, Error> {
@@ -88,7 +96,10 @@ impl TryRng for Noise {
 
     fn try_next_u32(&mut self) -> Result<u32, Error> {
         let word = Self::word()?;
-        (core::mem::replace(&mut self.last, word) != word).then_some(word).ok_or(Error::Randomness)
+        let difference = core::mem::replace(&mut self.last, word) ^ word;
+        (self.count, self.changed) = ((self.count + 1) % STRETCH, self.changed | difference);
+        let has_stuck_bit = self.count == 0 && core::mem::take(&mut self.changed) != u32::MAX;
+        (difference != 0 && !has_stuck_bit).then_some(word).ok_or(Error::Randomness)
     }
 
     fn try_next_u64(&mut self) -> Result<u64, Error> {

@@ -5,6 +5,7 @@ mod image;
 mod measure;
 mod model;
 mod report;
+mod schemes;
 mod stm32f4;
 mod trace;
 mod workload;
@@ -41,7 +42,12 @@ enum Command {
         profile: Option<String>,
     },
     /// Check that the addresses that an image runs and touches do not depend on its secrets
-    Trace { image: PathBuf },
+    Trace {
+        image: PathBuf,
+        /// Leave out the calls to this function, which is given only public data
+        #[arg(long, value_name = "FUNCTION")]
+        except: Option<String>,
+    },
     /// Run the STM32F4 example, built for the private key 1, on a model of the chip's registers
     Example { image: PathBuf },
 }
@@ -71,10 +77,10 @@ fn run(command: Command) -> Result<()> {
             }
         }
         Command::Example { image } => stm32f4::check(&Image::read(&image)?)?,
-        Command::Trace { image } => println!(
+        Command::Trace { image, except } => println!(
             "{}: {}",
             naming(&image),
-            trace::check(&image).with_context(|| naming(&image))?
+            trace::check(&image, except.as_deref()).with_context(|| naming(&image))?
         ),
     }
     Ok(())

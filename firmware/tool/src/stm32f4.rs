@@ -29,9 +29,13 @@ enum Generator {
     NeverReady,
     SeedError,
     Stuck,
-    /// No two words in a row are equal, but the low three bytes are zero. The proportion test counts
-    /// the first sample of its window, so it sees those, and would miss the high three.
-    Biased,
+    /// No two words in a row are equal, but only the byte at this bit counts. The rest are zero.
+    Biased(u32),
+    /// Sound, but for the bits of the mask, which keep their value.
+    StuckBits {
+        mask: u32,
+        value: u32,
+    },
 }
 
 struct Chip {
@@ -67,7 +71,8 @@ impl Chip {
                 (self.polls, self.words) = (0, self.words + 1);
                 match self.generator {
                     Generator::Stuck => 0x1234_5678,
-                    Generator::Biased => (self.words % 255 + 1) << 24,
+                    Generator::Biased(shift) => (self.words % 255 + 1) << shift,
+                    Generator::StuckBits { mask, value } => self.rng.next_u32() & !mask | value,
                     _ => self.rng.next_u32(),
                 }
             }
@@ -126,13 +131,20 @@ pub fn check(image: &Image) -> Result<()> {
     for (what, slot) in [("a changed update", &changed[..]), ("erased flash", &[0xff; 128])] {
         ensure!(run(image, Generator::Sound(1), slot)?.0 == RED, "it took {what}");
     }
-    for fault in [Generator::NeverReady, Generator::SeedError, Generator::Stuck, Generator::Biased]
-    {
+    let mut faults = vec![Generator::NeverReady, Generator::SeedError, Generator::Stuck];
+    faults.extend([0, 24].map(Generator::Biased));
+    for mask in (0..32).map(|bit| 1 << bit).chain((0..4).map(|byte| 0xff << (8 * byte))) {
+        faults.extend([0, mask].map(|value| Generator::StuckBits { mask, value }));
+    }
+    for &fault in &faults {
         ensure!(
             run(image, fault, &slot)? == (RED, [0; 65]),
             "it missed a generator fault: {fault:?}"
         );
     }
-    println!("the example takes a good update, and refuses two bad ones and four bad generators");
+    println!(
+        "the example takes a good update, and refuses two bad ones and {} bad generators",
+        faults.len()
+    );
     Ok(())
 }

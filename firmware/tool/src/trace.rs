@@ -4,14 +4,14 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ovalis_testkit::SeededRng;
 
 use crate::image::Image;
 use crate::measure::names;
 use crate::model::Machine;
 use crate::model::decode::{Class, Instruction, decode_all};
-use crate::model::unicorn::{Core, Observer};
+use crate::model::unicorn::{Core, LR, Observer};
 use crate::workload::Workload;
 
 const RANDOM_SECRETS: usize = 3;
@@ -24,10 +24,13 @@ struct Trace {
     code: Vec<Instruction>,
     instruction: u32,
     events: Vec<[u32; 2]>,
+    /// The entries of a function on public data. Nothing is recorded from there until it returns.
+    excepted: Vec<u32>,
+    resume_at: Option<u32>,
 }
 
 impl Trace {
-    fn new(image: &Image) -> Self {
+    fn new(image: &Image, excepted: Vec<u32>) -> Self {
         let (base, bytes) = image.flash();
         Self {
             predicated: 0..0,
@@ -35,6 +38,9 @@ impl Trace {
             code: decode_all(&bytes),
             instruction: 0,
             events: Vec::new(),
+            excepted,
+            // No code is at address 0, so nothing is recorded before the first `take`.
+            resume_at: Some(0),
         }
     }
 
@@ -43,7 +49,7 @@ impl Trace {
     }
 
     fn take(&mut self) -> Vec<[u32; 2]> {
-        self.instruction = 0;
+        (self.instruction, self.resume_at) = (0, None);
         std::mem::take(&mut self.events)
     }
 }
@@ -51,7 +57,11 @@ impl Trace {
 impl Observer for Trace {
     const SEES_MEMORY: bool = true;
 
-    fn instruction(&mut self, _: &Core, address: u32) {
+    fn instruction(&mut self, core: &Core, address: u32) {
+        if self.resume_at.is_some_and(|end| end != address) {
+            return;
+        }
+        self.resume_at = self.excepted.contains(&address).then(|| core.get(LR) & !1);
         let class = self.at(address).class;
         if self.predicated.contains(&address) && class == Class::Fixed(1) {
             return;
@@ -65,19 +75,29 @@ impl Observer for Trace {
     }
 
     fn access(&mut self, _: &Core, address: u32, _: Option<u32>) {
-        self.events.push([self.instruction, address]);
+        if self.resume_at.is_none() {
+            self.events.push([self.instruction, address]);
+        }
     }
 }
 
+/// The entry of every function with this name. One that was inlined cannot be left out.
+fn entries(image: &Image, name: &str) -> Result<Vec<u32>> {
+    let named = image.symbols.iter().filter(|symbol| symbol.name.rsplit("::").next() == Some(name));
+    let entries: Vec<u32> = named.map(|symbol| symbol.address).collect();
+    (!entries.is_empty()).then_some(entries).with_context(|| format!("the image has no {name}"))
+}
+
 /// Compares whole traces of each secret operation, with the public inputs fixed. Returns a summary.
-pub fn check(path: &Path) -> Result<String> {
+pub fn check(path: &Path, except: Option<&str>) -> Result<String> {
     let (image, workload) = (Image::read(path)?, Workload::named(names(path)?[1])?);
     let (mut secrets, mut rng) = (workload.extreme_secrets()?, SeededRng(2));
     for _ in 0..RANDOM_SECRETS {
         secrets.push(workload.secret(&mut rng)?);
     }
 
-    let mut machine = Machine::new(&image, Trace::new(&image))?;
+    let excepted = except.map_or(Ok(Vec::new()), |name| entries(&image, name))?;
+    let mut machine = Machine::new(&image, Trace::new(&image, excepted))?;
     // An image may keep a key between calls, so its very first call has none to drop.
     let call = workload.calls(&secrets[0], &secrets[0], &mut rng)?.remove(0);
     machine.call(call.operation, &call.inputs(), call.output_len())?;
@@ -88,6 +108,7 @@ pub fn check(path: &Path) -> Result<String> {
         for (index, call) in calls.iter().filter(|call| call.operation != "verify").enumerate() {
             machine.observer().take();
             call.check(machine.call(call.operation, &call.inputs(), call.output_len())?)?;
+            ensure!(machine.observer().resume_at.is_none(), "the trace was never resumed");
             let events = machine.observer().take();
             let Some(first): Option<&Vec<_>> = first_traces.get(index) else {
                 first_traces.push(events);

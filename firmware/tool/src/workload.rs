@@ -6,13 +6,23 @@ use ovalis::int::Uint;
 use ovalis::{Curve, Hash, Policy, PublicKey, SecretKey, eddsa, rsa, xdh};
 use ovalis_testkit::SeededRng;
 
+use crate::schemes;
+
 /// What an image computes. Its file name says which.
 pub enum Workload {
     /// ECDSA and ECDH.
     Curve(Curve),
-    X25519,
-    Ed25519,
+    Xdh(xdh::Algorithm),
+    Eddsa(eddsa::Algorithm),
     Rsa2048,
+    /// These are only traced.
+    Ecies,
+    Hpke,
+    Mqv,
+    Groups,
+    Forms,
+    RsaPrivate,
+    Drbg,
 }
 
 pub struct Call {
@@ -29,11 +39,11 @@ pub enum Expected {
 }
 
 impl Call {
-    fn new(operation: &'static str, inputs: &[&[u8]], expected: Expected) -> Self {
+    pub fn new(operation: &'static str, inputs: &[&[u8]], expected: Expected) -> Self {
         Self { operation, inputs: inputs.iter().map(|bytes| bytes.to_vec()).collect(), expected }
     }
 
-    fn giving(operation: &'static str, inputs: &[&[u8]], result: &[u8]) -> Self {
+    pub fn giving(operation: &'static str, inputs: &[&[u8]], result: &[u8]) -> Self {
         Self::new(operation, inputs, Expected::Bytes(result.to_vec()))
     }
 
@@ -62,7 +72,7 @@ impl Call {
         let is_right = match (&self.expected, &result) {
             (Expected::Bytes(expected), Some(bytes)) => bytes == expected,
             (Expected::Signature(key, digest), Some(bytes)) => {
-                key.verify_encoded(digest, bytes).is_ok()
+                key.verify_prehashed_encoded(digest, bytes).is_ok()
             }
             (expected, result) => matches!((expected, result), (Expected::Refusal, None)),
         };
@@ -74,9 +84,18 @@ impl Call {
 impl Workload {
     pub fn named(name: &str) -> Result<Self> {
         Ok(match name {
-            "X25519" => Self::X25519,
-            "Ed25519" => Self::Ed25519,
+            "X25519" => Self::Xdh(xdh::Algorithm::X25519),
+            "X448" => Self::Xdh(xdh::Algorithm::X448),
+            "Ed25519" => Self::Eddsa(eddsa::Algorithm::ED25519),
+            "Ed448" => Self::Eddsa(eddsa::Algorithm::ED448),
             "rsa2048" => Self::Rsa2048,
+            "ecies" => Self::Ecies,
+            "hpke" => Self::Hpke,
+            "mqv" => Self::Mqv,
+            "groups" => Self::Groups,
+            "forms" => Self::Forms,
+            "rsa-private" => Self::RsaPrivate,
+            "drbg" => Self::Drbg,
             _ => Self::Curve(Curve::named(name).with_context(|| format!("no workload is {name}"))?),
         })
     }
@@ -87,14 +106,31 @@ impl Workload {
             Self::Curve(curve) => {
                 SecretKey::generate_with(curve.clone(), rng, Policy::Legacy)?.to_bytes().to_vec()
             }
-            _ => rng.bytes(32),
+            Self::RsaPrivate => schemes::primes(rng)?,
+            _ => rng.bytes(self.seed_len()),
         })
+    }
+
+    /// The length of a secret that may be any bytes.
+    fn seed_len(&self) -> usize {
+        match self {
+            Self::Xdh(algorithm) => algorithm.key_len(),
+            Self::Eddsa(algorithm) => algorithm.key_len(),
+            Self::Forms => 8,
+            _ => 32,
+        }
     }
 
     /// The ends of the range, one bit alone, and runs of ones, of zeros and of both.
     pub fn extreme_secrets(&self) -> Result<Vec<Vec<u8>>> {
-        let Self::Curve(curve) = self else {
-            return Ok([0x00, 0xff, 0x55, 0xaa, 0x80, 0x01].map(|byte| vec![byte; 32]).into());
+        let curve = match self {
+            Self::Curve(curve) => curve,
+            Self::Ecies | Self::Hpke | Self::Mqv => &Curve::named("P-256")?,
+            Self::RsaPrivate => return Ok(schemes::extreme_primes()),
+            _ => {
+                let bytes = [0x00, 0xff, 0x55, 0xaa, 0x80, 0x01];
+                return Ok(bytes.map(|byte| vec![byte; self.seed_len()]).into());
+            }
         };
         let len = curve.scalar_bytes();
         let order = curve.parameters().order.to_be_bytes(len);
@@ -108,7 +144,8 @@ impl Workload {
 
     /// Every operation with these secrets. What is public comes from `rng`.
     pub fn calls(&self, secret: &[u8], nonce: &[u8], rng: &mut SeededRng) -> Result<Vec<Call>> {
-        let (digest, other) = (rng.bytes(32), self.secret(rng)?);
+        let digest = rng.bytes(32);
+        let other = if let Self::RsaPrivate = self { Vec::new() } else { self.secret(rng)? };
         let mut calls = Vec::new();
         match self {
             Self::Curve(curve) => {
@@ -123,9 +160,9 @@ impl Workload {
                 calls.extend(Call::verifications(&point, &digest, &signature.to_raw()));
                 calls.push(Call::giving("derive", &[secret, &peer.to_sec1()], &key.derive(&peer)?));
             }
-            Self::X25519 => {
-                let key = xdh::SecretKey::from_bytes(xdh::Algorithm::X25519, secret)?;
-                let peer = xdh::SecretKey::from_bytes(key.algorithm(), &other)?.public_key()?;
+            &Self::Xdh(algorithm) => {
+                let key = xdh::SecretKey::from_bytes(algorithm, secret)?;
+                let peer = xdh::SecretKey::from_bytes(algorithm, &other)?.public_key()?;
                 calls.push(Call::giving("keygen", &[secret], &key.public_key()?.to_bytes()));
                 calls.push(Call::giving(
                     "derive",
@@ -133,14 +170,21 @@ impl Workload {
                     &key.derive(&peer)?,
                 ));
             }
-            Self::Ed25519 => {
-                let key = eddsa::SigningKey::from_bytes(eddsa::Algorithm::ED25519, secret)?;
+            &Self::Eddsa(algorithm) => {
+                let key = eddsa::SecretKey::from_bytes(algorithm, secret)?;
                 let (public, signature) =
                     (key.public_key().to_bytes(), key.sign(&digest)?.to_bytes());
                 calls.push(Call::giving("keygen", &[secret], &public));
                 calls.push(Call::giving("sign", &[&digest], &signature));
                 calls.extend(Call::verifications(&public, &digest, &signature));
             }
+            Self::Ecies => calls = schemes::ecies(secret, nonce, rng)?,
+            Self::Hpke => calls = schemes::hpke(secret, nonce, rng)?,
+            Self::Mqv => calls = schemes::mqv(secret, nonce, rng)?,
+            Self::Groups => calls = schemes::groups(secret, nonce)?,
+            Self::Forms => calls = schemes::forms(secret, nonce)?,
+            Self::RsaPrivate => calls = schemes::rsa(secret, nonce, rng)?,
+            Self::Drbg => calls = schemes::drbg(secret)?,
             Self::Rsa2048 => {
                 let key = rsa::SecretKey::generate_with(2048, rng, Policy::Modern, &mut |_| ())?;
                 let signature =

@@ -27,6 +27,7 @@
 mod curve;
 mod error;
 mod nonce;
+#[doc(hidden)]
 pub mod registers;
 
 use rand_core::TryCryptoRng;
@@ -94,7 +95,7 @@ impl<B: Bus> Processor<B> {
     }
 
     /// Writes `scalar`·`point` to `result`: a public key, or a Diffie-Hellman secret.
-    pub fn multiply(&mut self, scalar: &[u8], point: &[u8], result: &mut [u8]) -> Outcome<B> {
+    pub fn mul(&mut self, scalar: &[u8], point: &[u8], result: &mut [u8]) -> Outcome<B> {
         let bytes = self.curve.bytes();
         self.permit(self.curve.is_legacy())?;
         check_lengths([(scalar, bytes), (result, 1 + 2 * bytes)])?;
@@ -144,11 +145,11 @@ impl<B: Bus> Processor<B> {
         let (mut random, mut nonce) = (Zeroizing::new([0; 32]), Zeroizing::new([0; 32]));
         rng.try_fill_bytes(&mut random[..]).map_err(|_| Error::Randomness)?;
         nonce::hedged(self.curve, key, digest, &random, &mut nonce[..bytes]);
-        self.sign_with_nonce(key, digest, &nonce[..bytes], signature)
+        self.sign_with_k(key, digest, &nonce[..bytes], signature)
     }
 
     /// Signs with the caller's nonce. A nonce that is reused, biased or known gives the key away.
-    pub fn sign_with_nonce(
+    pub fn sign_with_k(
         &mut self,
         key: &[u8],
         digest: &[u8],

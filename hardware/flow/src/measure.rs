@@ -120,7 +120,7 @@ pub fn exercise<B: Bus<Error = Fault>>(
     let point = oracle.public_key(&key);
     if operation == Operation::Mul {
         let mut product = vec![0; 1 + 2 * bytes];
-        processor.multiply(&oracle.encode(&scalar), &point, &mut product)?;
+        processor.mul(&oracle.encode(&scalar), &point, &mut product)?;
         ensure!(product == oracle.multiply(&scalar, &point), "the product is wrong");
         return Ok(());
     }
@@ -130,7 +130,7 @@ pub fn exercise<B: Bus<Error = Fault>>(
         return Ok(processor.verify(&point, &digest, &expected)?);
     }
     let mut signature = vec![0; 2 * bytes];
-    processor.sign_with_nonce(
+    processor.sign_with_k(
         &oracle.encode(&key),
         &digest,
         &oracle.encode(&scalar),

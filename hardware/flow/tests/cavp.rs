@@ -51,7 +51,7 @@ fn signatures(curve: Curve, edition: &str, heading: &str) {
         let [key, nonce] = ["d", "k"].map(|name| number(curve, &case, name));
         let mut made = vec![0; 2 * curve.bytes()];
         signer.hash(&case.bytes("Msg"), &mut digest).unwrap();
-        signer.sign_with_nonce(&key, &digest, &nonce, &mut made).unwrap();
+        signer.sign_with_k(&key, &digest, &nonce, &mut made).unwrap();
         assert_eq!(made, signature(curve, &case));
     }
     let mut verifier = processor(curve, Operation::Verify);
@@ -68,7 +68,7 @@ fn p192_key_pairs_and_public_keys() {
     let mut multiplier = processor(curve, Operation::Mul);
     let mut multiply = |scalar: &[u8], point: &[u8]| {
         let mut product = vec![0; generator.len()];
-        multiplier.multiply(scalar, point, &mut product).map(|()| product)
+        multiplier.mul(scalar, point, &mut product).map(|()| product)
     };
     for case in vectors("186-2", "KeyPair.rsp", "P-192", 10) {
         assert_eq!(multiply(&number(curve, &case, "d"), &generator), Ok(point(curve, &case)));

@@ -95,6 +95,8 @@ class PrivateKey:
         low_s: bool = False,
         padding: _Padding = None,
         salt_length: int | None = None,
+        context: bytes | None = None,
+        ph: bool = False,
     ) -> bytes: ...
     def derive(self, peer: PublicKey, *, cofactor: bool = False) -> bytes: ...
     def derive_mqv(
@@ -110,7 +112,19 @@ class PrivateKey:
         salt: bytes | None = None,
         iv: bytes | None = None,
         key_id: int | None = None,
+        psk: bytes | None = None,
+        psk_id: bytes | None = None,
+        sender: PublicKey | None = None,
     ) -> bytes: ...
+    def detect_scheme(
+        self,
+        ciphertext: _Bytes,
+        *,
+        info: bytes | None = None,
+        label: bytes | None = None,
+        salt: bytes | None = None,
+        iv: bytes | None = None,
+    ) -> list[str]: ...
     def private_bytes(
         self,
         format: str = "pem",
@@ -139,9 +153,18 @@ class PublicKey:
         low_s: bool = False,
         padding: _Padding = None,
         salt_length: int | None = None,
+        context: bytes | None = None,
+        ph: bool = False,
     ) -> None: ...
     def diagnose(
-        self, signature: _Bytes, data: _Bytes, hash: _Hash = None, *, prehashed: bool = False
+        self,
+        signature: _Bytes,
+        data: _Bytes,
+        hash: _Hash = None,
+        *,
+        prehashed: bool = False,
+        context: bytes | None = None,
+        ph: bool = False,
     ) -> str | None: ...
     def prepare(self) -> PublicKey: ...
     def encrypt(
@@ -154,6 +177,9 @@ class PublicKey:
         salt: bytes | None = None,
         iv: bytes | None = None,
         key_id: int | None = None,
+        psk: bytes | None = None,
+        psk_id: bytes | None = None,
+        sender: PrivateKey | None = None,
         legacy: bool = False,
     ) -> bytes: ...
     def public_bytes(
@@ -194,12 +220,13 @@ class Curve:
     def generator(self) -> Point: ...
     @property
     def neutral(self) -> Point: ...
-    def point(self, data: _Bytes) -> Point: ...
     def random_scalar(self) -> int: ...
     def parameter_bytes(self) -> bytes: ...
 
 @final
 class Point:
+    @staticmethod
+    def from_bytes(curve: _Curve, data: _Bytes) -> Point: ...
     @property
     def curve(self) -> Curve: ...
     @property

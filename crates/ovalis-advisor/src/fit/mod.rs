@@ -12,7 +12,9 @@ use crate::Error;
 use least_squares::LeastSquares;
 pub use model::Model;
 pub use table::{Table, TableOptions};
-pub use trend::{Basis, Estimate, Trend};
+#[doc(hidden)]
+pub use trend::Trend;
+pub use trend::{Basis, Estimate};
 
 /// The level of confidence and prediction intervals.
 const LEVEL: f64 = 0.95;

@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ovalis_record::{Method, Record, Unit};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::{Device, Error, Family, Kind, Operation, Status, Support, device::Timing, text};
 
+const MAX_RECORDS: usize = 100_000;
 const MAX_DEVICES: usize = 1000;
 
 pub(crate) fn is_possible(record: &Record) -> bool {
@@ -15,6 +18,7 @@ pub(crate) fn is_possible(record: &Record) -> bool {
 
 /// One device for each pair of device and implementation, and how many records were dropped.
 pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
+    check_counts(json)?;
     let records = read(json).map_err(|cause| Error::Input(cause.to_string()))?;
     let (possible, dropped): (Vec<_>, Vec<_>) = records.into_iter().partition(is_possible);
     if possible.is_empty() {
@@ -25,10 +29,25 @@ pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
         let run = (record.device.clone(), record.implementation.clone(), record.simulated);
         groups.entry(run).or_default().push(record);
     }
-    if groups.len() > MAX_DEVICES {
-        return Err(Error::Input(format!("a list may have {MAX_DEVICES} devices; split it")));
-    }
     Ok((groups.into_values().map(device).collect(), dropped.len()))
+}
+
+/// Counts before any record is held. What is malformed is left for [`read`] to name.
+fn check_counts(json: &str) -> Result<(), Error> {
+    #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Run {
+        device: String,
+        implementation: Option<String>,
+    }
+    let too_many =
+        |limit, what| Err(Error::Input(format!("a list may have {limit} {what}; split it")));
+    if serde_json::from_str::<Vec<IgnoredAny>>(json).is_ok_and(|list| list.len() > MAX_RECORDS) {
+        return too_many(MAX_RECORDS, "records");
+    }
+    if serde_json::from_str::<BTreeSet<Run>>(json).is_ok_and(|runs| runs.len() > MAX_DEVICES) {
+        return too_many(MAX_DEVICES, "devices");
+    }
+    Ok(())
 }
 
 /// Records that someone typed may leave out their version, method and source.

@@ -14,9 +14,12 @@ mod wording;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use advice_page::advice_html;
+#[doc(hidden)]
 pub use advice_text::advice_text;
+#[doc(hidden)]
 pub use device_text::{device_text, devices_text};
 pub use fit_page::fit_html;
+#[doc(hidden)]
 pub use fit_text::fit_text;
 pub use spreadsheet::advice_csv;
 

@@ -38,6 +38,14 @@ fn a_yes_is_only_allocated_and_an_error_or_a_missing_row_is_not_a_no() {
 }
 
 #[test]
+fn commas_that_a_spreadsheet_pads_lines_with_are_ignored() {
+    for results in [SUPPORT_ROWS.into(), ecdh_block(256, 20.0)] {
+        let text = header("Card") + &results;
+        assert_eq!(device(&text.replace('\n', ",,\r\n")), device(&text));
+    }
+}
+
+#[test]
 fn one_slow_baseline_sample_does_not_spoil_a_time() {
     // The commands took 460, 470 and 480 ms. JCAlgTest took off the mean baseline, 1060.
     let block = ecdh_block(256, 1.0)

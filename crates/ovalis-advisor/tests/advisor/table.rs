@@ -72,6 +72,13 @@ fn an_incomplete_first_row_is_reported_and_is_not_the_header() {
 }
 
 #[test]
+fn a_rule_of_dashes_is_not_the_header() {
+    let table =
+        parse("| ms | bits |\n|--:|--:|\n| 63.9 | 512 |\n| 142.7 | 1024 |\n| 1585 | 2048 |\n");
+    assert_eq!(table.map(|table| (table.points, table.y_label)), Ok((CLEAN.into(), "ms".into())));
+}
+
+#[test]
 fn options_settle_the_columns_and_the_decimal_mark() {
     let text = b"bits;private;public\n512;640;14\n1024;1.427;17\n2048;5.850;25\n";
     let mut options = TableOptions::default();

@@ -1,6 +1,6 @@
 //! Signs on a memory-mapped Montgomery coprocessor, here a model of one.
 //!
-//!     cargo run -p ovalis-backends --example coprocessor
+//!     cargo run --example coprocessor
 
 mod driver;
 mod model;

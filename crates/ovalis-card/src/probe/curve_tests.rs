@@ -204,7 +204,9 @@ fn sign(applet: &mut Applet, key: &SecretKey, (hash, number): Ecdsa) -> Result<R
     let message = random(32)?;
     let request = Request::new(SIGN, number, &[&message]);
     let signature = applet.run(&request)?;
-    confirm(key.public_key()?.verify_encoded(&hash.digest(&message), &signature).is_ok())?;
+    confirm(
+        key.public_key()?.verify_prehashed_encoded(&hash.digest(&message), &signature).is_ok(),
+    )?;
     Ok(request)
 }
 

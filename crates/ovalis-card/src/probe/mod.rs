@@ -17,7 +17,9 @@ use std::time::Duration;
 pub use applet::Description;
 pub use finding::{Finding, Outcome, Subject};
 pub use plan::Plan;
-pub use timing::{Summary, Times};
+#[doc(hidden)]
+pub use timing::Summary;
+pub use timing::Times;
 
 use crate::{Channel, Error, Result};
 use applet::Applet;
@@ -44,6 +46,7 @@ pub struct Report {
 #[non_exhaustive]
 pub enum Progress<'a> {
     /// A trial starts.
+    #[non_exhaustive]
     Trying {
         /// What it tries.
         subject: &'a Subject,

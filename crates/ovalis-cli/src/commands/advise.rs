@@ -18,8 +18,8 @@ pub struct Arguments {
     #[arg(help = format!("A TOML file, or one of: {}", built_in_names()))]
     protocol: OsString,
     /// Compare these curves or RSA sizes, such as P-384 or rsa3072; repeats
-    #[arg(long, value_name = "KEY", visible_alias = "curve", value_delimiter = ',')]
-    key: Vec<Key>,
+    #[arg(long, value_name = "C", value_delimiter = ',')]
+    curve: Vec<Key>,
     /// Compare curves and RSA of this strength: 80, 112, 128, 192 or 256
     #[arg(long, value_name = "BITS")]
     strength: Option<u32>,
@@ -71,7 +71,7 @@ pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
     let mut protocol = load(&arguments.protocol)?;
     protocol.budget_ms = arguments.budget.or(protocol.budget_ms);
     protocol.link_bps = arguments.link.unwrap_or(protocol.link_bps);
-    let mut keys = arguments.key;
+    let mut keys = arguments.curve;
     for key in arguments.strength.map(Key::of_strength).transpose()?.unwrap_or_default() {
         if protocol.suits(&key) {
             keys.push(key);

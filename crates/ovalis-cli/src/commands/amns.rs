@@ -1,9 +1,11 @@
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use ovalis::curve::Form;
 use ovalis::int::MAX_BYTES;
 use ovalis_amns::{Bound, Request, System};
+use ovalis_keys::armor;
 
-use crate::context::{Context, CurveName, one_of};
+use crate::context::Context;
+use crate::options::{CurveName, one_of};
 use crate::output::Output;
 
 const EXAMPLES: &str = "\
@@ -15,7 +17,7 @@ type Writer = fn(&System) -> String;
 
 const WORDS: &[(&str, u32)] = &[("32", 32), ("64", 64)];
 const BOUNDS: &[(&str, Bound)] =
-    &[("signed", Bound::Signed), ("mphell", Bound::Mphell), ("earlier", Bound::Earlier)];
+    &[("signed", Bound::Signed), ("mphell", Bound::Mphell), ("ddv", Bound::Ddv)];
 const FORMATS: &[(&str, Writer)] =
     &[("json", System::to_json), ("rust", System::to_rust), ("c", System::to_c)];
 
@@ -26,16 +28,16 @@ pub struct Arguments {
     /// A name, an OID or a parameter file; or the prime itself, as 0x and its hex digits
     #[arg(value_name = "C")]
     curve: std::ffi::OsString,
-    /// The bits of a word: 32 or 64
+    /// The bits of a word
     #[arg(long, default_value = "64", value_parser = one_of(WORDS))]
     word: u32,
-    /// signed, which gives the fewest coefficients; mphell; or earlier
+    /// The bound on the coefficients; signed gives the fewest
     #[arg(long, default_value = "signed", value_parser = one_of(BOUNDS))]
     bound: Bound,
     /// How many additions each factor of a multiplication may have been through
     #[arg(long, value_name = "N", default_value_t = 0)]
     head_room: u32,
-    /// json, rust or c
+    /// The format to write
     #[arg(long, default_value = "json", value_parser = one_of(FORMATS))]
     format: Writer,
     /// The same as --format json
@@ -47,11 +49,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
     let prime = if arguments.curve.as_encoded_bytes().starts_with(b"0x") {
-        let digits = arguments.curve.to_string_lossy()[2..].to_owned();
-        match hex::decode(if digits.len() % 2 == 1 { format!("0{digits}") } else { digits }) {
-            Ok(prime) => prime,
-            Err(_) => bail!("invalid prime: only hex digits may follow 0x"),
-        }
+        armor::number_from_hex(&arguments.curve.to_string_lossy()).context("the prime")?.to_vec()
     } else {
         let curve = CurveName::from(arguments.curve).load()?;
         if curve.parameters().form == Form::Binary {

@@ -1,16 +1,20 @@
-use std::ffi::OsString;
-
 use anyhow::Result;
-use ovalis::Policy;
 use ovalis_keys::{Bare, Buffer, Error, Inputs, PrivateKey, Scheme, limits};
 
-use super::encrypt::{AgreedOptions, scheme_or_default, warn_if_iv_is_assumed};
-use crate::context::{Context, CurveOption};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::{CurveOption, EncryptionOptions};
 use crate::output::{BinaryOutput, Content};
-use crate::report::{check_failed, note, warn};
+use crate::report::{check_failed, note};
+
+/// The longest message that can be encrypted fits, even as hex.
+const LONGEST_FILE: usize = 2 * limits::PLAINTEXT + (1 << 20);
+/// It fits as bytes. A pipe shows its length only as it is read, so its limit is one soon reached.
+const LONGEST_PIPE: usize = limits::PLAINTEXT + (1 << 20);
 
 const EXAMPLES: &str = "\
+--scheme auto tries every scheme. It is a diagnostic, and not for services.
+
 Examples:
   ovalis decrypt --key private.pem message.enc -o message.txt
   ovalis decrypt --key private.pem --scheme auto theirs.enc";
@@ -26,38 +30,39 @@ pub struct Arguments {
     key: Input,
     #[command(flatten)]
     curve: CurveOption,
-    /// As for encrypt; or auto, to try them all (a diagnostic, not for services)
-    #[arg(long, value_name = "S")]
-    scheme: Option<OsString>,
     #[command(flatten)]
-    agreed: AgreedOptions,
+    options: EncryptionOptions,
     #[command(flatten)]
     output: BinaryOutput,
 }
 
-pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
-    let key = context.private_key(&arguments.key, arguments.curve.load()?.as_ref())?;
-    let (algorithm, name) = (key.algorithm(), arguments.scheme.as_ref());
-    let is_auto = name.is_some_and(|name| name.eq_ignore_ascii_case("auto"));
-    let scheme = (!is_auto).then(|| scheme_or_default(name, &algorithm)).transpose()?;
-    arguments.output.plain.check(Content::Secret)?;
+pub fn run(
+    Arguments { file, key, curve, options, output }: Arguments,
+    context: &Context,
+) -> Result<()> {
+    let key = context.private_key(&key, curve.load()?.as_ref())?;
+    let algorithm = key.algorithm();
+    let scheme = (!options.is_auto()).then(|| options.scheme(&algorithm)).transpose()?;
+    output.plain.check(Content::Secret)?;
 
-    let sender = (algorithm.curve(), Bare::Public);
-    let (scheme, plaintext) = arguments.agreed.with_inputs(context, sender, |inputs| {
-        let message = arguments.file.read(limits::CIPHERTEXT)?;
-        let (scheme, plaintext) = match scheme {
-            Some(scheme) => (scheme, decrypt(&key, &scheme, &message, inputs)?),
-            None => detect(&key, &message, inputs)?,
-        };
-        warn_if_iv_is_assumed(&scheme, inputs);
-        Ok((scheme, plaintext))
+    let (scheme, plaintext) = options.with_inputs(context, &algorithm, Bare::Public, |inputs| {
+        let message = whole_message(&file)?;
+        match scheme {
+            Some(scheme) => Ok((scheme, decrypt(&key, &scheme, &message, inputs)?)),
+            None => detect(&key, &message, inputs),
+        }
     })?;
+    options.warn_if_iv_is_assumed(&scheme);
     context.warn_if_legacy(&algorithm, None);
-    if let (Policy::Modern, Err(weakness)) = (context.policy(), scheme.check_policy(Policy::Modern))
-    {
-        warn(format_args!("the scheme is legacy: {weakness}"));
+    context.warn_if_legacy_scheme(&scheme);
+    output.bytes(&plaintext, Content::Secret)
+}
+
+fn whole_message(input: &Input) -> Result<Buffer> {
+    if input.is_file() {
+        return input.read(LONGEST_FILE);
     }
-    arguments.output.bytes(&plaintext, Content::Secret)
+    input.read_or_advise(LONGEST_PIPE, "for a pipe; a named file may be longer")
 }
 
 fn decrypt(key: &PrivateKey, scheme: &Scheme, message: &[u8], inputs: &Inputs) -> Result<Buffer> {

@@ -1,11 +1,11 @@
 use anyhow::{Result, bail, ensure};
 use ovalis::kdf::{self, Derivation, Kdf};
 use ovalis::{Hash, Policy};
-use ovalis_keys::{Agreement, Buffer};
+use ovalis_keys::Buffer;
 
-use super::encrypt::bytes_of;
-use crate::context::{self, Context, CurveOption};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::{CurveOption, hash};
 use crate::output::{BinaryOutput, Content};
 
 const EXAMPLES: &str = "\
@@ -48,7 +48,7 @@ struct KdfOptions {
     #[arg(long, value_name = "K")]
     kdf: Option<String>,
     /// The KDF's hash function [default: sha256]
-    #[arg(long, value_name = "H", requires = "kdf", value_parser = context::hash)]
+    #[arg(long, value_name = "H", requires = "kdf", value_parser = hash)]
     hash: Option<Hash>,
     /// How many bytes the KDF gives [default: one digest]
     #[arg(long, value_name = "N", requires = "kdf", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
@@ -75,7 +75,8 @@ impl KdfOptions {
             bail!("unknown KDF \"{name}\"; choose from {}, {JAVA_CARD}", names.join(", "));
         };
         let hash = self.hash.unwrap_or(Hash::SHA256);
-        let (info, salt) = (bytes_of(self.info.as_ref())?, bytes_of(self.salt.as_ref())?);
+        let info = Input::read_if_given(self.info.as_ref())?;
+        let salt = Input::read_if_given(self.salt.as_ref())?;
         let mut key = Buffer::new(vec![0; self.length.map_or(hash.output_len(), |n| n as usize)]);
         let derivation = Derivation::new(kdf, hash).with_info(&info).with_salt(&salt);
         derivation.with_policy(policy).derive(&secret, &mut key)?;
@@ -92,8 +93,8 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
             let ours = context.private_key(ours, algorithm.curve())?;
             key.derive_mqv(&ours, &peer, &context.public_key(theirs, algorithm.curve())?)?
         }
-        _ if arguments.cofactor => key.derive(&peer, Agreement::Cofactor)?,
-        _ => key.derive(&peer, Agreement::Plain)?,
+        _ if arguments.cofactor => key.derive_cofactor(&peer)?,
+        _ => key.derive(&peer)?,
     };
     arguments.output.bytes(&arguments.kdf.apply(secret, context.policy())?, Content::Secret)
 }

@@ -4,8 +4,9 @@ use anyhow::{Context as _, Result};
 use ovalis_advisor::fit::{Model, Table, TableOptions, fit};
 use ovalis_advisor::report;
 
-use crate::context::{Context, one_of};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::one_of;
 use crate::output::Output;
 use crate::report::note;
 
@@ -29,7 +30,7 @@ pub struct Arguments {
     /// The column of times, by heading or number
     #[arg(long, value_name = "COLUMN")]
     y: Option<String>,
-    /// The decimal mark, point or comma, if the numbers do not show it
+    /// The decimal mark, if the numbers do not show it
     #[arg(long, value_name = "MARK", value_parser = one_of(DECIMAL_MARKS))]
     decimal: Option<char>,
     /// Also write the report as one self-contained page

@@ -4,8 +4,9 @@ use ovalis_keys::text::printable;
 use ovalis_keys::{Encoding, Format, Item, Key, curves};
 use serde_json::{Map, Value, json};
 
-use crate::context::{Context, CurveOption};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::CurveOption;
 use crate::output::{Content, Output, table};
 
 /// Say what some bytes are
@@ -58,7 +59,7 @@ fn facts(item: &Item, show_secret: bool) -> Result<Facts> {
     let facts = [
         ("kind", json!(item.kind)),
         ("format", json!(item.format)),
-        ("encoding", json!(item.armor.map(|armor| armor.to_string()))),
+        ("armor", json!(item.armor.map(|armor| armor.to_string()))),
         ("bytes", json!(item.len)),
         ("encrypted", json!(item.encrypted)),
         ("subject", json!(item.subject)),

@@ -1,10 +1,11 @@
 use anyhow::{Result, ensure};
-use ovalis_keys::{Bare, Encoding, Format, Key};
+use ovalis_keys::{Bare, Key};
 
-use crate::context::{Context, CurveOption, one_of};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::{CurveOption, EncodingOptions, one_of};
 use crate::output::{BinaryOutput, Content};
-use crate::password::{self, PasswordFile};
+use crate::password::PasswordFile;
 use crate::report::warn;
 
 /// Convert a key, or take its public half
@@ -21,7 +22,7 @@ pub struct Arguments {
     public: bool,
     #[command(flatten)]
     curve: CurveOption,
-    /// What bare bytes are: public or private
+    /// What bare bytes are
     #[arg(long, value_name = "KIND", value_parser = one_of(&[("public", Bare::Public), ("private", Bare::Private)]))]
     bare: Option<Bare>,
     /// Encrypt with the password in this file, and not with that of --password-file
@@ -31,40 +32,6 @@ pub struct Arguments {
     encoding: EncodingOptions,
     #[command(flatten)]
     output: BinaryOutput,
-}
-
-#[derive(clap::Args)]
-pub struct EncodingOptions {
-    /// pem, der, sec1, sec1-der, pkcs1, pkcs1-der, hex, raw, jwk, ssh, cose, c, rust or javacard
-    #[arg(long, default_value = "pem", value_parser = one_of(Format::ALL))]
-    format: Format,
-    /// Compress the point
-    #[arg(long)]
-    compressed: bool,
-    /// Write the curve's numbers, and not its OID
-    #[arg(long)]
-    explicit: bool,
-    /// Protect a private key with a password (pem, der and ssh)
-    #[arg(long)]
-    encrypt: bool,
-    /// The name of the array or class (c, rust and javacard)
-    #[arg(long)]
-    name: Option<String>,
-}
-
-impl EncodingOptions {
-    /// With a `password`, a private key is encrypted whether or not `--encrypt` says so.
-    pub fn resolve(&self, password: Option<&PasswordFile>, context: &Context) -> Result<Encoding> {
-        let mut encoding = Encoding::new(self.format);
-        encoding.compressed = self.compressed;
-        encoding.explicit = self.explicit;
-        encoding.name.clone_from(&self.name);
-        if self.encrypt || password.is_some() {
-            ensure!(self.format.takes_password(), "only pem, der and ssh can have a password");
-            encoding.password = Some(password::choose(password.or(context.password_file()))?);
-        }
-        Ok(encoding)
-    }
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {

@@ -4,8 +4,8 @@ use ovalis::rsa::{self, Progress};
 use ovalis::{OsRng, Policy};
 use ovalis_keys::{Algorithm, Key, PrivateKey};
 
-use super::key::EncodingOptions;
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::{CurveName, EncodingOptions};
 use crate::output::{BinaryOutput, Content};
 
 const EXAMPLES: &str = "\

@@ -1,8 +1,9 @@
 use anyhow::{Context as _, Result};
 use ovalis::Point;
 
-use crate::context::{Context, CurveName};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::CurveName;
 use crate::output::{BinaryOutput, Content};
 
 /// Compute with points, in SEC 1 form; 00 is the neutral point

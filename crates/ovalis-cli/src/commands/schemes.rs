@@ -6,8 +6,8 @@ use ovalis::ecies::PRESETS;
 use ovalis_keys::Scheme;
 use serde_json::json;
 
-use super::encrypt::load_scheme;
 use crate::context::Context;
+use crate::options::load_scheme;
 use crate::output::{Output, table};
 
 const EXAMPLES: &str = "\

@@ -1,9 +1,9 @@
 use anyhow::Result;
-use ovalis::Hash;
-use ovalis_keys::{Bare, Container, RsaPadding, SignatureFormat, Signing};
+use ovalis_keys::{Bare, Buffer, Container, Message, PrivateKey, SignatureFormat, limits};
 
-use crate::context::{self, Context, CurveOption, EdDsaOptions, one_of};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::{CurveOption, SignatureOptions, one_of};
 use crate::output::{BinaryOutput, Content};
 use crate::report::warn;
 
@@ -21,29 +21,17 @@ pub struct Arguments {
     key: Input,
     #[command(flatten)]
     curve: CurveOption,
-    /// The hash function [default: by the key's size]
-    #[arg(long, value_name = "H", value_parser = context::hash)]
-    hash: Option<Hash>,
     /// FILE is the digest of the message
     #[arg(long)]
     prehashed: bool,
     /// Use no randomness (RFC 6979)
     #[arg(long)]
     deterministic: bool,
-    /// Bring s below n/2, as Bitcoin and Ethereum require
-    #[arg(long)]
-    low_s: bool,
-    #[command(flatten)]
-    eddsa: EdDsaOptions,
-    /// The encoding of an ECDSA signature: der, or raw for r||s
+    /// The encoding of an ECDSA signature, where raw is r||s
     #[arg(long, default_value = "der", value_parser = one_of(FORMATS))]
     format: SignatureFormat,
-    /// The padding of an RSA signature: pss or pkcs1 [default: pss]
-    #[arg(long, value_parser = one_of(RsaPadding::ALL))]
-    padding: Option<RsaPadding>,
-    /// The length of PSS's salt, in bytes [default: the digest's]
-    #[arg(long, value_name = "N")]
-    salt_length: Option<usize>,
+    #[command(flatten)]
+    options: SignatureOptions,
     #[command(flatten)]
     output: BinaryOutput,
 }
@@ -54,19 +42,24 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let key = context.require_private(&arguments.key, found)?;
     arguments.output.plain.check(Content::Ordinary)?;
 
-    let mut options = Signing::default();
-    options.hash = arguments.hash;
-    options.deterministic = arguments.deterministic;
-    options.low_s = arguments.low_s;
-    (options.context, options.prehash) = arguments.eddsa.resolve();
-    options.format = arguments.format;
-    (options.padding, options.salt_len) = (arguments.padding, arguments.salt_length);
-    let signature =
-        arguments.file.with_message(arguments.prehashed, |message| key.sign(message, &options))?;
-    if is_bare && arguments.deterministic && matches!(key, ovalis_keys::PrivateKey::Ec(_)) {
+    let mut options = arguments.options.signing();
+    (options.deterministic, options.format) = (arguments.deterministic, arguments.format);
+    let signature = if matches!(key, PrivateKey::EdDsa(_)) && !options.ph && !arguments.prehashed {
+        key.sign(Message::Bytes(&whole_message(&arguments.file)?), &options)?
+    } else {
+        arguments.file.with_message(arguments.prehashed, |message| key.sign(message, &options))?
+    };
+    if is_bare && arguments.deterministic && matches!(key, PrivateKey::Ec(_)) {
         warn(
             "RFC 6979 does not bind the curve: signing with this scalar on a second curve can give it away",
         );
     }
     arguments.output.bytes(&signature, Content::Ordinary)
+}
+
+/// Plain EdDSA reads the message twice. A pipe shows its length only as it is read, so its limit is
+/// one that is soon reached.
+fn whole_message(input: &Input) -> Result<Buffer> {
+    let limit = if input.is_file() { limits::EDDSA_MESSAGE } else { limits::PLAINTEXT };
+    input.read_or_advise(limit, "for plain EdDSA; --ph has no limit")
 }

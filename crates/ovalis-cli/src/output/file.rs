@@ -1,16 +1,13 @@
 //! Writing a file so that it is either whole or as it was.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context, Result, bail, ensure};
-use ovalis_keys::{Reader, limits};
-use signal_hook::{consts, flag};
+use anyhow::{Context, Result, ensure};
 
-use crate::context::is_key_in_use;
+use super::signals::HeldSignals;
+use crate::input::holds_key;
 
 /// What a file holds, which decides who may read it and what it may replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,10 +46,7 @@ pub(super) fn check(path: &Path, content: Content, force: bool) -> Result<Target
     if !force && metadata.len() > 0 {
         let is_key = matches!(content, Content::PublicKey | Content::PrivateKey);
         ensure!(!is_key, "{name} exists; add --force to overwrite it");
-        let old = File::open(&path).ok().and_then(|file| limits::read(file, limits::KEY_FILE).ok());
-        if is_key_in_use(&path) || old.is_some_and(|old| Reader::recognizes(&old)) {
-            bail!("{name} holds a key; add --force to overwrite it");
-        }
+        ensure!(!holds_key(&path), "{name} holds a key; add --force to overwrite it");
     }
     Ok(Target::Existing(path))
 }
@@ -101,43 +95,4 @@ fn replace(path: &Path, bytes: &mut impl Read, content: Content, exists: bool) -
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// While one lives, a signal does not end the process, so that a draft can be removed.
-struct HeldSignals;
-
-struct SignalFlags {
-    fatal: Arc<AtomicBool>,
-    arrived: Arc<AtomicBool>,
-}
-
-static SIGNALS: LazyLock<SignalFlags> = LazyLock::new(|| {
-    let flags = SignalFlags { fatal: Arc::default(), arrived: Arc::default() };
-    #[cfg(unix)]
-    let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGXFSZ];
-    #[cfg(not(unix))]
-    let signals = [consts::SIGINT, consts::SIGTERM];
-    for signal in signals {
-        // Without the handlers the worst outcome is a stray draft.
-        let _ = flag::register_conditional_default(signal, flags.fatal.clone())
-            .and_then(|_| flag::register(signal, flags.arrived.clone()));
-    }
-    flags
-});
-
-impl HeldSignals {
-    fn new() -> Self {
-        SIGNALS.fatal.store(false, SeqCst);
-        Self
-    }
-
-    fn arrived(&self) -> bool {
-        SIGNALS.arrived.load(SeqCst)
-    }
-}
-
-impl Drop for HeldSignals {
-    fn drop(&mut self) {
-        SIGNALS.fatal.store(true, SeqCst);
-    }
 }

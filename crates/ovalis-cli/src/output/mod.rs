@@ -1,16 +1,20 @@
 //! Results: to standard output, or atomically to a file.
 
 mod file;
+mod signals;
+mod table;
 
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ovalis_keys::armor::to_hex;
-use ovalis_keys::text::{Text, printable};
+use ovalis_keys::text::printable;
 use ovalis_keys::{Buffer, Encoding, Key};
 
-pub use file::{Content, write_file};
+pub use self::file::Content;
+use self::file::write_file;
+pub use self::table::table;
 
 /// `-o` and `--force`. Flatten it into a command's arguments.
 #[derive(clap::Args)]
@@ -101,7 +105,8 @@ impl BinaryOutput {
     /// Raw bytes in a pipe or a file, and hex on a terminal or with `--hex`.
     pub fn bytes(&self, bytes: &[u8], content: Content) -> Result<()> {
         if self.hex || (self.plain.path().is_none() && io::stdout().is_terminal()) {
-            let line = Buffer::new([Text::new(to_hex(bytes)).as_bytes(), b"\n"].concat());
+            let digits = Buffer::new(to_hex(bytes).into_bytes());
+            let line = Buffer::new([&digits, &b"\n"[..]].concat());
             return self.plain.write(&line, content);
         }
         self.plain.write(bytes, content)
@@ -117,17 +122,4 @@ impl BinaryOutput {
             self.plain.write(&bytes, content)
         }
     }
-}
-
-/// Rows in aligned columns.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells: String =
-            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
-        cells.trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
 }

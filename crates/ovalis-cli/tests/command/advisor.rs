@@ -110,10 +110,10 @@ fn options() {
         json!(each(&advice["rankings"], "key").iter().map(|key| &key["name"]).collect::<Vec<_>>())
     };
     let curves = json!(["secp256r1", "brainpoolP256r1", "sect283k1"]);
-    assert_eq!(keys("advise pace --key p256 --strength 128"), curves);
+    assert_eq!(keys("advise pace --curve p256 --strength 128"), curves);
     assert_eq!(keys("advise tls-server --strength 128")[3], "rsa3072");
 
-    let line = "advise tls-server --key rsa2048 --device rsa-paper --budget 0,5s --link 9600";
+    let line = "advise tls-server --curve rsa2048 --device rsa-paper --budget 0,5s --link 9600";
     let card = &json_of(&sandbox, line)["rankings"][0]["devices"][0];
     assert_eq!(card["breakdown"][0]["time_ms"]["value"], 585.0);
     assert!(card["reasons"][0].as_str().unwrap().starts_with("over budget"));
@@ -170,9 +170,9 @@ fn mistakes_get_one_line() {
         ("fit huge", "16 MiB"),
         ("advise passport", "tls-client, "),
         ("advise p.toml", "p.toml: line 2"),
-        ("advise huge", "1 MiB"),
-        ("advise pace --key rsa2048", "needs a curve"),
-        ("advise pace --key brainpol256r1", "did you mean"),
+        ("advise huge", "256 KiB"),
+        ("advise pace --curve rsa2048", "needs a curve"),
+        ("advise pace --curve brainpol256r1", "did you mean"),
         ("advise pace --budget 800", "with a unit"),
         ("advise pace --html nowhere/page.html", "folder does not exist"),
         ("advise pace --data m", "neither a JCAlgTest"),

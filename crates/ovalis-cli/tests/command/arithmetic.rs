@@ -21,7 +21,7 @@ fn finds_systems() {
 
     sandbox.fails("ovalis amns sect163k1", 2, "binary");
     sandbox.fails("ovalis amns 0x5b", 2, "odd prime");
-    sandbox.fails("ovalis amns 0xno", 2, "hex digits");
+    sandbox.fails("ovalis amns 0xno", 2, "not a hex digit");
     sandbox.fails("ovalis amns P-256 --word 16", 2, "32, 64");
 }
 

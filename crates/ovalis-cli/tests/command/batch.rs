@@ -14,7 +14,7 @@ pub const TESTS: &[Test] = &[
 ];
 
 fn key(curve: &str, scalar: u32) -> PrivateKey {
-    let reader = Reader::new().curve(curves::named(curve).unwrap());
+    let reader = Reader::new().with_curve(curves::named(curve).unwrap());
     reader.private_key(format!("{scalar:08x}").as_bytes()).unwrap()
 }
 
@@ -84,11 +84,13 @@ fn one_key_for_all() {
     let (signature, other) = (sign(&key("P-256", 1), "41"), key("P-256", 2));
     let point = to_hex(&other.public_key().unwrap().to_bytes(false).unwrap());
     let text = lines(&[
-        json!({ "signature": signature, "message": "41" }),
+        json!({ "signature": signature, "message": "41", "version": 1, "id": 7 }),
         json!({ "signature": signature, "message_hex": "41" }),
         json!({ "signature": sign(&other, "41"), "message": "41", "key": point }),
         json!({ "signature": signature, "message": 41 }),
         json!({ "message": "41" }),
+        json!({ "signature": signature, "message": "41", "low_s": true }),
+        json!({ "signature": signature, "message": "41", "version": 2 }),
     ]);
     sandbox.write("batch", text + "{\"signature\": \x1b\n");
     let output = sandbox.output("ovalis verify --batch batch --key key");
@@ -98,8 +100,10 @@ fn one_key_for_all() {
         "line 3: its key is not",
         "line 4: invalid line",
         "line 5: invalid line",
-        "line 6: invalid line",
-        "1 valid, 1 invalid, 4 unusable",
+        "line 6: unsupported: low_s",
+        "line 7: unsupported: version 2",
+        "line 8: invalid line",
+        "1 valid, 1 invalid, 6 unusable",
     ];
     assert_eq!((output.status.code(), report.lines().count()), (Some(2), expected.len()));
     assert!(report.lines().zip(expected).all(|(line, start)| line.starts_with(start)), "{report}");

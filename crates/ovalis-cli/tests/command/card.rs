@@ -13,6 +13,7 @@ pub const TESTS: &[Test] = &[
     ("card::a_refused_command_leaves_the_key", JAVA, refusals),
     ("card::bench_records_reach_the_advisor_as_simulated", JAVA, bench),
     ("card::a_missing_java_is_named", &[], missing_java),
+    ("card::a_folder_without_applets_is_named", &[], a_folder_without_applets),
 ];
 
 /// A folder with a PIN. The applets are built by now, so that errors are the only messages.
@@ -114,6 +115,14 @@ fn bench() {
 
     let lists = |options| sandbox.text(&format!("ovalis device list --data records {options}"));
     assert!(!lists("").contains("Mine") && lists("--simulators").contains("Mine"));
+}
+
+fn a_folder_without_applets() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("ovalis card key --reader simulator");
+    let output = command.env("OVALIS_APPLETS", ".").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("no pom.xml"));
 }
 
 fn missing_java() {

@@ -64,6 +64,10 @@ fn encrypted_by_openssl() {
         sandbox.write("right", saved);
         sandbox.run("ovalis sign --legacy --key locked --password-file right m");
     }
+    sandbox.write("spaced", "pässword \n");
+    let refusal = sandbox.output("ovalis key locked --password-file spaced");
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8(refusal.stderr).unwrap().contains("ends with a space"));
     sandbox.run("openssl pkcs8 -topk8 -v1 PBE-SHA1-3DES -in ec -passout pass:x -out old");
     sandbox.fails("ovalis key old", 2, "unsupported: keys encrypted with PBES1");
 }

@@ -12,6 +12,7 @@ use crate::sandbox::{OPENSSL, OVALIS, Sandbox};
 pub const TESTS: &[Test] = &[
     ("limits::endless_input", &[], endless_input),
     ("limits::nesting_and_counts", &[], nesting_and_counts),
+    ("limits::the_advisors_counts", &[], the_advisors_counts),
     ("limits::numbers", &[], numbers),
     ("limits::password_hashes", &[], password_hashes),
     ("limits::a_long_message", OPENSSL, a_long_message),
@@ -56,10 +57,18 @@ fn endless_input() {
         "verify --key key -",
         "verify --batch - --threads 2",
         "derive --key key --peer -",
+        "encrypt --key key --info - m",
     ] {
         refused(&sandbox, &format!("{arguments} </dev/zero"), "limit of 1 MiB");
     }
     refused(&sandbox, "sign --key key --prehashed - </dev/zero", "too long for a digest");
+
+    sandbox.run("ovalis keygen --curve Ed25519 -o ed25519");
+    std::fs::File::create(sandbox.path("large")).unwrap().set_len(2 << 30).unwrap();
+    refused(&sandbox, "sign --key ed25519 large", "1 GiB for plain EdDSA; --ph has no limit");
+    refused(&sandbox, "encrypt --key key large", "limit of 256 MiB");
+    refused(&sandbox, "decrypt --key key large", "limit of 513 MiB");
+    refused(&sandbox, "decrypt --key key - </dev/zero", "limit of 257 MiB for a pipe");
 }
 
 fn nesting_and_counts() {
@@ -74,6 +83,21 @@ fn nesting_and_counts() {
     ] {
         sandbox.write("key", content);
         refused(&sandbox, "key key", cause);
+    }
+}
+
+fn the_advisors_counts() {
+    let sandbox = Sandbox::new();
+    let devices: String = (0..1001).map(|n| format!("{{\"device\":\"{n}\"}},")).collect();
+    for (command, content, cause) in [
+        ("fit", "1,".repeat(4_000_000), "1000000 cells"),
+        ("advise", "[[step]]\nbytes = 1\n".repeat(13_000), "1000 [[step]]"),
+        ("advise", "#".repeat(300_000), "256 KiB"),
+        ("device import", format!("[{}0]", "{},".repeat(1_000_000)), "100000 records"),
+        ("device import", format!("[{}]", devices.trim_end_matches(',')), "1000 devices"),
+    ] {
+        sandbox.write("file", content);
+        refused(&sandbox, &format!("{command} file"), cause);
     }
 }
 
@@ -147,6 +171,11 @@ fn a_long_pipe() {
     let encrypt = "encrypt --key key --scheme hpke - -o sealed <long";
     assert_eq!(limited(&sandbox, "-c 0", encrypt), (Some(0), String::new()));
     assert!(sandbox.run("ovalis decrypt --key key --scheme hpke sealed") == message);
+
+    let mut command = sandbox.command("ovalis encrypt --key key -");
+    let long = std::fs::File::open(sandbox.path("long")).unwrap();
+    let error = command.stdin(long).env("TMPDIR", "absent").output().unwrap().stderr;
+    assert!(String::from_utf8(error).unwrap().contains("set TMPDIR"));
 }
 
 fn files(sandbox: &Sandbox) -> usize {

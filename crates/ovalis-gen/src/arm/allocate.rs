@@ -104,7 +104,7 @@ impl Allocator {
         position: usize,
         Instruction { kind, outputs, inputs }: &Instruction,
     ) {
-        let tied = if let Kind::Umaal = kind { 2 } else { 0 };
+        let tied = if let Kind::Accumulate(_) = kind { 2 } else { 0 };
         self.locked =
             set_of(&Vec::from_iter(inputs.iter().filter_map(|var| self.variables[var.0].register)));
         let mut sources = Vec::new();
@@ -131,7 +131,7 @@ impl Allocator {
         let mut targets = Vec::new();
         for &source in &sources[..outputs.len()] {
             let register = match kind {
-                Kind::Umaal => source,
+                Kind::Accumulate(_) => source,
                 Kind::Load(_) => self.take(),
                 _ => reusable(self).unwrap_or_else(|| self.take()),
             };
@@ -143,7 +143,9 @@ impl Allocator {
         match kind {
             Kind::Load(offset) => self.load(targets[0], sources[0], *offset),
             Kind::Store(offset) => self.store(sources[0], sources[1], *offset),
-            Kind::Umaal => self.push(format!("umaal {}", list(&sources)), &targets, &sources),
+            Kind::Accumulate(mnemonic) => {
+                self.push(format!("{mnemonic} {}", list(&sources)), &targets, &sources)
+            }
             Kind::Plain { mnemonic, suffix } => {
                 let text = format!("{mnemonic} {}, {}{suffix}", list(&targets), list(&sources));
                 self.push(text, &targets, &sources);

@@ -20,7 +20,7 @@ pub enum Kind {
     /// `mnemonic outputs, inputs suffix`.
     Plain { mnemonic: &'static str, suffix: String },
     /// The outputs replace the first two inputs.
-    Umaal,
+    Accumulate(&'static str),
     /// From so many words past the input.
     Load(usize),
     /// The first input, to so many words past the second.
@@ -122,7 +122,15 @@ impl Code {
         if [a, b] == [ZERO; 2] {
             return self.emit(Kind::Plain { mnemonic: "umull", suffix: String::new() }, &[x, y]);
         }
-        self.emit(Kind::Umaal, &[a, b, x, y])
+        self.emit(Kind::Accumulate("umaal"), &[a, b, x, y])
+    }
+
+    /// The low and high words of x * y, plus a number of two words.
+    pub fn long_multiply(&mut self, [x, y]: [Word; 2], sum: Option<[Word; 2]>) -> [Word; 2] {
+        match sum {
+            Some([low, high]) => self.emit(Kind::Accumulate("umlal"), &[low, high, x, y]),
+            None => self.multiply_add([x, y], [ZERO; 2]),
+        }
     }
 
     /// a + b, with the carry left in the flag.

@@ -1,8 +1,10 @@
 //! A point formula as one routine: a list of calls to the field's kernels, with no registers to
 //! save between them and no copies.
 
+use std::collections::HashSet;
+
 use super::Operation;
-use crate::formula::{Builder, Value};
+use crate::formula::{Builder, Routine, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Home {
@@ -12,6 +14,7 @@ enum Home {
     Temporary,
 }
 
+#[derive(Clone)]
 struct Step {
     operation: Operation,
     result: Value,
@@ -28,6 +31,51 @@ pub struct Calls {
 }
 
 impl Calls {
+    /// The routine's steps, in an order that needs the fewest temporaries.
+    pub fn of(routine: Routine) -> Self {
+        let mut calls = Self::default();
+        (routine.formula)(&mut calls);
+        let order = (1..).find_map(|room| calls.order(0, room, &mut HashSet::new()));
+        let order = order.expect("the given order fits some room");
+        calls.steps = order.into_iter().rev().map(|index| calls.steps[index].clone()).collect();
+        calls
+    }
+
+    /// The steps outside the set `done`, last first, if they can run within `room` temporaries.
+    fn order(&self, done: u64, room: usize, seen: &mut HashSet<u64>) -> Option<Vec<usize>> {
+        let steps = |is_done| {
+            (self.steps.iter().enumerate())
+                .filter(move |(index, _)| (done >> index & 1 == 1) == is_done)
+        };
+        let is_read = |value| steps(false).any(|(_, step)| step.inputs.contains(value));
+        let live = steps(true).filter(|(_, step)| {
+            self.homes[step.result.0] == Home::Temporary && is_read(&step.result)
+        });
+        if live.count() > room || !seen.insert(done) {
+            return None;
+        }
+        if steps(false).next().is_none() {
+            return Some(Vec::new());
+        }
+        steps(false).find_map(|(index, step)| {
+            if steps(false).any(|(earlier, other)| earlier < index && self.must_follow(step, other))
+            {
+                return None;
+            }
+            let mut order = self.order(done | 1 << index, room, seen)?;
+            order.push(index);
+            Some(order)
+        })
+    }
+
+    /// Whether a step reads an earlier one's result, or overwrites an element that it reads.
+    fn must_follow(&self, step: &Step, earlier: &Step) -> bool {
+        let home = self.homes[step.result.0];
+        step.inputs.contains(&earlier.result)
+            || (home != Home::Temporary
+                && earlier.inputs.iter().any(|value| self.homes[value.0] == home))
+    }
+
     fn define(&mut self, home: Home) -> Value {
         self.homes.push(home);
         Value(self.homes.len() - 1)
@@ -53,8 +101,37 @@ impl Calls {
         slots
     }
 
-    /// The frame holds the width, which a rolled kernel takes as its fifth argument, then the
-    /// temporaries, then the arguments. `callee` names the kernel for an operation.
+    pub fn temporaries(&self) -> usize {
+        self.slots().into_iter().max().map_or(0, |slot| slot + 1)
+    }
+
+    /// The instructions of the library's interpreter, which defines them.
+    pub fn program(&self) -> Vec<u16> {
+        let slots = self.slots();
+        let place = |value: &Value| {
+            let (array, index) = match self.homes[value.0] {
+                Home::Argument(argument, index) => (argument / 2, index),
+                Home::Temporary => (2, slots[value.0]),
+            };
+            assert!(index < 4, "an index has two bits");
+            (4 * array + index) as u16
+        };
+        let instruction = |Step { operation, result, inputs }: &Step| {
+            let kernel = match operation {
+                Operation::Mul | Operation::Square => 0,
+                Operation::Add => 1,
+                Operation::Sub => 2,
+                Operation::Half => 3,
+                Operation::NegateIf => unreachable!("no formula negates"),
+            };
+            [result, &inputs[0], &inputs[inputs.len() - 1]]
+                .into_iter()
+                .fold(kernel, |word, value| word << 4 | place(value))
+        };
+        self.steps.iter().map(instruction).collect()
+    }
+
+    /// The frame holds the temporaries, then the arguments. `callee` names an operation's kernel.
     pub fn lines(
         &self,
         words: usize,
@@ -62,23 +139,18 @@ impl Calls {
         callee: impl Fn(Operation) -> String,
     ) -> Vec<String> {
         let (slots, size) = (self.slots(), 4 * words);
-        let frame = 4 + size * (slots.iter().max().unwrap_or(&0) + 1);
+        let frame = size * self.temporaries();
         let saved = |argument: usize| format!("[sp, #{}]", frame + 4 * argument);
 
-        let mut lines = vec![
-            "push {{r0-r11, lr}}".to_owned(),
-            format!("sub sp, #{frame}"),
-            format!("movs r0, #{words}"),
-            "str r0, [sp]".to_owned(),
-            "2:".to_owned(),
-        ];
+        let mut lines =
+            vec!["push {{r0-r11, lr}}".to_owned(), format!("sub sp, #{frame}"), "2:".to_owned()];
         for Step { operation, result, inputs } in &self.steps {
             let (mut loads, mut sums) = (Vec::new(), Vec::new());
             loads.extend(reads_prime.then(|| format!("ldr r1, {}", saved(1))));
             for (register, value) in [0, 2, 3].into_iter().zip([result].into_iter().chain(inputs)) {
                 match self.homes[value.0] {
                     Home::Temporary => {
-                        sums.push(format!("add r{register}, sp, #{}", 4 + size * slots[value.0]));
+                        sums.push(format!("add r{register}, sp, #{}", size * slots[value.0]));
                     }
                     Home::Argument(argument, index) => {
                         loads.push(format!("ldr r{register}, {}", saved(argument)));
@@ -138,11 +210,5 @@ impl Builder for Calls {
 
     fn square(&mut self, a: Value) -> Value {
         self.call(Operation::Square, &[a])
-    }
-
-    fn mul_sub(&mut self, [a, b]: [Value; 2], [c, d]: [Value; 2]) -> Value {
-        let first = self.mul(a, b);
-        let second = if c == d { self.square(c) } else { self.mul(c, d) };
-        self.sub(first, second)
     }
 }

@@ -4,6 +4,7 @@
 //! No routine branches on, or forms an address from, the value of a field element.
 
 mod allocate;
+pub mod carryless;
 mod code;
 mod fused;
 mod integer;
@@ -19,7 +20,7 @@ use self::code::Code;
 use self::fused::Calls;
 use self::montgomery::Sparse;
 use crate::curves::{number, prime_rows};
-use crate::formula::{Routine, jacobian};
+use crate::formula::{Routine, edwards, jacobian};
 use crate::target::{Profile, Target};
 use crate::weierstrass::Shape;
 
@@ -91,8 +92,11 @@ pub fn kernels(target: &Target) -> String {
         .map(|family| (family.name.clone(), family))
         .collect();
 
-    let mut source: String = families.values().map(|family| set(family, target.profile)).collect();
-    source += &solinas_set();
+    let mut source: String = match target.profile {
+        Profile::Fast => families.values().map(unrolled_set).collect(),
+        Profile::Small => families.values().map(rolled_set).chain([programs()]).collect(),
+    };
+    source += &solinas_set(target.profile);
     let sparse = families.values().filter_map(|family| {
         Some(format!("(&{:?}, &{})", family.sparse.as_ref()?.prime, family.name.to_uppercase()))
     });
@@ -106,43 +110,77 @@ pub fn kernels(target: &Target) -> String {
         )
 }
 
-fn set(family: &Family, profile: Profile) -> String {
-    let Family { name, words, sparse } = family;
-    // The library's rolled kernels serve every width, and keep the calling convention.
-    let symbol = |operation: Operation, kind: &str| match profile {
-        Profile::Small => format!("rolled_{operation:?}").to_lowercase(),
-        Profile::Fast => format!("{name}_{kind}{operation:?}").to_lowercase(),
-    };
-    let (mut source, mut negation) = (String::new(), String::new());
-    if profile == Profile::Fast {
-        let code =
-            |operation, block| montgomery::routine(operation, *words, sparse.as_ref(), block);
-        source += &exported_kernels(name, &Operation::EXPORTED, code);
-        source += &exported_kernels(name, &[Operation::NegateIf], code);
-        negation = format!(".with_negation({})", symbol(Operation::NegateIf, ""));
-        source += &inner(&symbol(Operation::Half, "inner_"), &[4], |b| code(Operation::Half, b));
-    }
+fn jacobian_routines() -> impl Iterator<Item = Routine> {
+    SHAPES.map(jacobian::doubling).into_iter().chain([jacobian::ADD])
+}
 
-    let mut fuse = |routine: Routine| {
-        let mut calls = Calls::default();
-        (routine.formula)(&mut calls);
-        let lines = calls.lines(*words, sparse.is_none(), |operation| symbol(operation, "inner_"));
-        let symbol = format!("{name}_{}", routine.name).to_lowercase();
-        source += &function(&symbol, FUSED, &lines);
-        format!("\n    .with(Routine::{}, {symbol}, {:?})", routine.name, calls.lengths)
-    };
-    let routines = SHAPES.map(jacobian::doubling).into_iter().chain([jacobian::ADD]);
-    let fused: String = routines.map(&mut fuse).collect();
+/// The library's rolled kernels serve every width.
+fn rolled_set(Family { name, words, .. }: &Family) -> String {
+    format!("pub(crate) static {}: Kernels = Kernels::rolled({words});\n\n", name.to_uppercase())
+}
+
+/// The source of `program`, which gives a routine's instructions, and of the room that they need.
+fn programs() -> String {
+    let (mut arms, mut temporaries) = (String::new(), 0);
+    for routine in jacobian_routines() {
+        let calls = Calls::of(routine);
+        temporaries = calls.temporaries().max(temporaries);
+        let (name, program, lengths) = (routine.name, calls.program(), calls.lengths);
+        arms += &format!("        Routine::{name} => Some((&{program:?}, {lengths:?})),\n");
+    }
+    format!(
+        "pub(super) const TEMPORARIES: usize = {temporaries};\n\n#[inline(always)]\n\
+         pub(super) fn program(routine: Routine) -> Option<(&'static [u16], [usize; 2])> {{\n    \
+         match routine {{\n{arms}        _ => None,\n    }}\n}}\n\n"
+    )
+}
+
+fn unrolled_set(Family { name, words, sparse }: &Family) -> String {
+    let symbol =
+        |operation: Operation, kind: &str| format!("{name}_{kind}{operation:?}").to_lowercase();
+    let code = |operation, block| montgomery::routine(operation, *words, sparse.as_ref(), block);
+    let mut source = exported_kernels(name, &Operation::EXPORTED, code);
+    source += &exported_kernels(name, &[Operation::NegateIf], code);
+    source += &inner(&symbol(Operation::Half, "inner_"), &[4], |b| code(Operation::Half, b));
+    let negation = format!(".with_negation({})", symbol(Operation::NegateIf, ""));
+
+    let fused = fuse(&mut source, name, *words, sparse.is_none(), jacobian_routines());
 
     let kernels = Operation::EXPORTED.map(|operation| symbol(operation, "")).join(", ");
     let value = format!("Kernels::new({words}, [{kernels}]){negation}{fused}");
     source + &format!("pub(crate) static {}: Kernels = {value};\n\n", name.to_uppercase())
 }
 
-fn solinas_set() -> String {
+/// Adds the routines to `source`, and returns the calls that put them into a `Kernels`.
+fn fuse(
+    source: &mut String,
+    family: &str,
+    words: usize,
+    reads_prime: bool,
+    routines: impl IntoIterator<Item = Routine>,
+) -> String {
+    let kernel = |operation: Operation| format!("{family}_inner_{operation:?}").to_lowercase();
+    let with = |routine: Routine| {
+        let (calls, symbol) =
+            (Calls::of(routine), format!("{family}_{}", routine.name).to_lowercase());
+        *source += &function(&symbol, FUSED, &calls.lines(words, reads_prime, kernel));
+        format!("\n    .with(Routine::{}, {symbol}, {:?})", routine.name, calls.lengths)
+    };
+    routines.into_iter().map(with).collect()
+}
+
+fn solinas_set(profile: Profile) -> String {
     let name = SOLINAS_255.to_lowercase();
     let kernels =
         Operation::EXPORTED.map(|operation| format!("{name}_{operation:?}").to_lowercase());
+    let set = format!("Kernels::new({}, [{}])", solinas::WORDS, kernels.join(", "));
+    let mut source = exported_kernels(&name, &Operation::EXPORTED, solinas::routine);
+    let routines = edwards::MINUS_ONE.into_iter().filter(|_| profile == Profile::Fast);
+    let fused = fuse(&mut source, &name, solinas::WORDS, false, routines);
+    source += &format!("pub(crate) static {SOLINAS_255}: Kernels = {set}{fused};\n\n");
+    if profile == Profile::Small {
+        return source;
+    }
     let step = format!("bl {{{name}_inner_step}}");
     let repeat = [
         "push {{r0-r11, lr}}",
@@ -156,15 +194,12 @@ fn solinas_set() -> String {
         "pop {{r0-r11, pc}}",
     ];
     [
-        exported_kernels(&name, &Operation::EXPORTED, solinas::routine),
+        source,
         inner(&format!("{name}_inner_step"), &[4, 5], solinas::ladder_step),
         function(&format!("{name}_step"), FUSED, &repeat.map(str::to_owned)),
         format!(
-            "pub(crate) static {SOLINAS_255}: Kernels = Kernels::new({}, [{}]);\n\n\
-             pub(crate) static {SOLINAS_255}_LADDER: Kernels = Kernels::new({0}, [{1}])\n    \
+            "pub(crate) static {SOLINAS_255}_LADDER: Kernels = {set}\n    \
              .with(Routine::LadderStep, {name}_step, {:?});\n\n",
-            solinas::WORDS,
-            kernels.join(", "),
             solinas::LADDER_LENGTHS,
         ),
     ]

@@ -4,9 +4,8 @@ use num_bigint::BigUint;
 
 use super::Catalog;
 use crate::binary::Model;
+use crate::carryless;
 use crate::curves::{Row, number};
-use crate::target::Assembly;
-use crate::x86_64::carryless;
 
 impl Catalog {
     /// The static's type and value.
@@ -21,10 +20,9 @@ impl Catalog {
         });
 
         let exponents = &model.exponents;
-        let kernels = if self.target.assembly == Some(Assembly::X86_64) {
-            format!("Some(&crate::arch::binary::generated::{})", carryless::static_name(exponents))
-        } else {
-            "None".to_owned()
+        let kernels = match carryless::static_name(&self.target, exponents) {
+            Some(name) => format!("Some(&crate::arch::binary::generated::{name})"),
+            None => "None".to_owned(),
         };
         let domain = self.domain(row, &(BigUint::from(1u8) << model.degree()));
         let [a, b, root_b] = [number(row.a), number(row.b), model.root_b()].map(|value| {

@@ -30,7 +30,7 @@ impl Catalog {
             Some(prime) => {
                 let has_ladder = row.form == Form::Montgomery;
                 let kernels = kernels_source(match self.target.assembly {
-                    Some(Assembly::X86_64) => Some(prime.name().to_uppercase()),
+                    Some(Assembly::X86_64 | Assembly::Aarch64) => Some(prime.name().to_uppercase()),
                     Some(Assembly::Arm) => arm::solinas_name(&self.target, &p.0, has_ladder),
                     None => None,
                 });

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::curves::{Form, Row, number, rows};
 use crate::prime::Prime;
 use crate::target::{Assembly, Profile, Target};
-use crate::{arm, x86_64};
+use crate::{aarch64, arm, x86_64};
 
 /// The source of the catalogue, and the binary files that it includes.
 pub struct Catalog {
@@ -72,10 +72,15 @@ pub fn catalog(target: &Target) -> Catalog {
     let all: Vec<String> =
         rows().filter(fits).map(|row| format!("&{}", static_name(row.name))).collect();
     catalog.source += &format!("pub(super) static ALL: &[&SharedGroup] = &[{}];\n", all.join(", "));
+    let names = rows().filter(fits).map(|Row { name, aliases, oids, standards, .. }| {
+        format!("    Names {{ name: {name:?}, aliases: &{aliases:?}, oids: &{oids:?}, standards: &{standards:?} }},\n")
+    });
+    catalog.source +=
+        &format!("pub(super) static NAMES: &[Names] = &[\n{}];\n", String::from_iter(names));
     catalog
 }
 
-fn static_name(name: &str) -> String {
+pub fn static_name(name: &str) -> String {
     name.replace("brainpool", "brainpool_").replace('-', "_").to_uppercase()
 }
 
@@ -84,7 +89,7 @@ fn kernels_source(name: Option<String>) -> String {
     name.map_or("None".to_owned(), |name| format!("Some(&crate::arch::generated::{name})"))
 }
 
-fn is_nist_name(name: &str) -> bool {
+pub fn is_nist_name(name: &str) -> bool {
     matches!(name.split_once('-'), Some(("P" | "K" | "B", _)))
 }
 
@@ -99,7 +104,7 @@ impl Catalog {
     /// The source of the row's `Domain`.
     fn domain(&self, row: &Row, field_size: &BigUint) -> String {
         let target = &self.target;
-        let Row { name, aliases, oids, standards, form, .. } = row;
+        let Row { name, form, .. } = row;
         let [modulus, a, b, gx, gy, n] = [row.modulus, row.a, row.b, row.gx, row.gy, row.order]
             .map(|hex| target.uint(&number(hex)));
         let cofactor = target.uint(&row.cofactor.into());
@@ -107,8 +112,8 @@ impl Catalog {
         let r2 = target.uint(&self.montgomery(&order, &self.montgomery(&order, &1u8.into())));
         let embedding_degree = embedding_degree(field_size, &order);
         format!(
-            "Domain::named(
-        &Names {{ name: {name:?}, aliases: &{aliases:?}, oids: &{oids:?}, standards: &{standards:?} }},
+            "Domain::new(
+        Some({name:?}),
         Parameters {{
             form: Form::{form:?},
             modulus: {modulus},
@@ -119,7 +124,7 @@ impl Catalog {
             order: {n},
             cofactor: {cofactor},
         }},
-        {r2},
+        Modulus::from_constants({n}, {r2}),
         {embedding_degree:?},
     )"
         )
@@ -142,6 +147,7 @@ impl Catalog {
         let assembly = self.target.assembly.filter(|_| self.target.holds(&prime.0));
         let kernels = kernels_source(assembly.map(|assembly| match assembly {
             Assembly::X86_64 => x86_64::static_name(&prime.0),
+            Assembly::Aarch64 => aarch64::static_name(&prime.0),
             Assembly::Arm => arm::static_name(&self.target, &prime.0),
         }));
         let value = format!(
@@ -159,10 +165,10 @@ impl Catalog {
         if !row.is_headline() || is_too_wide || self.target.profile == Profile::Small {
             return "None".to_owned();
         }
-        // For a 256-bit curve: 5 KiB with 24 doublings, or 86 KiB with none. A tenth row for
+        // For a 256-bit curve: 4 KiB with 32 doublings, or 86 KiB with none. An eighth row for
         // the top digit alone puts it last, so that only one addition has to be complete.
-        let ten_rows = ((number(row.order).bits() as usize).div_ceil(4) - 1).div_ceil(9);
-        let (window, passes) = if self.target.bare_metal { (4, ten_rows) } else { (6, 1) };
+        let eight_rows = ((number(row.order).bits() as usize).div_ceil(4) - 1).div_ceil(7);
+        let (window, passes) = if self.target.bare_metal { (4, eight_rows) } else { (6, 1) };
         let bytes = image(self, &Geometry { window, passes });
         let words = bytes.len() * 8 / self.target.word_bits;
         let file = format!("{}.table", row.name);

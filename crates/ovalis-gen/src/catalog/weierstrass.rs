@@ -2,12 +2,14 @@
 
 use super::Catalog;
 use crate::curves::{Row, number};
+use crate::target::Profile;
 use crate::weierstrass::{Model, Point};
 
 impl Catalog {
     /// The static's type and value.
     pub(super) fn weierstrass(&mut self, row: &Row) -> (String, String) {
-        let model = Model::new(row);
+        let is_small = self.target.profile == Profile::Small;
+        let model = if is_small { Model::as_given(row) } else { Model::new(row) };
         let p = &model.field;
         let table = self.table(row, |catalog, geometry| {
             let rows = geometry.rows(&number(row.order));
@@ -32,6 +34,8 @@ impl Catalog {
                 lattice.bits,
             )
         });
+        let [isomorphism, endomorphism] = [isomorphism, endomorphism]
+            .map(|value| format!("Shortcut([{}])", if is_small { "" } else { &value }));
         let (field_type, field) = self.prime_field(p);
         let domain = self.domain(row, &p.0);
         let [a, b, b3] = [&model.a, &model.b, &(&model.b * 3u8)].map(|c| self.element(p, c));

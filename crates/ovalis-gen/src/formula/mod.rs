@@ -1,6 +1,7 @@
 //! Point formulas, described once in field operations. Each processor's back end builds them into
 //! whole routines.
 
+pub mod edwards;
 pub mod jacobian;
 
 /// A point formula, named as in the library's `Routine`.
@@ -24,11 +25,16 @@ pub trait Builder {
     fn set(&mut self, target: Value, value: Value);
     fn add(&mut self, a: Value, b: Value) -> Value;
     fn sub(&mut self, a: Value, b: Value) -> Value;
+    /// Only Montgomery residues are halved.
     fn half(&mut self, a: Value) -> Value;
     fn mul(&mut self, a: Value, b: Value) -> Value;
     fn square(&mut self, a: Value) -> Value;
     /// The first product minus the second.
-    fn mul_sub(&mut self, first: [Value; 2], second: [Value; 2]) -> Value;
+    fn mul_sub(&mut self, [a, b]: [Value; 2], [c, d]: [Value; 2]) -> Value {
+        let first = self.mul(a, b);
+        let second = if c == d { self.square(c) } else { self.mul(c, d) };
+        self.sub(first, second)
+    }
 }
 
 impl Formula<'_> {

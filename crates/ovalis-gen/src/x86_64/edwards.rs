@@ -7,25 +7,97 @@
 use super::allocate::Linkage;
 use super::solinas::{Folding, Number, Solinas};
 use super::{FUSED, MUL, SQUARE, function};
+use crate::formula::{self, Builder, Value, edwards};
 
-type Routine = (&'static str, fn(&mut Folding));
+type Written = fn(&mut Folding);
+type Routine = (&'static str, Box<dyn Fn(&mut Folding)>);
 
 fn routines(prime: Solinas) -> Vec<Routine> {
-    let mut routines: Vec<Routine> = match prime {
-        Solinas::P25519 => vec![
-            ("EdwardsDoubleMinusOne", double::<true>),
-            ("EdwardsAddMinusOne", add_minus_one::<3>),
-            ("EdwardsAddProjectiveMinusOne", add_minus_one::<4>),
-            ("EdwardsAddSignedMinusOne", add_signed_minus_one),
-        ],
-        Solinas::P448 => vec![
-            ("EdwardsDoubleOne", double::<false>),
-            ("EdwardsAddOne", add_one::<3>),
-            ("EdwardsAddProjectiveOne", add_one::<4>),
-        ],
+    let (shared, own): (_, &[(_, Written)]) = match prime {
+        Solinas::P25519 => {
+            (edwards::MINUS_ONE, &[("EdwardsAddSignedMinusOne", add_signed_minus_one)])
+        }
+        Solinas::P448 => (edwards::ONE, &[]),
     };
-    routines.extend::<[Routine; 2]>([("LadderSteps", ladder_step), ("SquareInPlace", square)]);
+    let mut routines = Vec::<Routine>::new();
+    for formula::Routine { name, formula } in shared {
+        routines.push((
+            name,
+            Box::new(move |folding| formula(&mut Named { folding, numbers: Vec::new() })),
+        ));
+    }
+    for &(name, formula) in
+        own.iter().chain(&[("LadderSteps", ladder_step as _), ("SquareInPlace", square as _)])
+    {
+        routines.push((name, Box::new(formula)));
+    }
     routines
+}
+
+/// Builds a shared formula, whose values are places in `numbers`.
+struct Named<'a> {
+    folding: &'a mut Folding,
+    numbers: Vec<Number>,
+}
+
+impl Named<'_> {
+    fn name(&mut self, number: Number) -> Value {
+        self.numbers.push(number);
+        Value(self.numbers.len() - 1)
+    }
+
+    fn elements(&mut self, numbers: [Number; 4], count: usize, array: usize) -> Vec<Value> {
+        self.folding.lengths[array] = count;
+        numbers.into_iter().take(count).map(|number| self.name(number)).collect()
+    }
+
+    fn apply(
+        &mut self,
+        operation: fn(&mut Folding, &Number, &Number) -> Number,
+        a: Value,
+        b: Value,
+    ) -> Value {
+        let result = operation(self.folding, &self.numbers[a.0], &self.numbers[b.0]);
+        self.name(result)
+    }
+}
+
+impl Builder for Named<'_> {
+    fn state_elements(&mut self, count: usize) -> Vec<Value> {
+        let numbers = self.folding.state();
+        self.elements(numbers, count, 0)
+    }
+
+    fn operand_elements(&mut self, count: usize) -> Vec<Value> {
+        let numbers = self.folding.operand();
+        self.elements(numbers, count, 1)
+    }
+
+    fn set(&mut self, target: Value, value: Value) {
+        let place = self.numbers[target.0].clone();
+        let number = std::mem::replace(&mut self.numbers[value.0], place);
+        self.folding.set(&self.numbers[target.0], number);
+    }
+
+    fn add(&mut self, a: Value, b: Value) -> Value {
+        self.apply(Folding::add, a, b)
+    }
+
+    fn sub(&mut self, a: Value, b: Value) -> Value {
+        self.apply(Folding::sub, a, b)
+    }
+
+    fn half(&mut self, _: Value) -> Value {
+        unreachable!("no Edwards formula halves")
+    }
+
+    fn mul(&mut self, a: Value, b: Value) -> Value {
+        self.apply(Folding::mul, a, b)
+    }
+
+    fn square(&mut self, a: Value) -> Value {
+        self.mul(a, a)
+    }
 }
 
 /// The source of the kernels for both primes.
@@ -58,53 +130,11 @@ fn square(f: &mut Folding) {
     f.set(&a, square);
 }
 
-/// 3M + 4S, for a = -1 or a = 1.
-fn double<const MINUS_ONE: bool>(k: &mut Folding) {
-    let [e, g, h, f] = k.state();
-    let (x, y, z) = (k.mul(&e, &f), k.mul(&g, &h), k.mul(&f, &g));
-    let both = k.add(&x, &y);
-    let (xx, yy) = (k.square(&x), k.square(&y));
-    let zz = k.square(&z);
-    let [sum_at, difference_at] = if MINUS_ONE { [&h, &g] } else { [&g, &h] };
-    let sum = k.add(&yy, &xx);
-    k.set(sum_at, sum);
-    let difference = k.sub(&yy, &xx);
-    k.set(difference_at, difference);
-    let square = k.square(&both);
-    let zz2 = k.add(&zz, &zz);
-    let f3 = k.sub(&zz2, &g);
-    k.set(&f, f3);
-    let e3 = k.sub(&square, sum_at);
-    k.set(&e, e3);
-}
-
-/// Sets G and F to D + C and D - C, for C = T t2 and D = Z z2. An entry of three has z2 = 1.
-fn denominators(k: &mut Folding, [e, g, h, f]: &[Number; 4], entry: &[Number]) {
-    let (t, z) = (k.mul(e, h), k.mul(f, g));
-    let c = k.mul(&t, &entry[2]);
-    let d = match entry.get(3) {
-        Some(z2) => k.mul(&z, z2),
-        None => z,
-    };
-    sum_and_difference(k, [g, f], &d, &c);
-}
-
 fn sum_and_difference(k: &mut Folding, targets: [&Number; 2], a: &Number, b: &Number) {
     let sum = k.add(a, b);
     k.set(targets[0], sum);
     let difference = k.sub(a, b);
     k.set(targets[1], difference);
-}
-
-/// 7M, or 8M with a projective entry.
-fn add_minus_one<const K: usize>(k: &mut Folding) {
-    let (state, entry) = (k.state(), k.operand::<K>());
-    let [e, g, h, f] = &state;
-    let (x, y) = (k.mul(e, f), k.mul(g, h));
-    let (plus, minus) = (k.add(&y, &x), k.sub(&y, &x));
-    denominators(k, &state, &entry);
-    let (b, a) = (k.mul(&plus, &entry[0]), k.mul(&minus, &entry[1]));
-    sum_and_difference(k, [h, e], &b, &a);
 }
 
 /// 7M. The opposite entry has its first two elements swapped, and swaps G and F.
@@ -125,20 +155,6 @@ fn add_signed_minus_one(k: &mut Folding) {
     let factor = k.select(negative, first, second);
     let a = k.mul(&minus, &factor);
     sum_and_difference(k, [h, e], &b, &a);
-}
-
-/// 8M, or 9M with a projective entry.
-fn add_one<const K: usize>(k: &mut Folding) {
-    let (state, entry) = (k.state(), k.operand::<K>());
-    let [e, g, h, f] = &state;
-    let (x, y) = (k.mul(e, f), k.mul(g, h));
-    denominators(k, &state, &entry);
-    let (first, second) = (k.add(&x, &y), k.add(&entry[0], &entry[1]));
-    let (a, b) = (k.mul(&x, &entry[0]), k.mul(&y, &entry[1]));
-    sum_and_difference(k, [e, h], &b, &a);
-    let all = k.mul(&first, &second);
-    let e3 = k.sub(&all, e);
-    k.set(e, e3);
 }
 
 /// 5M + 4S and a multiplication by a word.

@@ -3,7 +3,6 @@
 //! No routine branches on, or forms an address from, the value of a field element.
 
 mod allocate;
-pub mod carryless;
 mod code;
 pub mod edwards;
 mod fused;

@@ -66,6 +66,7 @@ fn words_for(value: &BigUint) -> usize {
 }
 
 /// A field element, and the largest number that its words can hold.
+#[derive(Clone)]
 pub struct Number {
     words: Vec<Operand>,
     max: BigUint,

@@ -51,20 +51,21 @@ impl fmt::Display for Armor {
 ///
 /// Try the untouched input first.
 pub fn remove(input: &[u8]) -> Option<Buffer> {
-    if let Some(bytes) = plain_hex(input) {
+    if let Some(bytes) = plain_hex(input.trim_ascii()) {
         return Some(bytes);
     }
     let (armor, bytes) = decode(&text::decode(input)?).ok()?;
     (armor != Armor::OddHex).then_some(bytes)
 }
 
-/// The commonest case, which a batch meets a million times.
+/// The commonest case, which a batch meets a million times, and a long ciphertext is.
 pub(crate) fn plain_hex(input: &[u8]) -> Option<Buffer> {
     let mut bytes = Buffer::new(vec![0; input.len() / 2]);
     (!base16ct::mixed::decode(input, &mut bytes).ok()?.is_empty()).then_some(bytes)
 }
 
 /// Hex in either case, with or without separators and `0x`. The digits must make whole bytes.
+#[doc(hidden)]
 pub fn from_hex(text: &str) -> Result<Buffer> {
     match plain_hex(text.as_bytes()).map_or_else(|| digits::hex(text), |b| Ok((Armor::Hex, b)))? {
         (Armor::OddHex, _) => Err(invalid("hex", "it has an odd number of digits")),
@@ -73,11 +74,13 @@ pub fn from_hex(text: &str) -> Result<Buffer> {
 }
 
 /// A big-endian number in hex, as [`from_hex`] but with any number of digits.
+#[doc(hidden)]
 pub fn number_from_hex(text: &str) -> Result<Buffer> {
     Ok(digits::hex(text)?.1)
 }
 
 /// Lower-case hex.
+#[doc(hidden)]
 pub fn to_hex(bytes: &[u8]) -> String {
     base16ct::lower::encode_string(bytes)
 }

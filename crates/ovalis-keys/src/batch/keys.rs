@@ -79,7 +79,7 @@ impl Keys {
         // What is not a string is a JWK or an array of bytes.
         let text = serde_json::from_str::<String>(json).ok();
         let text = unprefixed(text.as_deref().unwrap_or(json));
-        let key = Reader::new().curve(curve).public_key(text.as_bytes())?;
+        let key = Reader::new().with_curve(curve).public_key(text.as_bytes())?;
         match &self.default {
             None => Ok(Entry::new(key)),
             Some(default) if default.key == key => Ok(default.clone()),

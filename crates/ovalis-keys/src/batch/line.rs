@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::Batch;
@@ -26,6 +27,31 @@ struct Line<'a> {
     message: Option<Text<'a>>,
     message_hex: Option<Text<'a>>,
     digest: Option<Text<'a>>,
+    version: Option<u64>,
+    // A line that asks for one of these would get the verdict of a line that does not.
+    context: Option<IgnoredAny>,
+    low_s: Option<IgnoredAny>,
+    padding: Option<IgnoredAny>,
+    ph: Option<IgnoredAny>,
+    salt_length: Option<IgnoredAny>,
+}
+
+impl Line<'_> {
+    fn check_members(&self) -> Result<()> {
+        if let Some(version) = self.version.filter(|&version| version != 1) {
+            return Err(Error::Unsupported(format!("version {version} of a batch's line")));
+        }
+        let options = [
+            ("context", self.context),
+            ("low_s", self.low_s),
+            ("padding", self.padding),
+            ("ph", self.ph),
+            ("salt_length", self.salt_length),
+        ];
+        options.iter().find(|(_, value)| value.is_some()).map_or(Ok(()), |(name, _)| {
+            Err(Error::Unsupported(format!("{name} in a single line of a batch")))
+        })
+    }
 }
 
 /// A line with its armour off.
@@ -43,12 +69,13 @@ impl<'a> Job<'a> {
         let object = object.ok_or_else(|| invalid("line", "it is not a JSON object"))?;
         let line: Line = serde_json::from_slice(object).map_err(|cause| {
             let what = if cause.is_data() {
-                "a member is repeated or no string"
+                "a member is repeated or of the wrong type"
             } else {
                 "it is not JSON"
             };
             invalid("line", format_args!("{what} at column {}", cause.column()))
         })?;
+        line.check_members()?;
         let from_hex =
             |Text(digits)| armor::from_hex(unprefixed(&digits)).map(|bytes| bytes.to_vec());
         let (content, is_digest) = match (line.message, line.message_hex, line.digest) {

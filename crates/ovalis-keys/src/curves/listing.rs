@@ -70,6 +70,7 @@ impl Listing {
     }
 
     /// The curve in the form that the conversion leads to, with the image of a point if given.
+    #[doc(hidden)]
     pub fn converted<F: PrimeField>(
         curve: &Curve,
         conversion: &Conversion<F>,

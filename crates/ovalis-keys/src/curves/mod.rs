@@ -9,8 +9,11 @@ pub(crate) mod x962;
 
 use der::Decode;
 use der::asn1::AnyRef;
+#[doc(hidden)]
 pub use facts::Facts;
-pub use forms::{equation_named, equation_of, form_name, weierstrass};
+pub use forms::weierstrass;
+#[doc(hidden)]
+pub use forms::{equation_named, equation_of, form_name};
 pub use listing::Listing;
 use ovalis::{Curve, catalog};
 
@@ -49,6 +52,7 @@ fn nearest_names(wanted: &str) -> Vec<&'static str> {
 }
 
 /// The name, or a description of a curve that has none.
+#[doc(hidden)]
 pub fn label(curve: &Curve) -> String {
     curve
         .name()
@@ -85,11 +89,13 @@ pub fn read(input: &[u8]) -> Result<Curve> {
 }
 
 /// The explicit `ECParameters` of SEC 1 in DER.
+#[doc(hidden)]
 pub fn to_der(curve: &Curve) -> Result<Buffer> {
     x962::encode_explicit(curve, false)
 }
 
 /// The same in PEM.
+#[doc(hidden)]
 pub fn to_pem(curve: &Curve) -> Result<Buffer> {
     Ok(pem::encode("EC PARAMETERS", &to_der(curve)?))
 }

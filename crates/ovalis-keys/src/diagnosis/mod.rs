@@ -128,7 +128,7 @@ impl Search<'_> {
         let of_options = || {
             let lax = Verifying { hash, ..Verifying::default() };
             let is_strict =
-                options.low_s || options.padding.is_some() || options.salt_len.is_some();
+                options.low_s || options.padding.is_some() || options.salt_length.is_some();
             let verify = || self.key.verify(hashed.as_message(), self.signature, &lax).ok();
             if matches!(self.key, PublicKey::EdDsa(_)) {
                 return [
@@ -136,15 +136,15 @@ impl Search<'_> {
                     (true, "as prehashed EdDSA (ph)"),
                 ]
                 .into_iter()
-                .find(|&(prehash, _)| {
-                    let options = Verifying { prehash, ..options.clone() };
+                .find(|&(ph, _)| {
+                    let options = Verifying { ph, ..options.clone() };
                     passes(&self.key, &hashed, self.signature, &options)
                 })
                 .map(|(_, change)| change.to_owned());
             }
             Some(match is_strict.then(verify)??.padding {
-                Some(Padding::Pss { salt_len, .. }) => {
-                    format!("with the padding pss and a salt of {salt_len} bytes")
+                Some(Padding::Pss { salt_length, .. }) => {
+                    format!("with the padding pss and a salt of {salt_length} bytes")
                 }
                 Some(_) => "with the padding pkcs1".to_owned(),
                 None => "if a high s were allowed".to_owned(),

@@ -8,6 +8,7 @@ use ovalis::{Cipher, Hash};
 use toml::{Table, Value};
 
 use crate::error::invalid;
+use crate::text::spelling;
 use crate::{Error, Result, text};
 
 const VERSION: i64 = 1;
@@ -84,7 +85,7 @@ fn visit_mac(mut mac: Mac, hash: Hash, settings: &mut impl Settings) -> Mac {
     }
     mac.hash = hash;
     settings.flag("mac_key_first", &mut mac.key_first);
-    settings.flag("mac_key_hashed", &mut mac.hashed_key);
+    settings.flag("mac_key_hashed", &mut mac.key_hashed);
     let lengths = choices([
         ("none", LabelLength::None),
         ("bits", LabelLength::Bits),
@@ -120,7 +121,6 @@ impl Settings for Reading {
     fn choice<T: Copy>(&mut self, key: &str, value: &mut T, choices: &Choices<T>) {
         let names: Vec<_> = choices.iter().map(|(name, _)| name.as_str()).collect();
         self.take(key, value, &format!("one of {}", names.join(", ")), |given| {
-            let spelling = |name: &str| name.to_lowercase().replace([' ', '-', '_', '/', '.'], "");
             let given = spelling(given.as_str()?);
             choices.iter().find(|(name, _)| spelling(name) == given).map(|&(_, value)| value)
         });

@@ -5,6 +5,7 @@ use ovalis::hpke::Hpke;
 use ovalis::{Cipher, Hash, Policy};
 
 use super::dialect_file;
+use crate::text::spelling;
 use crate::{Algorithm, Error, Result};
 
 /// A way to encrypt, with everything but the caller's [`Inputs`](super::Inputs).
@@ -59,9 +60,6 @@ impl Scheme {
 
     /// The scheme with this name. Case and punctuation do not matter.
     pub fn named(name: &str) -> Result<Self> {
-        let spelling = |name: &str| {
-            name.to_lowercase().replace("++", "pp").replace(|c: char| !c.is_alphanumeric(), "")
-        };
         let (wanted, all) = (spelling(name), Self::all());
         if let Some((_, scheme)) = all.iter().find(|(known, _)| spelling(known) == wanted) {
             return Ok(*scheme);
@@ -70,7 +68,8 @@ impl Scheme {
             .into_iter()
             .map(|(known, _)| (strsim::damerau_levenshtein(&spelling(&known), &wanted), known));
         let nearest = distances.min().filter(|&(distance, _)| distance <= 2);
-        Err(Error::UnknownScheme { name: name.into(), suggestion: nearest.map(|(_, name)| name) })
+        let suggestions = nearest.into_iter().map(|(_, name)| name).collect();
+        Err(Error::UnknownScheme { name: name.into(), suggestions })
     }
 
     /// The ECIES dialect that a dialect file describes. `docs/ecies.md` has the format.
@@ -87,6 +86,7 @@ impl Scheme {
     }
 
     /// Whether the IV is agreed beforehand. No tag covers it, so a wrong one goes unnoticed.
+    #[doc(hidden)]
     pub fn takes_iv(&self) -> bool {
         matches!(self, Self::Ecies(dialect) if dialect.iv == Iv::Given)
     }

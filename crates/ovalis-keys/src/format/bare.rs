@@ -124,10 +124,12 @@ pub fn private_key(curve: &Curve, bytes: &[u8]) -> Result<PrivateKey> {
     }
     let key = ovalis::SecretKey::from_bytes(curve.clone(), bytes).map_err(|_| {
         let (name, len) = (label(curve), bytes.len());
-        invalid(
-            "private key",
-            format_args!("its {len} bytes are zero or not below the order of {name}"),
-        )
+        let cause = if len > curve.scalar_bytes() {
+            format!("its {len} bytes are too many for {name}, and are in no known format")
+        } else {
+            format!("its {len} bytes are zero or not below the order of {name}")
+        };
+        invalid("private key", cause)
     })?;
     Ok(PrivateKey::Ec(key))
 }

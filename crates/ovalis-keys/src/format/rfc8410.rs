@@ -36,7 +36,7 @@ pub fn private_key(curve: &Curve, bytes: &[u8]) -> Result<PrivateKey> {
     let key = match Algorithm::on(curve.clone()) {
         // NaCl and OpenSSH keep the public key after the private one.
         Algorithm::EdDsa(algorithm) if stored.is_empty() || stored.len() == seed.len() => {
-            eddsa::SigningKey::from_bytes(algorithm, seed).ok().map(PrivateKey::EdDsa)
+            eddsa::SecretKey::from_bytes(algorithm, seed).ok().map(PrivateKey::EdDsa)
         }
         Algorithm::Xdh(algorithm) => {
             xdh::SecretKey::from_bytes(algorithm, bytes).ok().map(PrivateKey::Xdh)
@@ -60,7 +60,7 @@ pub fn public_key(curve: &Curve, bytes: &[u8]) -> Result<(PublicKey, Option<&'st
         _ => return Err(wrong_length("public key", curve, bytes)),
     };
     let key = match Algorithm::on(curve.clone()) {
-        Algorithm::EdDsa(algorithm) => match eddsa::VerifyingKey::from_bytes(algorithm, key) {
+        Algorithm::EdDsa(algorithm) => match eddsa::PublicKey::from_bytes(algorithm, key) {
             Err(ovalis::Error::InvalidPoint(PointFault::NotOnCurve)) => {
                 let cause = format!("it is not on {algorithm}; check the curve and the bytes");
                 return Err(invalid("public key", cause));

@@ -11,6 +11,7 @@ use crate::error::invalid;
 use crate::text::excerpt;
 use crate::{Buffer, Error, Key, Result, limits};
 
+#[doc(hidden)]
 impl From<ssh_key::Error> for Error {
     fn from(cause: ssh_key::Error) -> Self {
         match cause {

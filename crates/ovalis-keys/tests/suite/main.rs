@@ -10,7 +10,7 @@ use ovalis_testkit::SeededRng;
 
 /// A key on the curve. Half of them have leading zeros.
 fn private_key(curve: &ovalis::Curve, rng: &mut SeededRng) -> Key {
-    let reader = Reader::new().curve(curve.clone());
+    let reader = Reader::new().with_curve(curve.clone());
     let mut draw = || {
         let mut bytes = rng.bytes(curve.field_bytes() + 1);
         bytes[..rng.below(2) * 2].fill(0);
@@ -41,6 +41,6 @@ fn kind(key: &Key) -> Bare {
 
 /// Reads the bytes as the same kind of key, on the same curve.
 fn read_like(key: &Key, bytes: &[u8]) -> ovalis_keys::Result<String> {
-    let reader = Reader::new().curve(key.algorithm().curve().cloned());
+    let reader = Reader::new().with_curve(key.algorithm().curve().cloned());
     reader.key(bytes, kind(key)).map(|found| pem(&found.key))
 }

@@ -148,7 +148,7 @@ fn signatures() {
 
 #[test]
 fn numbers_with_a_zero_too_many_or_too_few() {
-    let reader = Reader::new().curve(curves::named("P-256").unwrap());
+    let reader = Reader::new().with_curve(curves::named("P-256").unwrap());
     let read = |text: &str| pem(&reader.key(text.as_bytes(), Bare::Either).unwrap().key);
     let short = format!("0{}", "c".repeat(61));
     let clean = read(&format!("00{short}"));
@@ -171,7 +171,7 @@ fn numbers_with_a_zero_too_many_or_too_few() {
 
 #[test]
 fn what_is_ambiguous_is_named() {
-    let reader = Reader::new().curve(curves::named("P-256").unwrap());
+    let reader = Reader::new().with_curve(curves::named("P-256").unwrap());
     let fault = |text: &str| reader.key(text.as_bytes(), Bare::Either).unwrap_err();
     assert!(matches!(fault("a = {1, 2}; b = {3, 4};"), Error::Ambiguous(_)));
     assert!(fault("form = 1\npolynomial = [163, 7]").to_string().contains("assignments"));

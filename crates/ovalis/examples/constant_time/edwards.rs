@@ -1,6 +1,6 @@
 //! Twisted Edwards and Montgomery curves.
 
-use ovalis::eddsa::{self, SigningKey, Variant};
+use ovalis::eddsa::{self, Variant};
 use ovalis::{Curve, xdh};
 
 use crate::secrets::{Secrets, assert_secret};
@@ -8,7 +8,7 @@ use crate::weierstrass::{exercise, exercise_points};
 
 pub fn signatures(secrets: &mut Secrets) {
     for &algorithm in eddsa::Algorithm::ALL {
-        let key = SigningKey::generate_with(algorithm, secrets).unwrap();
+        let key = eddsa::SecretKey::generate_with(algorithm, secrets).unwrap();
         assert_secret(&key.to_bytes());
         key.sign(b"message").unwrap();
         key.sign_with(Variant::with_context(b"context").unwrap().prehashed(), &[1; 64]).unwrap();

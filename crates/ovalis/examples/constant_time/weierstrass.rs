@@ -39,7 +39,7 @@ pub fn exercise_points(names: &[&str], secrets: &mut Secrets) {
         let p = Point::mul_generator(&curve, &secrets.bytes(2 * len)).unwrap();
         let q = p.mul(&secrets.bytes(len)).unwrap();
         let generator = SubgroupPoint::generator(&curve);
-        let r = generator.mul_randomized(&secrets.bytes(len + 8), &secrets.bytes(len)).unwrap();
+        let r = generator.mul(&secrets.bytes(len + 8)).unwrap();
         let sum = p.add(&q).unwrap().add(&r.neg().unwrap()).unwrap();
         assert_secret(&sum.equals(&p).mask().to_le_bytes());
         assert_secret(&sum.to_sec1());

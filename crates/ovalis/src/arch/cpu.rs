@@ -8,12 +8,16 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// Plain Rust, but for prime fields on 32-bit Arm, whose assembly is chosen by the target.
+    /// Plain Rust, but on 32-bit Arm, whose assembly is chosen by the target.
     Portable = 1,
     /// Generated x86-64 assembly, for processors with ADX, BMI2, AVX2 and PCLMULQDQ.
     Adx,
     /// The same, and AVX-512 IFMA for RSA.
     Ifma,
+    /// Generated assembly for prime fields, for any 64-bit Arm processor.
+    Aarch64,
+    /// The same, and PMULL for binary fields.
+    Pmull,
 }
 
 /// The chosen kernel's number, or 0 before the first use.
@@ -37,7 +41,15 @@ impl Kernel {
                 return &[Self::Portable, Self::Adx];
             }
         }
-        &[Self::Portable]
+        #[cfg(aarch64_kernels)]
+        {
+            // Rust's name for the AES and PMULL instructions together.
+            cpufeatures::new!(pmull, "aes");
+            if pmull::get() {
+                return &[Self::Portable, Self::Aarch64, Self::Pmull];
+            }
+        }
+        if cfg!(aarch64_kernels) { &[Self::Portable, Self::Aarch64] } else { &[Self::Portable] }
     }
 
     /// The one in use: the fastest, unless [`select`](Self::select) or, with the `std` feature,
@@ -47,6 +59,8 @@ impl Kernel {
         match CHOSEN.load(Relaxed) {
             0 => Self::choose(),
             1 => Self::Portable,
+            4 if cfg!(aarch64_kernels) => Self::Aarch64,
+            _ if cfg!(aarch64_kernels) => Self::Pmull,
             2 => Self::Adx,
             _ => Self::Ifma,
         }
@@ -62,12 +76,14 @@ impl Kernel {
         Ok(())
     }
 
-    /// `portable`, `adx` or `ifma`.
+    /// `portable`, `adx`, `ifma`, `aarch64` or `pmull`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
             Self::Adx => "adx",
             Self::Ifma => "ifma",
+            Self::Aarch64 => "aarch64",
+            Self::Pmull => "pmull",
         }
     }
 

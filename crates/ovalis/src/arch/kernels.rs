@@ -1,14 +1,22 @@
-//! Safe calls into one set of generated Montgomery kernels.
+//! Safe calls into one set of generated Montgomery kernels, on x86-64 or 64-bit Arm.
 
 use super::cpu::Kernel;
 use super::{Prime, Routine, Word};
 
-/// (out, prime, a, b)
-type Mul = unsafe extern "sysv64" fn(*mut Word, *const Word, *const Word, *const Word);
-/// (out, prime, a)
-type Square = unsafe extern "sysv64" fn(*mut Word, *const Word, *const Word);
-/// (state, prime, operand, times)
-type Fused = unsafe extern "sysv64" fn(*mut Word, *const Word, *const Word, usize);
+macro_rules! signatures {
+    ($abi:literal) => {
+        /// (out, prime, a, b)
+        type Mul = unsafe extern $abi fn(*mut Word, *const Word, *const Word, *const Word);
+        /// (out, prime, a)
+        type Square = unsafe extern $abi fn(*mut Word, *const Word, *const Word);
+        /// (state, prime, operand, times)
+        type Fused = unsafe extern $abi fn(*mut Word, *const Word, *const Word, usize);
+    };
+}
+#[cfg(x86_64_kernels)]
+signatures!("sysv64");
+#[cfg(aarch64_kernels)]
+signatures!("C");
 
 /// The routines for every prime of one width, or for one sparse prime.
 pub struct Kernels {
@@ -30,6 +38,7 @@ impl Kernels {
         Self { words, only_prime, mul, square, fused: [None; Routine::COUNT] }
     }
 
+    #[cfg(x86_64_kernels)]
     pub(super) const fn with(mut self, routine: Routine, code: Fused, lengths: [usize; 2]) -> Self {
         self.fused[routine as usize] = Some((code, lengths));
         self
@@ -57,7 +66,7 @@ impl<'a, const N: usize> Ready<'a, N> {
     #[inline(always)]
     pub fn new(prime: &'a Prime<N>) -> Option<Self> {
         let kernels = prime.tuned()?;
-        (Kernel::current() >= Kernel::Adx).then_some(Self { prime, kernels })
+        (Kernel::current() != Kernel::Portable).then_some(Self { prime, kernels })
     }
 
     fn prime(self) -> *const Word {

@@ -3,12 +3,18 @@
 //! In one call `wide` has twice the length of every other slice. R is the word radix to the power
 //! of that length.
 
+#[cfg(arm_kernels)]
+use super::arm;
 use super::{Word, mask_from_bit, portable};
 #[cfg(x86_64_kernels)]
 use super::{cpu::Kernel, generated};
 
 /// The fastest kernels need lengths that are multiples of this.
-pub const BLOCK: usize = if cfg!(x86_64_kernels) { 8 } else { 1 };
+pub const BLOCK: usize = core::cfg_select! {
+    x86_64_kernels => { 8 }
+    arm_kernels => { arm::rows::ROWS }
+    _ => { 1 }
+};
 
 /// The number of blocks, if the processor and the lengths suit the generated kernels.
 #[cfg(x86_64_kernels)]
@@ -29,6 +35,10 @@ pub fn product(wide: &mut [Word], a: &[Word], b: &[Word]) {
             generated::long_product(wide.as_mut_ptr(), a.as_ptr(), blocks, b.as_ptr())
         };
     }
+    #[cfg(arm_kernels)]
+    if arm::rows::product(wide, a, b) {
+        return;
+    }
     product_portable(wide, a, b);
 }
 
@@ -40,7 +50,7 @@ pub fn square(wide: &mut [Word], a: &[Word]) {
         // SAFETY: as in `product`.
         return unsafe { generated::long_square(wide.as_mut_ptr(), a.as_ptr(), blocks) };
     }
-    square_portable(wide, a);
+    if cfg!(arm_kernels) { product(wide, a, a) } else { square_portable(wide, a) }
 }
 
 /// out = wide / R modulo m, where `inverse` = -1/m modulo the word radix. It overwrites `wide`.
@@ -53,6 +63,10 @@ pub fn reduce(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Word) {
         let (wide, out) = (wide.as_mut_ptr(), out.as_mut_ptr());
         // SAFETY: as in `product`.
         return unsafe { generated::long_reduce(wide, m.as_ptr(), blocks, out, inverse) };
+    }
+    #[cfg(arm_kernels)]
+    if let Some(carry) = arm::rows::clear_low_half(wide, m, inverse) {
+        return take_high_half(out, wide, m, carry);
     }
     reduce_portable(out, wide, m, inverse);
 }
@@ -91,9 +105,14 @@ fn reduce_portable(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Wor
         let top = portable::add_product(&mut wide[index..], m, quotient);
         (wide[index + len], carry) = wide[index + len].carrying_add(top, carry);
     }
-    // The high half is below R + m.
+    take_high_half(out, wide, m, carry);
+}
+
+/// With its carry the high half is below R + m.
+#[inline(always)]
+fn take_high_half(out: &mut [Word], wide: &[Word], m: &[Word], carry: bool) {
     let (mask, mut borrow) = (mask_from_bit(carry.into()), false);
-    for ((out, word), m) in out.iter_mut().zip(&wide[len..]).zip(m) {
+    for ((out, word), m) in out.iter_mut().zip(&wide[m.len()..]).zip(m) {
         (*out, borrow) = word.borrowing_sub(m & mask, borrow);
     }
 }

@@ -7,7 +7,7 @@ pub mod cpu;
 mod divstep;
 #[cfg(x86_64_kernels)]
 pub mod ifma;
-#[cfg(x86_64_kernels)]
+#[cfg(any(x86_64_kernels, aarch64_kernels))]
 mod kernels;
 pub mod long;
 mod lookup;
@@ -32,10 +32,12 @@ pub use scrub::{scrubbed, scrubbed_to};
 pub use solinas::SolinasPrime;
 pub use word::*;
 
-#[cfg(x86_64_kernels)]
+#[cfg(any(x86_64_kernels, aarch64_kernels))]
 pub mod generated {
+    #[cfg(x86_64_kernels)]
+    use super::Routine;
+    use super::Word;
     use super::kernels::Kernels;
-    use super::{Routine, Word};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }

@@ -22,7 +22,14 @@ core::cfg_select! {
         /// out = a * b / R. The kernel finds -1/m for itself.
         #[inline(always)]
         pub fn mul(out: &mut [Word], a: &[Word], b: &[Word], m: &[Word], _inverse: Word) {
-            run(rolled::mul, out, a, b, m);
+            run(rolled::multiplier(m.len()), out, a, b, m);
+        }
+
+        /// a = a * b / R, or a^2 / R if there is no b.
+        #[cfg(small)]
+        #[inline(always)]
+        pub fn mul_assign(a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
+            rolled::run_in_place(rolled::multiplier(m.len()), a, b, m);
         }
     }
     _ => {
@@ -54,6 +61,14 @@ core::cfg_select! {
             if let (Some(out), Some(b)) = (out.get_mut(..m.len()), b.get(..m.len())) {
                 portable::montgomery_mul(out, a, b, m, inverse);
             }
+        }
+
+        /// a = a * b / R, or a^2 / R if there is no b.
+        #[cfg(small)]
+        pub fn mul_assign(a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
+            let mut old = zeroize::Zeroizing::new([0; super::FIELD_WORDS + 1]);
+            let old = copied(&mut *old, a, m.len());
+            mul(a, old, b.unwrap_or(old), m, super::negated_inverse(*m.first().unwrap_or(&1)));
         }
     }
 }

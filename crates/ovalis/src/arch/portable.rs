@@ -1,9 +1,9 @@
 //! Multi-word arithmetic in plain Rust, least significant word first.
 //!
-//! The slices of one call have one length. Each function is always inlined, so that a caller with
+//! The slices of one call have one length. The functions are inlined, so that a caller with
 //! arrays gets it unrolled and a caller with slices gets a loop. Timing depends only on lengths.
 
-use super::{Word, mask_from_bit};
+use super::{SignedDoubleWord, WORD_BITS, Word, mask_from_bit};
 
 /// a += b & mask. Returns the carry.
 #[inline(always)]
@@ -29,6 +29,27 @@ pub fn sub(a: &mut [Word], b: &[Word]) -> bool {
         (*a, borrow) = a.borrowing_sub(b, borrow);
     }
     borrow
+}
+
+/// a -= b & mask, wrapping. Here b may be the shorter.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub fn sub_masked(a: &mut [Word], b: &[Word], mask: Word) {
+    let (mut rest, mut b) = (0, b.iter());
+    for a in a {
+        let subtrahend = b.next().map_or(0, |b| b & mask);
+        rest =
+            (rest >> WORD_BITS) + SignedDoubleWord::from(*a) - SignedDoubleWord::from(subtrahend);
+        *a = rest as Word;
+    }
+}
+
+/// a = b, as far as both go.
+#[inline(always)]
+pub fn copy(a: &mut [Word], b: &[Word]) {
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = *b;
+    }
 }
 
 /// a = b where the mask is all ones; a stays where it is zero.

@@ -46,7 +46,7 @@ impl Routine {
         matches!(self, JacobianDoubleZero | JacobianDoubleMinusThree | JacobianDouble | JacobianAdd)
     }
 
-    #[cfg(prime_kernels)]
+    #[cfg(all(prime_kernels, not(small)))]
     pub(super) const COUNT: usize = Self::JacobianAdd as usize + 1;
 }
 
@@ -154,17 +154,17 @@ impl<const N: usize> Prime<N> {
     /// a = -a modulo p if the mask is all ones.
     #[inline(always)]
     pub fn negate_if(&self, a: &mut [Word; N], mask: Word) {
-        #[cfg(arm_kernels)]
-        if Self::ALWAYS_TUNED && !cfg!(small) {
+        #[cfg(all(arm_kernels, not(small)))]
+        if Self::ALWAYS_TUNED {
             return Ready::new(self).map_or((), |kernels| kernels.negate_if(a, mask));
         }
-        let mut negated = [0; N];
-        self.sub(&mut negated, &[0; N], a);
-        portable::copy_masked(a, &negated, mask);
+        let [zero, negated] = &mut const { [[0; N]; 2] };
+        self.sub(negated, zero, a);
+        portable::copy_masked(a, negated, mask);
     }
 
     /// Runs the routine `times` times, or returns false and does nothing.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(not(prime_kernels), expect(unused_variables))]
     pub fn fused(
         &self,

@@ -11,7 +11,7 @@ pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<DEPTH, T>(operation)
 }
 
-/// [`scrubbed`] for an operation that takes up to `BYTES` of stack.
+/// The same for an operation that takes up to `BYTES` of stack.
 #[inline(always)]
 pub fn scrubbed_to<const BYTES: usize, T>(operation: impl FnOnce() -> T) -> T {
     core::cfg_select! {

@@ -17,6 +17,16 @@ core::cfg_select! {
 
 pub const WORD_BITS: usize = Word::BITS as usize;
 
+/// The size of the largest field: 640, unless firmware is built with `OVALIS_MAX_BITS`.
+pub const MAX_FIELD_BITS: usize = match usize::from_str_radix(env!("OVALIS_MAX_FIELD_BITS"), 10) {
+    Ok(bits) => bits,
+    Err(_) => panic!("the build script gives a number"),
+};
+
+/// The width of the largest field.
+#[cfg(small)]
+pub const FIELD_WORDS: usize = MAX_FIELD_BITS / WORD_BITS;
+
 /// Hides a value's range from the optimiser, which could otherwise turn a mask into a branch.
 #[inline(always)]
 pub fn opaque(value: Word) -> Word {

@@ -2,6 +2,9 @@
 //!
 //! Each is a static that is ready at start-up. Naming one links only that one; [`all`] and the
 //! look-ups on [`Curve`] link them all.
+//!
+//! A static's field may change for a faster one. Use it as a [`CurveRef`](crate::CurveRef), and do
+//! not spell out its type.
 
 /// Defines a type with no contents for each static.
 macro_rules! fixed {
@@ -43,18 +46,21 @@ mod generated {
     use crate::curve::Geometry;
     use crate::curve::binary::{BinaryCurve, Coefficient, Model as BinaryModel};
     use crate::curve::edwards::{EdwardsCurve, Ladder, Model as EdwardsModel, Twist};
+    #[cfg(not(small))]
     use crate::curve::mul::Lattice;
-    use crate::curve::weierstrass::{Endomorphism, Isomorphism, Model, Shape};
+    #[cfg(not(small))]
+    use crate::curve::weierstrass::{Endomorphism, Isomorphism};
+    use crate::curve::weierstrass::{Model, Shape, Shortcut};
     use crate::curve::{Domain, Form, Names, Parameters, SharedGroup, Table, Weierstrass};
     use crate::field::{Montgomery, PolynomialBasis, Solinas};
-    use crate::int::Uint;
+    use crate::int::{Modulus, Uint};
 
     include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 }
 
 pub use generated::*;
 
-use crate::curve::Names;
+use crate::curve::{Domain, Names};
 use crate::{Curve, Error, Result};
 
 /// Every named curve.
@@ -62,7 +68,7 @@ pub fn all() -> impl ExactSizeIterator<Item = Curve> + Clone {
     ALL.iter().map(|&group| Curve::from_static(group))
 }
 
-/// The letters and digits of a name, in lower case.
+/// A name in lower case, without its separators.
 pub(crate) fn spelling(name: &str) -> impl Iterator<Item = char> + Clone {
     name.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '/')).map(|c| c.to_ascii_lowercase())
 }
@@ -85,13 +91,20 @@ impl Names {
     }
 }
 
+impl Domain {
+    /// The names, for a curve from the catalogue. This links those of every curve.
+    pub fn names(&self) -> Option<&'static Names> {
+        let name = self.name()?;
+        NAMES.iter().find(|names| names.name == name)
+    }
+}
+
 impl Curve {
     /// The curve with this name, alias or dotted OID. Case, spaces, hyphens and underscores do not
     /// matter, and forms such as `nistp256` and `bp256r1` are known.
     pub fn named(name: &str) -> Result<Self> {
-        let found =
-            all().find(|curve| curve.names().is_some_and(|names| names.includes(name.trim())));
-        found.ok_or(Error::UnknownCurve)
+        let found = all().zip(NAMES).find(|(_, names)| names.includes(name.trim()));
+        found.map(|(curve, _)| curve).ok_or(Error::UnknownCurve)
     }
 
     /// The named curve that has all these parameters, or else a new one, once they are checked.

@@ -56,32 +56,44 @@ pub struct Names {
 /// A curve's parameters, known to be valid, and what follows from them.
 #[derive(Clone)]
 pub struct Domain {
-    pub(super) names: Option<&'static Names>,
+    name: Option<&'static str>,
     pub(super) parameters: Parameters,
-    pub(super) order: Modulus,
-    pub(super) embedding_degree: Option<u32>,
+    order: Modulus,
+    generator: Coordinates,
+    embedding_degree: Option<u32>,
+    // These follow from the rest. Held ready, they are constants in firmware that names its curve.
+    field_bits: usize,
+    has_cofactor: bool,
+    is_legacy: bool,
 }
 
 impl Domain {
-    /// `order_r2` is the Montgomery constant of the order.
-    pub(crate) const fn named(
-        names: &'static Names,
+    pub(crate) const fn new(
+        name: Option<&'static str>,
         parameters: Parameters,
-        order_r2: Uint,
+        order: Modulus,
         embedding_degree: Option<u32>,
     ) -> Self {
-        let order = Modulus::from_constants(parameters.order, order_r2);
-        Self { names: Some(names), parameters, order, embedding_degree }
-    }
-
-    /// The names, for a curve from the catalogue.
-    pub fn names(&self) -> Option<&'static Names> {
-        self.names
+        let is_binary = matches!(parameters.form, Form::Binary);
+        let mut this = Self {
+            name,
+            order,
+            generator: Coordinates::affine(parameters.gx, parameters.gy),
+            embedding_degree,
+            field_bits: parameters.modulus.bits_vartime() - is_binary as usize,
+            has_cofactor: !parameters.cofactor.equals_vartime(&Uint::ONE),
+            is_legacy: false,
+            parameters,
+        };
+        this.is_legacy = this.strength() < strength::MINIMUM
+            || (name.is_none() && this.has_composite_degree())
+            || (is_binary && embedding_degree.is_some());
+        this
     }
 
     /// The name, for a curve from the catalogue.
     pub fn name(&self) -> Option<&'static str> {
-        self.names.map(|names| names.name)
+        self.name
     }
 
     /// The defining numbers.
@@ -90,25 +102,26 @@ impl Domain {
     }
 
     /// The size of a field element.
-    pub fn field_bits(&self) -> usize {
-        match self.parameters.form {
-            Form::Binary => self.parameters.modulus.bits_vartime() - 1,
-            _ => self.parameters.modulus.bits_vartime(),
-        }
+    #[inline(always)]
+    pub const fn field_bits(&self) -> usize {
+        self.field_bits
     }
 
     /// The length of an encoded coordinate, and of an ECDH secret.
-    pub fn field_bytes(&self) -> usize {
+    #[inline(always)]
+    pub const fn field_bytes(&self) -> usize {
         self.field_bits().div_ceil(8)
     }
 
     /// The size of the generator's order.
-    pub fn order_bits(&self) -> usize {
+    #[inline(always)]
+    pub const fn order_bits(&self) -> usize {
         self.order.bits()
     }
 
     /// The length of an encoded private key, and of each half of a raw signature.
-    pub fn scalar_bytes(&self) -> usize {
+    #[inline(always)]
+    pub const fn scalar_bytes(&self) -> usize {
         self.order_bits().div_ceil(8)
     }
 
@@ -119,26 +132,30 @@ impl Domain {
     }
 
     /// Whether n = p, which makes discrete logarithms easy.
-    pub fn is_anomalous(&self) -> bool {
-        self.parameters.form != Form::Binary && self.parameters.order == self.parameters.modulus
+    pub const fn is_anomalous(&self) -> bool {
+        let Parameters { form, order, modulus, .. } = &self.parameters;
+        !matches!(form, Form::Binary) && order.equals_vartime(modulus)
     }
 
     /// Whether the field is GF(2^m) with a composite m, where Weil descent may apply.
-    pub fn has_composite_degree(&self) -> bool {
-        let degree = self.field_bits();
-        let mut divisors = (2..).take_while(|divisor| divisor * divisor <= degree);
-        self.parameters.form == Form::Binary && divisors.any(|d| degree.is_multiple_of(d))
+    pub const fn has_composite_degree(&self) -> bool {
+        let (degree, mut divisor) = (self.field_bits, 2);
+        while divisor < degree && !degree.is_multiple_of(divisor) {
+            divisor += 1;
+        }
+        matches!(self.parameters.form, Form::Binary) && divisor < degree
     }
 
     /// The logarithm to base 2 of the cost of the best known attack: the least of Pollard's rho,
     /// a pairing followed by the number field sieve, and Smart's attack on an anomalous curve.
-    pub fn strength(&self) -> u32 {
+    pub const fn strength(&self) -> u32 {
         let rho = self.order_bits() as u32 / 2;
-        match self.embedding_degree {
+        let sieve = match self.embedding_degree {
             _ if self.is_anomalous() => 0,
-            Some(degree) => rho.min(strength::of_finite_field(degree * self.field_bits() as u32)),
+            Some(degree) => strength::of_finite_field(degree * self.field_bits as u32),
             None => rho,
-        }
+        };
+        if sieve < rho { sieve } else { rho }
     }
 
     /// Whether the strength is below 112 bits, so that new uses need
@@ -146,9 +163,7 @@ impl Domain {
     /// is in doubt: one of composite degree that is not in the catalogue, and one with an
     /// embedding degree, as logarithms in GF(2^k) take only quasi-polynomial time.
     pub fn is_legacy(&self) -> bool {
-        self.strength() < strength::MINIMUM
-            || (self.names.is_none() && self.has_composite_degree())
-            || (self.parameters.form == Form::Binary && self.embedding_degree.is_some())
+        self.is_legacy
     }
 
     pub(crate) fn order(&self) -> &Modulus {
@@ -159,19 +174,26 @@ impl Domain {
     pub(crate) fn in_form(&self, form: Form, [a, b]: [Uint; 2], generator: &Coordinates) -> Self {
         let (gx, gy) = (generator.x, generator.y);
         let parameters = Parameters { form, a, b, gx, gy, ..self.parameters.clone() };
-        Self { names: None, parameters, ..self.clone() }
+        Self::new(None, parameters, self.order.clone(), self.embedding_degree)
     }
 
     pub(crate) fn has_cofactor(&self) -> bool {
-        self.parameters.cofactor != Uint::ONE
+        self.has_cofactor
     }
 
-    pub(crate) fn generator(&self) -> Coordinates {
-        Coordinates::affine(self.parameters.gx, self.parameters.gy)
+    pub(crate) fn generator(&self) -> &Coordinates {
+        &self.generator
+    }
+
+    /// Completes a domain whose generator could only be checked on its curve.
+    pub(super) fn set_generator(&mut self, generator: Coordinates) {
+        (self.parameters.gx, self.parameters.gy) = (generator.x, generator.y);
+        self.generator = generator;
     }
 }
 
 impl PartialEq for Domain {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         core::ptr::eq(self, other) || self.parameters == other.parameters
     }

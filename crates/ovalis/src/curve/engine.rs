@@ -28,8 +28,26 @@ pub struct Coordinates {
 impl Coordinates {
     pub const NEUTRAL: Self = Self { x: Uint::ZERO, y: Uint::ZERO, neutral: Choice::YES };
 
-    pub fn affine(x: Uint, y: Uint) -> Self {
+    /// (0, 0), for an operation to overwrite.
+    pub const BLANK: Self = Self::affine(Uint::ZERO, Uint::ZERO);
+
+    pub const fn affine(x: Uint, y: Uint) -> Self {
         Self { x, y, neutral: Choice::NO }
+    }
+
+    /// What an operation that works in place gives.
+    #[inline(always)]
+    pub fn computed(operation: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        let mut point = Self::BLANK;
+        operation(&mut point)?;
+        Ok(point)
+    }
+
+    /// The other way round: puts a result in place.
+    #[inline(always)]
+    pub fn set(&mut self, result: Result<Self>) -> Result<()> {
+        *self = result?;
+        Ok(())
     }
 
     pub fn copy_if(&mut self, source: &Self, choice: Choice) {
@@ -59,7 +77,8 @@ pub const MAX_TERMS: usize = if cfg!(target_os = "none") { 2 } else { 16 };
 
 /// The operations behind [`Group`]. It cannot be named outside the crate, which seals `Group`.
 ///
-/// Every method asks the field for its status before it returns a result.
+/// Every method asks the field for its status before it returns a result. Those that keys use work
+/// in place, since a microcontroller pays for every move; `out` starts blank.
 pub trait Engine {
     /// The built-in multiples of the generator.
     fn built_in_table(&self) -> Option<Table<'static>>;
@@ -88,16 +107,17 @@ pub trait Engine {
     /// kP, for any point of the curve.
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates>;
 
-    /// kP, for a point of order n.
-    fn mul(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates>;
+    /// out = kP, for a point of order n.
+    fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()>;
 
-    /// kP with y left unspecified, for a form that is quicker without it.
-    fn mul_x_only(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        self.mul(k, point)
+    /// out = kP with y left unspecified, for a form that is quicker without it.
+    #[inline(always)]
+    fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
+        self.mul(out, k, point)
     }
 
-    /// kP from the table of P, for a k no longer than n.
-    fn mul_table(&self, k: &Multiplier, table: Table) -> Result<Coordinates>;
+    /// out = kP from the table of P, for a k no longer than n.
+    fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()>;
 
     /// Whether the sum is not neutral, and its x is r modulo n.
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool>;
@@ -105,7 +125,8 @@ pub trait Engine {
     /// The sum of at most [`MAX_TERMS`] terms.
     fn sum_of_terms_vartime(&self, order: &Modulus, terms: &[Term]) -> Result<Coordinates> {
         terms.iter().try_fold(Coordinates::NEUTRAL, |sum, term| {
-            self.add(&sum, &self.mul(&Multiplier::residue(term.scalar, order), term.point)?)
+            let k = Multiplier::residue(term.scalar, order);
+            self.add(&sum, &Coordinates::computed(|out| self.mul(out, &k, term.point))?)
         })
     }
 

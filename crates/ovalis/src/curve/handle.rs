@@ -8,7 +8,7 @@ use core::ops::Deref;
 use super::mul::Multiplier;
 use super::{Coordinates, Domain, Engine, Geometry, Group, Hardening, Table, fill_table};
 use crate::Result;
-use crate::int::Word;
+use crate::int::{Uint, Word};
 
 pub type SharedGroup = dyn Group + Send + Sync;
 
@@ -46,29 +46,33 @@ pub trait CurveRef: Clone + sealed::Sealed {
 
     /// Fills `storage`, of at least [`Geometry::words`], with multiples of the generator.
     fn prepare(self, storage: &mut [Word], geometry: Geometry) -> Result<Prepared<'_, Self>> {
-        let geometry = fill_table(self.group(), &self.domain().generator(), geometry, storage)?;
-        Ok(Prepared { curve: self, table: Table { words: storage, geometry } })
+        let geometry = fill_table(self.group(), self.domain().generator(), geometry, storage)?;
+        Ok(Prepared { curve: self, table: Some(Table { words: storage, geometry }) })
     }
 }
 
-/// kG.
-pub fn mul_generator(curve: &impl CurveRef, k: &Multiplier) -> Result<Coordinates> {
-    match (curve.table().filter(|_| k.bits <= curve.domain().order_bits()), curve.hardening()) {
-        (Some(table), None) => curve.group().mul_table(k, table),
-        (Some(table), Some(hardening)) => hardening.mul_table(curve.group(), k, table),
-        (None, _) => mul_point(curve, k, &curve.domain().generator()),
+/// out = kG, for a k no longer than n.
+#[cfg_attr(small, inline(always))]
+pub fn mul_generator(curve: &impl CurveRef, out: &mut Coordinates, k: &Uint) -> Result<()> {
+    let k = &Multiplier::residue(k, curve.domain().order());
+    match (curve.table(), curve.hardening()) {
+        (Some(table), None) => curve.group().mul_table(out, k, table),
+        (Some(table), Some(hardening)) => out.set(hardening.mul_table(curve.group(), k, table)),
+        (None, _) => mul_point(curve, out, k, curve.domain().generator()),
     }
 }
 
-/// kP, for a point of order n.
+/// out = kP, for a point of order n.
+#[inline(always)]
 pub fn mul_point(
     curve: &impl CurveRef,
+    out: &mut Coordinates,
     k: &Multiplier,
     point: &Coordinates,
-) -> Result<Coordinates> {
+) -> Result<()> {
     match curve.hardening() {
-        None => curve.group().mul(k, point),
-        Some(hardening) => hardening.mul(curve.group(), k, point),
+        None => curve.group().mul(out, k, point),
+        Some(hardening) => out.set(hardening.mul(curve.group(), k, point)),
     }
 }
 
@@ -90,7 +94,15 @@ impl<G: Group + ?Sized> CurveRef for &G {
 #[derive(Clone, Copy)]
 pub struct Prepared<'t, C> {
     curve: C,
-    table: Table<'t>,
+    table: Option<Table<'t>>,
+}
+
+impl<C> Prepared<'_, C> {
+    /// The curve as it is, for a program that holds prepared and unprepared curves in one type.
+    #[doc(hidden)]
+    pub const fn unprepared(curve: C) -> Self {
+        Self { curve, table: None }
+    }
 }
 
 impl<C> sealed::Sealed for Prepared<'_, C> {}
@@ -103,7 +115,7 @@ impl<C: CurveRef> CurveRef for Prepared<'_, C> {
     }
 
     fn table(&self) -> Option<Table<'_>> {
-        Some(self.table)
+        self.table.or_else(|| self.curve.table())
     }
 
     fn hardening(&self) -> Option<Hardening> {
@@ -184,7 +196,7 @@ impl Curve {
     pub fn with_table(mut self) -> Result<Self> {
         if self.table().is_none() {
             let mut words = alloc::vec![0; Geometry::FAST.words(self.group())];
-            let geometry = fill_table(self.group(), &self.generator(), Geometry::FAST, &mut words)?;
+            let geometry = fill_table(self.group(), self.generator(), Geometry::FAST, &mut words)?;
             self.table = Some((words.into(), geometry));
         }
         Ok(self)

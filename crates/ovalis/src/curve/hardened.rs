@@ -67,7 +67,7 @@ impl Hardening {
         let scale = self.scale(group.domain())?;
         let blinded =
             Multiplier { words: &*words, bits: order.bits() + extra, randomizer: Some(&scale) };
-        checked(group, group.mul(&blinded, point)?, k.is_zero())
+        checked(group, Coordinates::computed(|out| group.mul(out, &blinded, point))?, k.is_zero())
     }
 
     /// kP from the table of P, as rP + (k - r)P: a table has no rows for a longer scalar.
@@ -79,15 +79,17 @@ impl Hardening {
     ) -> Result<Coordinates> {
         let order = group.domain().order();
         let k = Zeroizing::new(order.reduce(k.words));
-        let halves = [self.below_power(order.bits())?, self.below_power(order.bits())?];
-        let [low, high] = halves.map(|half| Zeroizing::new(order.reduce_once(&half)));
+        let (mut low, mut high) =
+            (self.below_power(order.bits())?, self.below_power(order.bits())?);
+        order.reduce_once(&mut low);
+        order.reduce_once(&mut high);
         // One of them alone would favour small residues.
         let r = Zeroizing::new(order.mul(&low, &high));
 
         let share = |scalar: &Uint| {
             let scale = self.scale(group.domain())?;
             let k = Multiplier { randomizer: Some(&scale), ..Multiplier::residue(scalar, order) };
-            group.mul_table(&k, table)
+            Coordinates::computed(|out| group.mul_table(out, &k, table))
         };
         let sum = group.add(&share(&r)?, &share(&Zeroizing::new(order.sub(&k, &r)))?)?;
         checked(group, sum, k.is_zero())
@@ -121,9 +123,8 @@ fn checked<G: Group + ?Sized>(
 /// of r (Schindler and Wiemers, "Efficient side-channel attacks on scalar blinding on elliptic curves
 /// with special structure"). Such runs fill up to half of the order when the prime is sparse.
 fn blinding_bits(order: &Modulus) -> usize {
-    let top = order.value().shifted_right(order.bits() / 2);
     let length = order.bits() - order.bits() / 2;
-    let has_run = (0..length.saturating_sub(24))
-        .any(|start| [0, (1 << 24) - 1].contains(&bits_at(top.words(), start, 24)));
+    let has_run = (order.bits() / 2..order.bits().saturating_sub(24))
+        .any(|start| matches!(bits_at(order.words(), start, 24), 0 | 0xff_ffff));
     if has_run { length + 64 } else { 64 }
 }

@@ -6,8 +6,8 @@ use core::ops::Deref;
 use zeroize::Zeroizing;
 
 use super::mul::{Multiplier, ScalarWords};
-use super::{Coordinates, Curve, CurveRef, Engine, mul_generator, mul_point, sec1};
-use crate::arch::scrubbed;
+use super::{Coordinates, Curve, CurveRef, Engine, Group, mul_generator, mul_point, sec1};
+use crate::arch::{scrubbed, valgrind};
 use crate::int::{Choice, MAX_BYTES, Uint, read_be_bytes};
 use crate::{Bytes, Error, PointFault, Result};
 
@@ -36,18 +36,11 @@ impl<C: CurveRef> Point<C> {
         Ok(Self { curve, coordinates })
     }
 
-    /// Decodes `04 || x || y`, and refuses the other forms.
-    pub(crate) fn from_sec1_uncompressed(curve: C, bytes: &[u8]) -> Result<Self> {
-        let coordinates = sec1::decode_uncompressed_vartime(curve.group(), bytes)?;
-        Ok(Self { curve, coordinates })
-    }
-
     /// The scalar times the curve's generator.
     pub fn mul_generator(curve: C, scalar: &[u8]) -> Result<Self> {
         let coordinates = scrubbed(|| {
-            let order = curve.domain().order();
-            let k = Zeroizing::new(order.reduce(&*read_scalar(scalar)?));
-            mul_generator(&curve, &Multiplier::residue(&k, order))
+            let k = Zeroizing::new(curve.domain().order().reduce(&*read_scalar(scalar)?));
+            Coordinates::computed(|out| mul_generator(&curve, out, &k))
         })?;
         Ok(Self { curve, coordinates })
     }
@@ -106,8 +99,8 @@ impl<C: CurveRef> Point<C> {
             }
             // Every point but the neutral one has order n. The generator stands in for that.
             let mut base = self.coordinates.clone();
-            base.copy_if(&self.curve.domain().generator(), self.is_neutral());
-            let mut product = mul_point(&self.curve, &k, &base)?;
+            base.copy_if(self.curve.domain().generator(), self.is_neutral());
+            let mut product = Coordinates::computed(|out| mul_point(&self.curve, out, &k, &base))?;
             product.copy_if(&Coordinates::NEUTRAL, self.is_neutral());
             Ok(product)
         })
@@ -115,13 +108,7 @@ impl<C: CurveRef> Point<C> {
 
     /// Checks that a public point has order n.
     pub fn into_subgroup_vartime(self) -> Result<SubgroupPoint<C>> {
-        if self.is_neutral().is_true_vartime() {
-            return Err(PointFault::Neutral.into());
-        }
-        let has_cofactor = self.curve.domain().has_cofactor();
-        if has_cofactor && !self.curve.group().has_order_n_vartime(&self.coordinates)? {
-            return Err(PointFault::Subgroup.into());
-        }
+        check_order_vartime(self.curve.group(), &self.coordinates)?;
         Ok(SubgroupPoint(self))
     }
 
@@ -129,6 +116,17 @@ impl<C: CurveRef> Point<C> {
         let coordinates = scrubbed(|| operation(self.curve.group()))?;
         Ok(Self { curve: self.curve.clone(), coordinates })
     }
+}
+
+#[inline(always)]
+fn check_order_vartime<G: Group + ?Sized>(group: &G, point: &Coordinates) -> Result<()> {
+    if point.neutral.is_true_vartime() {
+        return Err(PointFault::Neutral.into());
+    }
+    if group.domain().has_cofactor() && !group.has_order_n_vartime(point)? {
+        return Err(PointFault::Subgroup.into());
+    }
+    Ok(())
 }
 
 /// The words of a scalar, with room for the bits that recoding adds.
@@ -147,40 +145,40 @@ pub struct SubgroupPoint<C = Curve>(Point<C>);
 impl<C: CurveRef> SubgroupPoint<C> {
     /// The curve's generator.
     pub fn generator(curve: C) -> Self {
-        let coordinates = curve.domain().generator();
+        let coordinates = curve.domain().generator().clone();
         Self::trusted(curve, coordinates)
     }
 
+    /// Sets it to `04 || x || y`, and refuses the other forms.
+    #[inline(always)]
+    pub(crate) fn read_uncompressed(&mut self, bytes: &[u8]) -> Result<()> {
+        let Point { curve, coordinates } = &mut self.0;
+        sec1::read_uncompressed_vartime(curve.group(), coordinates, bytes)?;
+        check_order_vartime(curve.group(), coordinates)
+    }
+
+    /// Sets it to kG, for a k from 1 to n - 1.
+    #[inline(always)]
+    pub(crate) fn set_public_multiple(&mut self, k: &Uint) -> Result<()> {
+        let Point { curve, coordinates } = &mut self.0;
+        scrubbed(|| mul_generator(curve, coordinates, k))?;
+        // Public: it is a public key.
+        valgrind::mark_public(coordinates);
+        Ok(())
+    }
+
     /// For coordinates that were computed as a multiple of the generator by 1 to n - 1.
+    #[inline(always)]
     pub(crate) fn trusted(curve: C, coordinates: Coordinates) -> Self {
         Self(Point { curve, coordinates })
     }
 
     /// The scalar times the point.
     pub fn mul(&self, scalar: &[u8]) -> Result<Point<C>> {
-        self.multiply(scalar, None)
-    }
-
-    /// The same result, by way of projective coordinates scaled by `random` (Coron, "Resistance
-    /// against differential power analysis for elliptic curve cryptosystems"). Bytes beyond a
-    /// field element's length are ignored.
-    pub fn mul_randomized(&self, scalar: &[u8], random: &[u8]) -> Result<Point<C>> {
-        let mut factor = Zeroizing::new(Uint::ZERO);
-        read_be_bytes(&mut factor.0, &random[..random.len().min(MAX_BYTES)]);
-        // One bit short of the field is always in range, and zero is no scale.
-        let excess =
-            (8 * random.len().min(MAX_BYTES)).saturating_sub(self.curve.domain().field_bits() - 1);
-        *factor = factor.shifted_right(excess);
-        let is_zero = factor.is_zero();
-        factor.copy_if(&Uint::ONE, is_zero);
-        self.multiply(scalar, Some(&factor))
-    }
-
-    fn multiply(&self, scalar: &[u8], randomizer: Option<&Uint>) -> Result<Point<C>> {
         self.compute(|_| {
             let words = read_scalar(scalar)?;
-            let k = Multiplier { words: &*words, bits: 8 * scalar.len(), randomizer };
-            mul_point(&self.curve, &k, &self.coordinates)
+            let k = Multiplier { words: &*words, bits: 8 * scalar.len(), randomizer: None };
+            Coordinates::computed(|out| mul_point(&self.curve, out, &k, &self.coordinates))
         })
     }
 }

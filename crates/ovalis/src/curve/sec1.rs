@@ -17,14 +17,15 @@ pub fn decode_vartime<G: Group + ?Sized>(group: &G, bytes: &[u8]) -> Result<Coor
     let (&tag, body) = bytes.split_first().ok_or(PointFault::Encoding)?;
     let (kind, bit) = (tag & !1, tag & 1 == 1);
 
-    let point = match body.split_at_checked(len) {
+    let mut point = match body.split_at_checked(len) {
         None if tag == NEUTRAL && body.is_empty() => Ok(Coordinates::NEUTRAL),
         Some((x, [])) if kind == COMPRESSED => {
             let x = number(x)?;
             Ok(Coordinates::affine(x, group.decompress_vartime(&x, bit)?))
         }
         _ if tag == UNCOMPRESSED || kind == HYBRID => {
-            let point = decode_pair_vartime(group, body)?;
+            let mut point = Coordinates::BLANK;
+            read_pair_vartime(group, &mut point, body)?;
             if kind == HYBRID && group.compression_bit(&point)?.is_true_vartime() != bit {
                 return Err(PointFault::Encoding.into());
             }
@@ -32,34 +33,60 @@ pub fn decode_vartime<G: Group + ?Sized>(group: &G, bytes: &[u8]) -> Result<Coor
         }
         _ => Err(PointFault::Encoding),
     }?;
-    Ok(canonical(group, point))
+    mark_neutral(group, &mut point);
+    Ok(point)
 }
 
-fn canonical<G: Group + ?Sized>(group: &G, point: Coordinates) -> Coordinates {
-    let is_edwards = group.domain().parameters().form == Form::TwistedEdwards;
-    if is_edwards && point.y == Uint::ONE { Coordinates::NEUTRAL } else { point }
-}
-
-/// [`decode_vartime`] for the uncompressed form alone, which needs no square root.
-pub fn decode_uncompressed_vartime<G: Group + ?Sized>(
-    group: &G,
-    bytes: &[u8],
-) -> Result<Coordinates> {
-    match bytes {
-        [UNCOMPRESSED, body @ ..] => Ok(canonical(group, decode_pair_vartime(group, body)?)),
-        _ => Err(PointFault::Encoding.into()),
+#[inline(always)]
+fn mark_neutral<G: Group + ?Sized>(group: &G, point: &mut Coordinates) {
+    if group.domain().parameters().form == Form::TwistedEdwards && point.y == Uint::ONE {
+        *point = Coordinates::NEUTRAL;
     }
 }
 
-fn decode_pair_vartime<G: Group + ?Sized>(group: &G, bytes: &[u8]) -> Result<Coordinates> {
+/// [`decode_vartime`] for the uncompressed form alone, which needs no square root. `point` starts
+/// blank.
+pub fn read_uncompressed_vartime<G: Group + ?Sized>(
+    group: &G,
+    point: &mut Coordinates,
+    bytes: &[u8],
+) -> Result<()> {
+    let [UNCOMPRESSED, body @ ..] = bytes else { return Err(PointFault::Encoding.into()) };
+    read_pair_vartime(group, point, body)?;
+    mark_neutral(group, point);
+    Ok(())
+}
+
+fn read_pair_vartime<G: Group + ?Sized>(
+    group: &G,
+    point: &mut Coordinates,
+    bytes: &[u8],
+) -> Result<()> {
     let halves = bytes.split_at_checked(group.domain().field_bytes());
     let (x, y) = halves.filter(|(x, y)| x.len() == y.len()).ok_or(PointFault::Encoding)?;
-    let mut point = Coordinates::affine(Uint::ZERO, Uint::ZERO);
     if !read_be_bytes(&mut point.x.0, x) || !read_be_bytes(&mut point.y.0, y) {
         return Err(PointFault::Range.into());
     }
-    group.check_vartime(&point.x, &point.y)?;
-    Ok(point)
+    group.check_vartime(&point.x, &point.y)
+}
+
+/// `tag || x` if `count` is 1, and `tag || x || y` if it is 2.
+#[inline(always)]
+fn write(tag: u8, point: &Coordinates, len: usize, count: usize) -> Bytes<MAX_POINT_BYTES> {
+    let mut bytes = Bytes::zeroed(1 + len * count);
+    if let [first, body @ ..] = &mut *bytes {
+        let (x, y) = body.split_at_mut_checked(len).unwrap_or_default();
+        point.x.write_be_bytes(x);
+        point.y.write_be_bytes(y);
+        *first = tag;
+    }
+    bytes
+}
+
+/// The uncompressed form of a point that is not neutral.
+#[inline(always)]
+pub fn encode_affine(point: &Coordinates, len: usize) -> Bytes<MAX_POINT_BYTES> {
+    write(UNCOMPRESSED, point, len, 2)
 }
 
 /// The uncompressed form, or with `compression_bit` the compressed one.
@@ -69,16 +96,9 @@ pub fn encode(
     compression_bit: Option<u8>,
 ) -> Bytes<MAX_POINT_BYTES> {
     // Public: the length of the encoding shows it.
-    let (tag, coordinates): (u8, &[&Uint]) = match compression_bit {
-        _ if point.neutral.declassify() => (NEUTRAL, &[]),
-        Some(bit) => (COMPRESSED | bit, &[&point.x]),
-        None => (UNCOMPRESSED, &[&point.x, &point.y]),
-    };
-    let mut bytes = Bytes::zeroed(1 + len * coordinates.len());
-    if let Some((first, body)) = bytes.split_first_mut() {
-        *first = tag;
-        let places = body.chunks_mut(len.max(1));
-        places.zip(coordinates).for_each(|(out, value)| value.write_be_bytes(out));
+    match compression_bit {
+        _ if point.neutral.declassify() => write(NEUTRAL, point, len, 0),
+        Some(bit) => write(COMPRESSED | bit, point, len, 1),
+        None => encode_affine(point, len),
     }
-    bytes
 }

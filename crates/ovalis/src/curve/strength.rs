@@ -27,12 +27,16 @@ const SIEVE_COST: [(u32, u32); 15] = [
 ];
 
 /// Interpolates the table. The function is concave, so this errs on the weak side.
-pub fn of_finite_field(bits: u32) -> u32 {
-    for &[(size, cost), (next_size, next_cost)] in SIEVE_COST.array_windows() {
-        if bits < next_size {
-            return cost
-                + ((next_cost - cost) * (bits - size)).checked_div(next_size - size).unwrap_or(0);
+pub const fn of_finite_field(bits: u32) -> u32 {
+    let mut rows = SIEVE_COST.as_slice();
+    while let [(size, cost), rest @ ..] = rows {
+        let [(next_size, next_cost), ..] = rest else { return *cost };
+        if bits < *next_size {
+            let rise = (*next_cost - *cost) * (bits - *size);
+            return *cost
+                + if let Some(part) = rise.checked_div(*next_size - *size) { part } else { 0 };
         }
+        rows = rest;
     }
-    SIEVE_COST[SIEVE_COST.len() - 1].1
+    0
 }

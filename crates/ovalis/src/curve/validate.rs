@@ -1,6 +1,6 @@
 //! The checks on explicit parameters that every form shares (SEC 1, section 3.1).
 
-use super::{Domain, Form, Group, Parameters, sec1};
+use super::{Coordinates, Domain, Form, Group, Parameters, sec1};
 use crate::int::{MAX_FIELD_BITS, Modulus, Uint, is_prime_vartime};
 use crate::{CurveFault, Error, PointFault, Result};
 
@@ -29,6 +29,7 @@ pub struct Explicit<'a> {
 
 impl Explicit<'_> {
     /// Whether these are all of the curve's parameters, the generator too.
+    #[doc(hidden)]
     pub fn describes<G: Group + ?Sized>(&self, group: &G) -> bool {
         let known = group.domain().parameters();
         let is = |bytes, value: Uint| Uint::from_be_bytes(bytes) == Some(value);
@@ -85,11 +86,11 @@ impl Explicit<'_> {
 
         let (form, modulus, gx, gy) = (self.form, *modulus, Uint::ZERO, Uint::ZERO);
         let parameters = Parameters { form, modulus, a, b, gx, gy, order: n, cofactor };
-        Ok(Domain { names: None, parameters, order, embedding_degree })
+        Ok(Domain::new(None, parameters, order, embedding_degree))
     }
 
-    /// The generator's (x, y), if it is a point of order n. The curve is sound in all else.
-    pub(super) fn checked_generator(&self, group: &impl Group) -> Result<(Uint, Uint)> {
+    /// The generator, if it is a point of order n. The curve is sound in all else.
+    pub(super) fn checked_generator(&self, group: &impl Group) -> Result<Coordinates> {
         let point = sec1::decode_vartime(group, self.generator).map_err(|error| match error {
             Error::InvalidPoint(fault) => CurveFault::Generator(fault).into(),
             other => other,
@@ -100,7 +101,7 @@ impl Explicit<'_> {
         if !group.has_order_n_vartime(&point)? {
             return Err(CurveFault::GeneratorOrder.into());
         }
-        Ok((point.x, point.y))
+        Ok(point)
     }
 }
 

@@ -1,5 +1,34 @@
 //! The [`Field`] trait, on which every formula is written, and its back ends.
 
+/// The table methods of a field whose element is an array of words, which is stored as it is.
+macro_rules! stored_as_words {
+    ($n:ident) => {
+        fn stored_words(&self) -> usize {
+            $n
+        }
+
+        fn store(&self, out: &mut [Word], a: &[Word; $n]) {
+            out.iter_mut().zip(a).for_each(|(out, word)| *out = *word);
+        }
+
+        #[inline]
+        fn load(&self, out: &mut [Word; $n], words: &[Word]) {
+            if let Some(stored) = words.first_chunk() {
+                *out = *stored;
+            }
+        }
+
+        fn lookup<const K: usize>(
+            &self,
+            out: &mut [[Word; $n]; K],
+            table: &[[[Word; $n]; K]],
+            index: Word,
+        ) {
+            crate::arch::lookup(out.as_flattened_mut(), table.as_flattened().as_flattened(), index);
+        }
+    };
+}
+
 mod amns;
 mod binary;
 mod counting;
@@ -16,7 +45,9 @@ pub(crate) use binary::{BinaryValues, monomial};
 pub use counting::{Counting, Counts};
 pub use montgomery::Montgomery;
 pub use polynomial_basis::PolynomialBasis;
+#[doc(hidden)]
 pub use solinas::Solinas;
+#[doc(hidden)]
 pub use sqrt::sqrt;
 pub(crate) use values::Values;
 use zeroize::Zeroizing;
@@ -76,6 +107,24 @@ pub trait Field {
         self.element(&Uint::ONE)
     }
 
+    /// [`encode`](Self::encode) over a number that is in range.
+    #[doc(hidden)]
+    fn encode_into(&self, out: &mut Uint, a: &Self::Element) {
+        *out = self.encode(a);
+    }
+
+    /// Several zeros. A back end whose elements are plain data makes them with no copy.
+    #[doc(hidden)]
+    fn zeros<const K: usize>(&self) -> [Self::Element; K] {
+        core::array::from_fn(|_| self.zero())
+    }
+
+    /// Rows of [`zeros`](Self::zeros).
+    #[doc(hidden)]
+    fn zero_table<const K: usize, const ROWS: usize>(&self) -> [[Self::Element; K]; ROWS] {
+        core::array::from_fn(|_| self.zeros())
+    }
+
     /// out = a.
     fn copy(&self, out: &mut Self::Element, a: &Self::Element) {
         self.copy_if(out, a, Choice::YES);
@@ -83,14 +132,17 @@ pub trait Field {
 
     /// Whether a = b.
     fn equals(&self, a: &Self::Element, b: &Self::Element) -> Choice {
-        self.is_zero(&self.difference(a, b))
+        let mut difference = self.zero();
+        self.sub(&mut difference, a, b);
+        self.is_zero(&difference)
     }
 
     /// a = -a if `choice` is true.
     #[inline]
     fn negate_if(&self, a: &mut Self::Element, choice: Choice) {
-        let negated = self.negated(a);
-        self.copy_if(a, &negated, choice);
+        let [zero, negated] = &mut self.zeros();
+        self.sub(negated, zero, a);
+        self.copy_if(a, negated, choice);
     }
 
     /// out = a^2.

@@ -1,7 +1,7 @@
 //! The built-in prime field.
 
 use super::{Field, PrimeField};
-use crate::arch::{self, Prime, Routine, Tuned, WORD_BITS};
+use crate::arch::{Prime, Routine, Tuned, WORD_BITS};
 use crate::int::{Choice, MAX_FIELD_BITS, Modulus, Timing, Uint, Word, divide_modulo_prime};
 use crate::{CurveFault, Error, Result};
 
@@ -33,7 +33,8 @@ impl<const N: usize> Montgomery<N> {
         let modulus = Modulus::new(p).ok_or(CurveFault::Modulus)?;
         let one = modulus.power_of_two(N * WORD_BITS);
         let r2 = modulus.mul(&one, &one);
-        Ok(Self { prime: Prime::new(narrow(p)), one: narrow(&one), r2: narrow(&r2), bits })
+        let [p, one, r2] = [p, &one, &r2].map(|value| *low_words(value));
+        Ok(Self { prime: Prime::new(p), one, r2, bits })
     }
 
     pub(crate) const fn from_constants(
@@ -47,8 +48,10 @@ impl<const N: usize> Montgomery<N> {
     }
 }
 
-fn narrow<const N: usize>(value: &Uint) -> [Word; N] {
-    core::array::from_fn(|index| value.0.get(index).copied().unwrap_or(0))
+/// A field that is too wide for a `Uint` is never made.
+#[inline(always)]
+fn low_words<const N: usize>(value: &Uint) -> &[Word; N] {
+    value.0.first_chunk().unwrap_or(const { &[0; N] })
 }
 
 impl<const N: usize> Field for Montgomery<N> {
@@ -63,18 +66,37 @@ impl<const N: usize> Field for Montgomery<N> {
         [0; N]
     }
 
+    #[inline(always)]
+    fn zeros<const K: usize>(&self) -> [[Word; N]; K] {
+        const { [[0; N]; K] }
+    }
+
+    #[inline(always)]
+    fn zero_table<const K: usize, const ROWS: usize>(&self) -> [[[Word; N]; K]; ROWS] {
+        const { [[[0; N]; K]; ROWS] }
+    }
+
+    #[inline(always)]
     fn one(&self) -> [Word; N] {
         self.one
     }
 
+    #[inline(always)]
     fn decode(&self, out: &mut [Word; N], value: &Uint) {
-        self.prime.mul(out, &self.r2, &narrow(value));
+        self.mul(out, &self.r2, low_words(value));
     }
 
     fn encode(&self, a: &[Word; N]) -> Uint {
-        let mut plain = [0; N];
-        self.prime.mul(&mut plain, a, &narrow(&Uint::ONE));
-        Uint::from_words(&plain)
+        let mut plain = Uint::ZERO;
+        self.encode_into(&mut plain, a);
+        plain
+    }
+
+    #[inline(always)]
+    fn encode_into(&self, out: &mut Uint, a: &[Word; N]) {
+        if let Some(out) = out.0.first_chunk_mut() {
+            self.mul(out, a, low_words(&Uint::ONE));
+        }
     }
 
     #[inline(always)]
@@ -99,14 +121,16 @@ impl<const N: usize> Field for Montgomery<N> {
         self.prime.sub(out, a, b);
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
         self.prime.mul(out, a, b);
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn square(&self, out: &mut [Word; N], a: &[Word; N]) {
-        self.prime.square(out, a);
+        if cfg!(small) { self.mul(out, a, a) } else { self.prime.square(out, a) }
     }
 
     #[inline]
@@ -115,40 +139,31 @@ impl<const N: usize> Field for Montgomery<N> {
     }
 
     /// R^2 / (aR) = (1/a) R.
+    #[inline(always)]
     fn invert(&self, out: &mut [Word; N], a: &[Word; N]) {
-        divide_modulo_prime(out, &self.r2, a, &self.prime.p, self.bits, Timing::Constant);
+        *out = self.r2;
+        divide_modulo_prime(out, a, &self.prime.p, self.bits, Timing::Constant);
     }
 
     fn invert_vartime(&self, out: &mut [Word; N], a: &[Word; N]) {
-        divide_modulo_prime(out, &self.r2, a, &self.prime.p, self.bits, Timing::Variable);
+        *out = self.r2;
+        divide_modulo_prime(out, a, &self.prime.p, self.bits, Timing::Variable);
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn is_zero(&self, a: &[Word; N]) -> Choice {
         Choice::all_zero(a)
     }
 
-    fn stored_words(&self) -> usize {
-        N
+    /// A residue has one representation.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn equals(&self, a: &[Word; N], b: &[Word; N]) -> Choice {
+        Choice::all_zero(&[a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b))])
     }
 
-    fn store(&self, out: &mut [Word], a: &[Word; N]) {
-        out.iter_mut().zip(a).for_each(|(out, word)| *out = *word);
-    }
-
-    #[inline]
-    fn load(&self, out: &mut [Word; N], words: &[Word]) {
-        *out = words.first_chunk().copied().unwrap_or([0; N]);
-    }
-
-    fn lookup<const K: usize>(
-        &self,
-        out: &mut [[Word; N]; K],
-        table: &[[[Word; N]; K]],
-        index: Word,
-    ) {
-        arch::lookup(out.as_flattened_mut(), table.as_flattened().as_flattened(), index);
-    }
+    stored_as_words!(N);
 
     #[inline(always)]
     fn fused(

@@ -91,6 +91,11 @@ impl<const N: usize> Field for PolynomialBasis<N> {
         [0; N]
     }
 
+    #[inline(always)]
+    fn zero_table<const K: usize, const ROWS: usize>(&self) -> [[[Word; N]; K]; ROWS] {
+        const { [[[0; N]; K]; ROWS] }
+    }
+
     #[inline]
     fn one(&self) -> [Word; N] {
         let mut one = [0; N];

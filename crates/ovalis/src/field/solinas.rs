@@ -1,7 +1,7 @@
 //! The fields of the 25519 and 448 curves.
 
 use super::{Field, PrimeField};
-use crate::arch::{self, Routine, SolinasPrime, Tuned};
+use crate::arch::{Routine, SolinasPrime, Tuned};
 use crate::int::{Choice, Timing, Uint, Word, divide};
 
 /// GF(2^255 - 19) if `N` words are 256 bits, and GF(2^448 - 2^224 - 1) if they are 448.
@@ -17,7 +17,8 @@ impl<const N: usize> Solinas<N> {
 
     fn reciprocal(&self, out: &mut [Word; N], a: &[Word; N], timing: Timing) {
         let a = SolinasPrime::least(*a);
-        divide(out, &self.one(), &a, &SolinasPrime::<N>::P, self.bits(), timing);
+        *out = self.one();
+        divide(out, &a, &SolinasPrime::<N>::P, self.bits(), timing);
     }
 }
 
@@ -31,6 +32,16 @@ impl<const N: usize> Field for Solinas<N> {
     #[inline(always)]
     fn zero(&self) -> [Word; N] {
         [0; N]
+    }
+
+    #[inline(always)]
+    fn zeros<const K: usize>(&self) -> [[Word; N]; K] {
+        const { [[0; N]; K] }
+    }
+
+    #[inline(always)]
+    fn zero_table<const K: usize, const ROWS: usize>(&self) -> [[[Word; N]; K]; ROWS] {
+        const { [[[0; N]; K]; ROWS] }
     }
 
     #[inline(always)]
@@ -90,27 +101,7 @@ impl<const N: usize> Field for Solinas<N> {
         Choice::all_zero(&SolinasPrime::least(*a))
     }
 
-    fn stored_words(&self) -> usize {
-        N
-    }
-
-    fn store(&self, out: &mut [Word], a: &[Word; N]) {
-        out.iter_mut().zip(a).for_each(|(out, word)| *out = *word);
-    }
-
-    #[inline]
-    fn load(&self, out: &mut [Word; N], words: &[Word]) {
-        *out = words.first_chunk().copied().unwrap_or([0; N]);
-    }
-
-    fn lookup<const K: usize>(
-        &self,
-        out: &mut [[Word; N]; K],
-        table: &[[[Word; N]; K]],
-        index: Word,
-    ) {
-        arch::lookup(out.as_flattened_mut(), table.as_flattened().as_flattened(), index);
-    }
+    stored_as_words!(N);
 
     #[inline]
     fn fused(

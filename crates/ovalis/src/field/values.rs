@@ -11,10 +11,7 @@ pub trait Values: Field {
         out
     }
 
-    fn zeros<const K: usize>(&self) -> [Self::Element; K] {
-        core::array::from_fn(|_| self.zero())
-    }
-
+    #[inline(always)]
     fn element(&self, value: &Uint) -> Self::Element {
         self.make(|out| self.decode(out, value))
     }
@@ -28,13 +25,19 @@ pub trait Values: Field {
         all.each_ref().map(|a| self.copied(a))
     }
 
+    #[inline]
+    fn copy_all(&self, out: &mut [Self::Element], all: &[Self::Element]) {
+        out.iter_mut().zip(all).for_each(|(out, a)| self.copy(out, a));
+    }
+
     fn copy_all_if(&self, out: &mut [Self::Element], all: &[Self::Element], choice: Choice) {
         out.iter_mut().zip(all).for_each(|(out, a)| self.copy_if(out, a, choice));
     }
 
     fn swap_all_if(&self, left: &mut [Self::Element], right: &mut [Self::Element], choice: Choice) {
+        let mut old_a = self.zero();
         for (a, b) in left.iter_mut().zip(right) {
-            let old_a = self.copied(a);
+            self.copy(&mut old_a, a);
             self.copy_if(a, b, choice);
             self.copy_if(b, &old_a, choice);
         }
@@ -94,6 +97,15 @@ pub trait Values: Field {
     #[cfg_attr(not(target_os = "none"), inline)]
     fn squared(&self, a: &Self::Element) -> Self::Element {
         self.make(|out| self.square(out, a))
+    }
+
+    /// a = a * b.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn scale(&self, a: &mut Self::Element, b: &Self::Element) {
+        let mut product = self.zero();
+        self.mul(&mut product, a, b);
+        self.copy(a, &product);
     }
 
     /// a^(2^times).

@@ -174,7 +174,7 @@ impl<'f, F: PrimeField> Conversion<'f, F> {
     }
 }
 
-fn read_all<'f, F: PrimeField, const N: usize>(
+pub(super) fn read_all<'f, F: PrimeField, const N: usize>(
     k: &Extension<'f, F>,
     numbers: &[Number; N],
 ) -> Result<[<Extension<'f, F> as Field>::Element; N]> {
@@ -185,7 +185,7 @@ fn read_all<'f, F: PrimeField, const N: usize>(
     Ok(elements)
 }
 
-fn read_point<'f, F: PrimeField>(
+pub(super) fn read_point<'f, F: PrimeField>(
     k: &Extension<'f, F>,
     equation: Equation,
     coordinates: &[Number],
@@ -218,7 +218,7 @@ impl<F: Field> Map<F> {
 }
 
 #[cfg(feature = "alloc")]
-fn checked_curve(
+pub(super) fn checked_curve(
     form: Form,
     modulus: &Uint,
     [a, b]: [Uint; 2],
@@ -240,49 +240,4 @@ fn checked_curve(
         order: &bytes(order),
         cofactor: cofactor.map(bytes).as_deref(),
     })
-}
-
-/// The short Weierstrass curve for one that is given in any form, once all of it is checked.
-/// `field` is GF(p), and the generator is affine.
-#[cfg(feature = "alloc")]
-pub fn curve_from_form<F: PrimeField>(
-    field: &F,
-    equation: Equation,
-    coefficients: &[Uint],
-    generator: &[Uint],
-    order: &Uint,
-    cofactor: Option<&Uint>,
-) -> Result<Curve> {
-    use crate::CurveFault;
-    use crate::int::{Modulus, is_prime_vartime};
-
-    let (k, p) = (&Extension::prime(field), field.modulus());
-    if p.bits_vartime() <= 2 || !Modulus::new(&p).is_some_and(|p| is_prime_vartime(&p)) {
-        return Err(CurveFault::Modulus.into());
-    }
-    if coefficients.len() != equation.coefficients().len()
-        || generator.len() != equation.affine_coordinates().len()
-    {
-        return Err(Error::InvalidParameter("the form has another number of parameters"));
-    }
-    let number =
-        |all: &[Uint], index| [*all.get(index).unwrap_or(&Uint::ONE), Uint::ZERO, Uint::ZERO];
-    let coefficients = read_all(k, &[0, 1].map(|index| number(coefficients, index)));
-    let (curve, map) =
-        Search::from_form(k, equation, coefficients.map_err(|_| CurveFault::Coefficient)?)?;
-
-    let numbers = [0, 1, 2].map(|index| number(generator, index));
-    let given = read_point(k, equation, &numbers[..generator.len()]);
-    let given = given.map_err(|_| CurveFault::Generator(PointFault::Range))?;
-    let (point, neutral) = map.back(k, &given);
-    let image = map::normalized(k, &map.forward(k, &point, neutral));
-    if !image.iter().zip(&given).all(|(ours, theirs)| k.equals(ours, theirs).is_true_vartime()) {
-        return Err(CurveFault::Generator(PointFault::NotOnCurve).into());
-    }
-    if neutral.is_true_vartime() {
-        return Err(CurveFault::Generator(PointFault::Neutral).into());
-    }
-    let [coefficients, point] = [[curve.a, curve.b], point].map(|pair| pair.map(|c| k.encode(&c)));
-    k.status()?;
-    checked_curve(Form::Weierstrass, &p, coefficients, point, order, cofactor)
 }

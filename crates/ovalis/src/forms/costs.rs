@@ -9,7 +9,7 @@ use crate::catalog::{B283, BRAINPOOL_P256R1, K283, SECP256K1};
 use crate::curve::edwards::{self, Extended, Ladder};
 use crate::curve::mul::{GroupLaw, Multiplier, window};
 use crate::curve::weierstrass::Projective;
-use crate::curve::{BinaryCurve, Domain, Engine, Weierstrass};
+use crate::curve::{BinaryCurve, Coordinates, Domain, Engine, Weierstrass};
 use crate::field::{
     BinaryField, Counting, Counts, Field, Montgomery, PolynomialBasis, PrimeField, Values,
 };
@@ -149,6 +149,7 @@ impl Formulas {
 
     /// Runs it so many times on the real field, to be timed. Returns false if there is no formula.
     #[inline]
+    #[doc(hidden)]
     pub fn repeat(self, operation: Operation, times: u32) -> bool {
         self.run(Job { operation, times }, |field| field, |field| field).is_some()
     }
@@ -232,7 +233,8 @@ impl Job {
             Operation::MixedAdd => self.measure(f, || law.add_distinct(&mut point, &entry)),
             Operation::Double => self.measure(f, || law.double(&mut point, 1)),
             Operation::Multiply => self.measure(f, || {
-                law.normalize(&window::mul(law, domain.order(), &scalar(domain), &entry))
+                let (k, entry) = (scalar(domain), &mut law.field().copied_all(&entry));
+                law.normalize(&law.computed(|sum| window::mul(law, sum, domain.order(), &k, entry)))
             }),
             _ => None,
         }
@@ -289,9 +291,11 @@ impl Job {
         let (f, domain, point) = (curve.field(), &curve.domain, curve.model.neutral());
         match self.operation {
             Operation::Add => self.measure(f, || curve.model.sum_distinct(&point, &point)),
-            Operation::Multiply => {
-                self.measure(f, || curve.mul_x_only(&scalar(domain), &domain.generator()))
-            }
+            Operation::Multiply => self.measure(f, || {
+                Coordinates::computed(|out| {
+                    curve.mul_x_only(out, &scalar(domain), domain.generator())
+                })
+            }),
             _ => self.law(&curve.model, domain),
         }
     }

@@ -4,7 +4,7 @@ use super::conversion::own_form;
 use super::extension::Extension;
 use super::law::{Law, Point, System};
 use super::map::{self, Map};
-use crate::curve::mul::{self, Multiplier, fixed_base, window};
+use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window};
 use crate::curve::{Coordinates, Domain, EdwardsCurve, Engine, Form, Geometry, Group, Table, Term};
 use crate::field::{Field, PrimeField, Values};
 use crate::int::{Choice, Uint, Word};
@@ -62,7 +62,7 @@ impl<F: PrimeField> InForm<F> {
         };
         let coefficients = map.coefficients.each_ref().map(|value| field.encode(value));
         let domain =
-            curve.in_form(form, coefficients, &affine_image(&field, &map, &curve.generator()));
+            curve.in_form(form, coefficients, &affine_image(&field, &map, curve.generator()));
         let arithmetic = Arithmetic::Edwards(EdwardsCurve::over(field, &domain)?);
         Ok(Self { curve, map, arithmetic })
     }
@@ -146,39 +146,57 @@ impl<F: PrimeField> Engine for InForm<F> {
         self.curve.group().mul_any(k, point)
     }
 
-    fn mul(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
+    fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         match &self.arithmetic {
             Arithmetic::Law(law) => {
-                self.leave(law, &window::mul(law, self.curve.order(), k, &self.entry(law, point)))
+                let (order, entry) = (self.curve.order(), &mut self.entry(law, point));
+                out.set(
+                    self.leave(law, &law.computed(|sum| window::mul(law, sum, order, k, entry))),
+                )
             }
-            Arithmetic::Edwards(inner) => self.back(inner.mul(k, &self.there(point))),
+            Arithmetic::Edwards(inner) => out.set(
+                self.back(Coordinates::computed(|image| inner.mul(image, k, &self.there(point)))),
+            ),
         }
     }
 
     /// The ladder's u alone gives x.
-    fn mul_x_only(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
+    fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         match &self.arithmetic {
-            Arithmetic::Law(_) => self.mul(k, point),
-            Arithmetic::Edwards(inner) => self.back(inner.mul_x_only(k, &self.there(point))),
+            Arithmetic::Law(_) => self.mul(out, k, point),
+            Arithmetic::Edwards(inner) => out.set(self.back(Coordinates::computed(|image| {
+                inner.mul_x_only(image, k, &self.there(point))
+            }))),
         }
     }
 
-    fn mul_table(&self, k: &Multiplier, table: Table) -> Result<Coordinates> {
+    fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
         match &self.arithmetic {
             Arithmetic::Law(law) => {
-                self.leave(law, &fixed_base::mul(law, self.curve.order(), k, table))
+                let order = self.curve.order();
+                out.set(
+                    self.leave(
+                        law,
+                        &law.computed(|sum| fixed_base::mul(law, sum, order, k, table)),
+                    ),
+                )
             }
-            Arithmetic::Edwards(inner) => self.back(inner.mul_table(k, table)),
+            Arithmetic::Edwards(inner) => {
+                out.set(self.back(Coordinates::computed(|image| inner.mul_table(image, k, table))))
+            }
         }
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {
         let order = self.curve.order();
         let sum = match &self.arithmetic {
-            Arithmetic::Law(law) => self.leave(
-                law,
-                &mul::sum_vartime(law, order, terms, |term| self.entry(law, term.point)),
-            ),
+            Arithmetic::Law(law) => {
+                let import = |entry: &mut _, point: &_| *entry = self.entry(law, point);
+                self.leave(
+                    law,
+                    &law.computed(|sum| mul::sum_vartime(law, sum, order, terms, import)),
+                )
+            }
             Arithmetic::Edwards(inner) => {
                 let points = terms.each_ref().map(|term| self.there(term.point));
                 let terms = [0, 1].map(|index| Term { point: &points[index], ..terms[index] });

@@ -30,14 +30,16 @@ mod conversion;
 mod law;
 
 mod costs;
+#[cfg(feature = "alloc")]
+mod from_form;
 mod in_form;
 
-#[cfg(feature = "alloc")]
-pub use conversion::curve_from_form;
 pub use conversion::{Conversion, FormPoint, Number, j_invariant};
 pub use costs::{Formulas, Operation};
 pub use equation::Equation;
 pub use extension::MAX_DEGREE;
+#[cfg(feature = "alloc")]
+pub use from_form::curve_from_form;
 pub use in_form::InForm;
 pub use law::System;
 

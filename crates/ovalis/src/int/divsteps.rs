@@ -39,21 +39,14 @@ pub enum Timing {
     Variable,
 }
 
-/// out = numerator / x modulo m, or 0 if x is 0.
+/// a = a / x modulo m, or 0 if x is 0.
 ///
 /// m is odd and has `bits` bits. The other two are below it, and x is 0 or coprime to it.
-pub fn divide(
-    out: &mut [Word],
-    numerator: &[Word],
-    x: &[Word],
-    m: &[Word],
-    bits: usize,
-    timing: Timing,
-) {
+pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timing) {
     // The order is f, g, d, e, m, so that each pair has a third number after it.
     let mut storage: [Limbs; 5] = [[0; _]; _];
     let len = 1 + (bits.saturating_sub(1) / LIMB_BITS).min(LIMBS - 1);
-    for (limbs, words) in storage.iter_mut().zip(&[m, x, &[], numerator, m]) {
+    for (limbs, words) in storage.iter_mut().zip(&[m, x, &[], a, m]) {
         for (index, limb) in limbs.iter_mut().enumerate().take(len) {
             *limb = bits_at(words, index * LIMB_BITS, LIMB_BITS) as SignedWord;
         }
@@ -64,7 +57,7 @@ pub fn divide(
     // DIVSTEP_ENDTOEND_BITS_SIMPLE in HOL Light's Divstep library.
     let steps = (9437 * bits + 1).div_ceil(4096);
 
-    // Throughout, (d, e) * x = (f, g) * numerator modulo m, and -2m < d, e < m.
+    // Throughout, (d, e) * x = (f, g) * a modulo m, and -2m < d, e < m.
     let mut zeta = -1;
     for _ in 0..steps.div_ceil(LIMB_BITS) {
         let matrix = round(&mut zeta, storage[0][0], storage[1][0]);
@@ -97,7 +90,7 @@ pub fn divide(
     for negate in [sign(&f[..len]), 0] {
         add_then_negate(d, m, sign(d), negate);
     }
-    from_limbs(out, d);
+    from_limbs(a, d);
     storage[..4].iter_mut().for_each(|limbs| limbs[..len].zeroize());
 }
 
@@ -135,7 +128,7 @@ fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
     for _ in 0..K / 3 {
         [*zeta, f, g] = divstep(divstep(divstep([*zeta, f, g])));
     }
-    for _ in 0..K % 3 {
+    if K % 3 == 1 {
         [*zeta, f, g] = divstep([*zeta, f, g]);
     }
 

@@ -4,34 +4,24 @@
 use zeroize::Zeroizing;
 
 use super::{Timing, Uint, bits_at};
-use crate::arch::{Word, modular, negated_inverse};
+use crate::arch::{Word, modular, portable};
 
 /// As [`divide`](super::divide), for a prime m. It always takes constant time.
 ///
-/// Montgomery products turn x into x^(m-2) R^(3-m), which is R^2 / x. Two more take off the R^2.
-pub fn divide(
-    out: &mut [Word],
-    numerator: &[Word],
-    x: &[Word],
-    m: &[Word],
-    bits: usize,
-    _: Timing,
-) {
-    let Some(inverse) = m.first().copied().map(negated_inverse) else { return };
-    let exponent = Uint::from_words(m).wrapping_sub(&Uint::from_word(2));
-    let mut powers = Zeroizing::new([Uint::from_words(x), Uint::ZERO]);
-    let [power, next] = &mut *powers;
-    let mut times = |factor: Option<&[Word]>| {
-        modular::mul(&mut next.0, &power.0, factor.unwrap_or(&power.0), m, inverse);
-        *power = *next;
-    };
-    let bit = |index: &usize| bits_at(&exponent.0, *index, 1) == 1;
-    for index in (0..bits).rev().skip_while(|index| !bit(index)).skip(1) {
-        times(None);
-        if bit(&index) {
-            times(Some(x));
+/// A Montgomery product by x^(2^i) R^(1 - 2^i) multiplies by (x/R)^(2^i). Those for the bits of
+/// m - 2 make R/x, and a product by 1 takes off the R.
+pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, _: Timing) {
+    let mut power = Zeroizing::new(Uint::ZERO);
+    portable::copy(&mut power.0, x);
+    // What is left to take from the bits of m that are still to come.
+    let mut debt: Word = 2;
+    for index in 0..bits {
+        let digit = bits_at(m, index, 1);
+        if (digit ^ debt) & 1 == 1 {
+            modular::mul_assign(a, Some(&power.0), m);
         }
+        debt = (debt + 1 - digit) / 2;
+        modular::mul_assign(&mut power.0, None, m);
     }
-    times(Some(numerator));
-    modular::mul(out, &power.0, &Uint::ONE.0, m, inverse);
+    modular::mul_assign(a, Some(&Uint::ONE.0), m);
 }

@@ -18,10 +18,10 @@ pub(crate) use divsteps::{Timing, divide};
 pub(crate) use fermat::divide as divide_modulo_prime;
 pub(crate) use modulus::Modulus;
 pub(crate) use primality::{is_prime_vartime, jacobi_vartime};
-pub use uint::{MAX_BYTES, MAX_FIELD_BITS, Uint};
+pub use uint::{MAX_BYTES, Uint};
 pub(crate) use uint::{bits_at, read_be_bytes, read_le_bytes};
 
-pub use crate::arch::Word;
+pub use crate::arch::{MAX_FIELD_BITS, Word};
 
 /// The number of words that hold this many bits.
 pub const fn words_for(bits: usize) -> usize {

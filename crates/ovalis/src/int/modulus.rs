@@ -5,8 +5,8 @@
 
 use zeroize::Zeroizing;
 
-use super::{Choice, Timing, Uint, divide_modulo_prime, words_for};
-use crate::arch::{WORD_BITS, Word, modular, negated_inverse};
+use super::{Choice, Timing, Uint, divide_modulo_prime};
+use crate::arch::{WORD_BITS, Word, modular, negated_inverse, portable};
 
 /// An odd m > 1. Operands and results are plain numbers below m, unless stated.
 #[derive(Clone)]
@@ -44,11 +44,14 @@ impl Modulus {
     }
 
     /// The number of words in use.
+    #[inline(always)]
     pub fn len(&self) -> usize {
-        words_for(self.bits).min(Uint::WORDS)
+        let len = self.bits.wrapping_add(WORD_BITS - 1) / WORD_BITS;
+        if len < Uint::WORDS { len } else { Uint::WORDS }
     }
 
     /// The words of m in use.
+    #[inline(always)]
     pub fn words(&self) -> &[Word] {
         self.m.low_words(self.len())
     }
@@ -59,13 +62,20 @@ impl Modulus {
     }
 
     /// Whether 0 < a < m, for any a.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn is_nonzero_residue(&self, a: &Uint) -> Choice {
         a.is_below(&self.m) & !a.is_zero()
     }
 
+    /// out = a + b. The methods that write in place need an `out` that is already below R.
+    #[inline(always)]
+    pub fn add_into(&self, out: &mut Uint, a: &Uint, b: &Uint) {
+        modular::add(&mut out.0, &a.0, &b.0, self.words());
+    }
+
     pub fn add(&self, a: &Uint, b: &Uint) -> Uint {
         let mut sum = Uint::ZERO;
-        modular::add(&mut sum.0, &a.0, &b.0, self.words());
+        self.add_into(&mut sum, a, b);
         sum
     }
 
@@ -79,21 +89,29 @@ impl Modulus {
         self.sub(&Uint::ZERO, a)
     }
 
-    /// a * b / R. The second factor may be any number below R.
+    /// out = a * b / R. The second factor may be any number below R.
     #[inline(never)]
-    pub fn mul_montgomery(&self, a: &Uint, b: &Uint) -> Uint {
-        let mut product = Uint::ZERO;
+    pub fn mul_montgomery_into(&self, out: &mut Uint, a: &Uint, b: &Uint) {
         // The commonest width is worth an unrolled copy.
         #[cfg(x86_64_kernels)]
         if self.len() == 4 {
-            modular::mul(&mut product.0, &a.0, &b.0, &self.m.0[..4], self.inverse);
-            return product;
+            return modular::mul(&mut out.0, &a.0, &b.0, &self.m.0[..4], self.inverse);
         }
-        modular::mul(&mut product.0, &a.0, &b.0, self.words(), self.inverse);
+        modular::mul(&mut out.0, &a.0, &b.0, self.words(), self.inverse);
+    }
+
+    pub fn mul_montgomery(&self, a: &Uint, b: &Uint) -> Uint {
+        let mut product = Uint::ZERO;
+        self.mul_montgomery_into(&mut product, a, b);
         product
     }
 
-    /// a * R, for any a below R.
+    /// out = a * R, for any a below R.
+    #[inline(always)]
+    pub fn to_montgomery_into(&self, out: &mut Uint, a: &Uint) {
+        self.mul_montgomery_into(out, &self.r2, a);
+    }
+
     pub fn to_montgomery(&self, a: &Uint) -> Uint {
         self.mul_montgomery(&self.r2, a)
     }
@@ -115,11 +133,11 @@ impl Modulus {
         self.mul_montgomery(&sum, &Uint::ONE)
     }
 
-    /// A number below 2m, modulo m.
-    pub fn reduce_once(&self, a: &Uint) -> Uint {
-        let mut reduced = a.wrapping_sub(&self.m);
-        reduced.copy_if(a, a.is_below(&self.m));
-        reduced
+    /// Reduces a number below 2m.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn reduce_once(&self, a: &mut Uint) {
+        let is_large = !a.is_below(&self.m);
+        portable::sub_masked(&mut a.0, &self.m.0, is_large.mask());
     }
 
     /// base^exponent.
@@ -130,18 +148,22 @@ impl Modulus {
         })
     }
 
-    /// a / b for a prime m, or 0 if b is 0.
+    /// a = a / b for a prime m, or 0 if b is 0.
+    #[inline(always)]
+    pub fn divide(&self, a: &mut Uint, b: &Uint, timing: Timing) {
+        let (len, m) = (self.len(), self.words());
+        divide_modulo_prime(a.low_words_mut(len), b.low_words(len), m, self.bits, timing);
+    }
+
     pub fn div(&self, a: &Uint, b: &Uint) -> Uint {
-        self.divide(a, b, Timing::Constant)
+        let mut quotient = *a;
+        self.divide(&mut quotient, b, Timing::Constant);
+        quotient
     }
 
     pub fn div_vartime(&self, a: &Uint, b: &Uint) -> Uint {
-        self.divide(a, b, Timing::Variable)
-    }
-
-    fn divide(&self, a: &Uint, b: &Uint, timing: Timing) -> Uint {
-        let mut quotient = Uint::ZERO;
-        divide_modulo_prime(&mut quotient.0, &a.0, &b.0, self.words(), self.bits, timing);
+        let mut quotient = *a;
+        self.divide(&mut quotient, b, Timing::Variable);
         quotient
     }
 }

@@ -13,7 +13,7 @@ pub fn jacobi_vartime(a: u32, n: &Uint) -> i32 {
     // The symbol has period 4a in n.
     let chunks = (0..n.bits_vartime().div_ceil(8)).rev().map(|index| bits_at(&n.0, 8 * index, 8));
     let mut a = Word::from(a);
-    let mut n = chunks.fold(0, |rest, byte| (rest << 8 | byte) % (4 * a));
+    let mut n = chunks.fold(0, |rest, byte| (rest << 8 | byte).checked_rem(4 * a).unwrap_or(0));
     let mut sign = 1;
     while a != 0 {
         let twos = a.trailing_zeros();

@@ -6,13 +6,8 @@ use zeroize::Zeroize;
 
 use super::{Choice, words_for};
 use crate::Bytes;
-use crate::arch::{WORD_BITS, Word, portable};
+use crate::arch::{MAX_FIELD_BITS, WORD_BITS, Word, portable, valgrind};
 
-/// The size of the largest field: 640, unless firmware is built with `OVALIS_MAX_BITS`.
-pub const MAX_FIELD_BITS: usize = match usize::from_str_radix(env!("OVALIS_MAX_FIELD_BITS"), 10) {
-    Ok(bits) => bits,
-    Err(_) => panic!("the build script gives a number"),
-};
 /// The length of the longest coordinate or scalar. An order can be one bit wider than its field.
 pub const MAX_BYTES: usize = (MAX_FIELD_BITS + 1).div_ceil(8);
 
@@ -56,7 +51,13 @@ impl Uint {
     /// The first `len` words, or all of them.
     #[inline(always)]
     pub(crate) fn low_words(&self, len: usize) -> &[Word] {
-        &self.0[..len.min(Self::WORDS)]
+        self.0.split_at_checked(len).map_or(&self.0, |(low, _)| low)
+    }
+
+    #[inline(always)]
+    pub(crate) fn low_words_mut(&mut self, len: usize) -> &mut [Word] {
+        let len = if len < Self::WORDS { len } else { Self::WORDS };
+        self.0.split_at_mut_checked(len).unwrap_or_default().0
     }
 
     /// From big-endian bytes with any number of leading zeros, unless it is too large.
@@ -66,6 +67,7 @@ impl Uint {
     }
 
     /// Fills `out` with the low bytes, big-endian.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn write_be_bytes(&self, out: &mut [u8]) {
         write_be_bytes(out, &self.0);
     }
@@ -118,13 +120,23 @@ impl Uint {
     }
 
     /// Whether it is less than the other.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn is_below(&self, other: &Self) -> Choice {
-        let words = self.0.iter().zip(other.0);
-        words.fold(false, |borrow, (a, b)| a.borrowing_sub(b, borrow).1).into()
+        let words = self.0.iter().zip(&other.0);
+        words.fold(false, |borrow, (a, &b)| a.borrowing_sub(b, borrow).1).into()
     }
 
     pub(crate) fn equals(&self, other: &Self) -> Choice {
-        Choice::all_zero(&[self.0.iter().zip(other.0).fold(0, |any, (a, b)| any | (a ^ b))])
+        Choice::all_zero(&[self.0.iter().zip(&other.0).fold(0, |any, (a, b)| any | (a ^ b))])
+    }
+
+    /// `==` for constants.
+    pub(crate) const fn equals_vartime(&self, other: &Self) -> bool {
+        let mut index = 0;
+        while index < Self::WORDS && self.0[index] == other.0[index] {
+            index += 1;
+        }
+        index == Self::WORDS
     }
 
     pub(crate) fn copy_if(&mut self, source: &Self, choice: Choice) {
@@ -183,26 +195,42 @@ pub(crate) fn bits_at(words: &[Word], start: usize, count: usize) -> Word {
     joined & Word::MAX >> (WORD_BITS - count)
 }
 
+/// How many words of a big-endian string to move whole. Firmware has only the loop over bytes.
+#[inline(always)]
+fn whole_words(words: usize, bytes: usize) -> usize {
+    if cfg!(target_os = "none") { 0 } else { words.min(bytes / WORD_BYTES) }
+}
+
 /// Fills zeroed words from big-endian bytes. Returns whether the number fits.
 pub(crate) fn read_be_bytes(words: &mut [Word], bytes: &[u8]) -> bool {
-    let (excess, bytes) = bytes.split_at(bytes.len().saturating_sub(words.len() * WORD_BYTES));
-    let (head, whole) = bytes.as_rchunks::<WORD_BYTES>();
-    let top = head.iter().fold(0, |word, &byte| word << 8 | Word::from(byte));
-    let values = whole.iter().rev().map(|&chunk| Word::from_be_bytes(chunk)).chain([top]);
-    words.iter_mut().zip(values).for_each(|(word, value)| *word = value);
+    let (low, words) = words.split_at_mut(whole_words(words.len(), bytes.len()));
+    let (bytes, tail) = bytes.split_at(bytes.len().saturating_sub(low.len() * WORD_BYTES));
+    for (word, &chunk) in low.iter_mut().zip(tail.as_chunks().0.iter().rev()) {
+        *word = Word::from_be_bytes(chunk);
+    }
+    let (mut excess, mut index) = (0, bytes.len());
+    for &byte in bytes {
+        index -= 1;
+        let word = words.get_mut(index / WORD_BYTES).unwrap_or(&mut excess);
+        *word |= Word::from(byte) << (8 * (index % WORD_BYTES));
+    }
     // Public: a number that does not fit is refused, and one that does has zeros here.
-    Choice::all_zero(&[excess.iter().fold(0, |any, &byte| any | Word::from(byte))]).declassify()
+    valgrind::mark_public(&mut excess);
+    excess == 0
 }
 
 /// Fills `out` with the low bytes of the words, big-endian.
 pub(super) fn write_be_bytes(out: &mut [u8], words: &[Word]) {
-    let mut words = words.iter().copied();
-    let (head, whole) = out.as_rchunks_mut::<WORD_BYTES>();
-    for chunk in whole.iter_mut().rev() {
-        *chunk = words.next().unwrap_or(0).to_be_bytes();
+    let (low, words) = words.split_at(whole_words(words.len(), out.len()));
+    let (out, tail) = out.split_at_mut(out.len().saturating_sub(low.len() * WORD_BYTES));
+    for (word, chunk) in low.iter().zip(tail.as_chunks_mut().0.iter_mut().rev()) {
+        *chunk = word.to_be_bytes();
     }
-    let top = words.next().unwrap_or(0).to_le_bytes();
-    head.iter_mut().rev().zip(top).for_each(|(out, byte)| *out = byte);
+    let mut index = out.len();
+    for byte in out {
+        index -= 1;
+        *byte = (words.get(index / WORD_BYTES).unwrap_or(&0) >> (8 * (index % WORD_BYTES))) as u8;
+    }
 }
 
 /// Fills zeroed words from little-endian bytes, as far as they go.

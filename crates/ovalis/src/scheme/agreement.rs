@@ -1,12 +1,12 @@
 //! Ephemeral-static Diffie-Hellman in plain bytes, so that ECIES and HPKE are compiled once for
 //! every kind of key.
 
-use rand_core::{TryCryptoRng, TryRng, utils};
 use zeroize::Zeroizing;
 
+use super::random::Random;
 use super::{Policy, PublicKey, SecretKey, xdh};
 use crate::curve::mul::Multiplier;
-use crate::curve::{Domain, MAX_POINT_BYTES, SubgroupPoint, mul_point};
+use crate::curve::{Coordinates, Domain, MAX_POINT_BYTES, SubgroupPoint, mul_point};
 use crate::{Bytes, CurveRef, DecryptionFault, Error, Point, PointFault, Result, SecretBytes};
 
 /// A public key that ECIES and HPKE can encrypt to.
@@ -85,8 +85,6 @@ pub struct Agreed {
     pub hashed: EncodedPoint,
     pub secret: SecretBytes<MAX_POINT_BYTES>,
 }
-
-pub type Random<'a> = &'a mut dyn TryCryptoRng<Error = Error>;
 
 /// The operations behind [`EncryptionKey`], which it seals.
 pub trait Encapsulate {
@@ -210,7 +208,8 @@ fn agree<C: CurveRef>(
         None => Bytes::joined(&[&key.shared_x(&scalar, peer)?]),
         Some(form) => {
             let k = Multiplier::residue(&scalar, domain.order());
-            let product = mul_point(curve, &k, &peer.point().coordinates)?;
+            let product =
+                Coordinates::computed(|out| mul_point(curve, out, &k, &peer.point().coordinates))?;
             // Public: with valid keys only a fault makes it neutral.
             if product.neutral.declassify() {
                 return Err(PointFault::Neutral.into());
@@ -235,24 +234,3 @@ fn encode<C: CurveRef>(point: &Point<C>, form: PointForm) -> Result<EncodedPoint
     }
     Ok(bytes)
 }
-
-/// Any source of randomness, with the library's error.
-pub(super) struct Source<'a, R: ?Sized>(pub &'a mut R);
-
-impl<R: TryCryptoRng + ?Sized> TryRng for Source<'_, R> {
-    type Error = Error;
-
-    fn try_next_u32(&mut self) -> Result<u32> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<()> {
-        self.0.try_fill_bytes(out).map_err(|_| Error::Randomness)
-    }
-}
-
-impl<R: TryCryptoRng + ?Sized> TryCryptoRng for Source<'_, R> {}

@@ -4,8 +4,8 @@ use zeroize::Zeroizing;
 
 use super::{PublicKey, SecretKey};
 use crate::arch::scrubbed;
-use crate::curve::Engine;
 use crate::curve::mul::Multiplier;
+use crate::curve::{Coordinates, Engine};
 use crate::int::{MAX_BYTES, Uint};
 use crate::{CurveRef, Error, PointFault, Result, SecretBytes};
 
@@ -42,10 +42,11 @@ impl<C: CurveRef> SecretKey<C> {
         }
         let k = Multiplier::residue(scalar, domain.order());
         let (group, peer) = (self.curve().group(), &peer.point().coordinates);
-        let point = match self.curve().hardening() {
-            None => group.mul_x_only(&k, peer)?,
-            Some(hardening) => hardening.mul(group, &k, peer)?,
-        };
+        let point = &mut { Coordinates::BLANK };
+        match self.curve().hardening() {
+            None => group.mul_x_only(point, &k, peer)?,
+            Some(hardening) => *point = hardening.mul(group, &k, peer)?,
+        }
         // Public: with valid keys only a fault makes it neutral.
         if point.neutral.declassify() {
             return Err(PointFault::Neutral.into());

@@ -50,6 +50,7 @@ impl Kdf {
     }
 
     /// Whether it has a use for a salt.
+    #[doc(hidden)]
     pub fn takes_salt(self) -> bool {
         matches!(self, Self::OneStepHmac | Self::Hkdf)
     }

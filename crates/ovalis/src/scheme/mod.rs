@@ -39,6 +39,7 @@ mod mqv;
 pub mod pairing;
 mod policy;
 mod public_key;
+mod random;
 pub mod rsa;
 mod secret_key;
 pub mod xdh;

@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 use super::{PublicKey, SecretKey, SharedSecret};
 use crate::arch::{WORD_BITS, scrubbed};
 use crate::curve::mul::Multiplier;
-use crate::curve::{Engine, SubgroupPoint};
+use crate::curve::{Coordinates, Engine, SubgroupPoint};
 use crate::int::{Uint, Word};
 use crate::{CurveRef, Error, PointFault, Result};
 
@@ -34,7 +34,7 @@ impl<C: CurveRef> SecretKey<C> {
         let peer_weight = associate_value(&peer_ephemeral.point().coordinates.x, half);
 
         let k = Multiplier { words: peer_weight.words(), bits: half + 1, randomizer: None };
-        let weighted = group.mul(&k, &peer.point().coordinates)?;
+        let weighted = Coordinates::computed(|out| group.mul(out, &k, &peer.point().coordinates))?;
         let sum = group.add(&weighted, &peer_ephemeral.point().coordinates)?;
         if sum.neutral.is_true_vartime() {
             return Err(PointFault::Neutral.into());

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 /// others made is always allowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+// A whole word, so that a key has no padding, which firmware would copy a byte at a time.
+#[repr(u32)]
 pub enum Policy {
     /// At least 112 bits of strength.
     #[default]

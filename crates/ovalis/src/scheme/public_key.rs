@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use crate::curve::{Geometry, MAX_POINT_BYTES, SubgroupPoint, Table, fill_table};
+use crate::curve::{
+    Coordinates, Geometry, MAX_POINT_BYTES, SubgroupPoint, Table, fill_table, sec1,
+};
 use crate::int::Word;
 use crate::{Bytes, Curve, CurveRef, Point, Result};
 
@@ -18,12 +20,23 @@ impl<C: CurveRef> PublicKey<C> {
 
     /// [`from_sec1`](Self::from_sec1) for `04 || x || y` alone, which links no square root.
     pub fn from_sec1_uncompressed(curve: C, bytes: &[u8]) -> Result<Self> {
-        Point::from_sec1_uncompressed(curve, bytes)?.into_subgroup_vartime().map(Self)
+        Self::filled(curve, |point| point.read_uncompressed(bytes))
+    }
+
+    /// Makes the point where it will stay, as each move costs a microcontroller code and stack.
+    #[inline(always)]
+    pub(super) fn filled(
+        curve: C,
+        fill: impl FnOnce(&mut SubgroupPoint<C>) -> Result<()>,
+    ) -> Result<Self> {
+        let mut key = Self(SubgroupPoint::trusted(curve, Coordinates::BLANK));
+        fill(&mut key.0)?;
+        Ok(key)
     }
 
     /// `04 || x || y`.
     pub fn to_sec1(&self) -> Bytes<MAX_POINT_BYTES> {
-        self.0.to_sec1()
+        sec1::encode_affine(&self.0.coordinates, self.curve().domain().field_bytes())
     }
 
     /// `02 || x` or `03 || x`. Only a failing back end gives an error.

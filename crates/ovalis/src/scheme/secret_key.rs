@@ -6,10 +6,9 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{Policy, PublicKey};
-use crate::arch::{scrubbed, valgrind};
-use crate::curve::mul::Multiplier;
-use crate::curve::{Domain, SubgroupPoint, mul_generator};
-use crate::int::{MAX_BYTES, Uint};
+use crate::arch::scrubbed;
+use crate::curve::Domain;
+use crate::int::{MAX_BYTES, Uint, read_be_bytes};
 use crate::{Curve, CurveRef, Error, Result, SecretBytes};
 
 /// A candidate scalar is refused less than half the time, so only a broken source fails this often.
@@ -52,12 +51,11 @@ impl<C: CurveRef> SecretKey<C> {
 
     /// From a big-endian scalar with any number of leading zeros.
     pub fn from_bytes(curve: C, bytes: &[u8]) -> Result<Self> {
-        let scalar = Zeroizing::new(Uint::from_be_bytes(bytes).ok_or(Error::InvalidSecretKey)?);
-        // Public: an invalid key is refused.
-        if !curve.domain().order().is_nonzero_residue(&scalar).declassify() {
-            return Err(Error::InvalidSecretKey);
+        let mut key = Self { curve, scalar: Zeroizing::new(Uint::ZERO), policy: Policy::Modern };
+        match read_residue(key.curve.domain(), &mut key.scalar, bytes) {
+            true => Ok(key),
+            false => Err(Error::InvalidSecretKey),
         }
-        Ok(Self { curve, scalar, policy: Policy::Modern })
     }
 
     /// The same key under another policy for signing and deriving.
@@ -85,24 +83,32 @@ impl<C: CurveRef> SecretKey<C> {
 
     /// Computes the public key. Only a failing back end gives an error.
     pub fn public_key(&self) -> Result<PublicKey<C>> {
-        let k = Multiplier::residue(&self.scalar, self.curve.domain().order());
-        let mut point = scrubbed(|| mul_generator(&self.curve, &k))?;
-        // Public: it is the public key.
-        valgrind::mark_public(&mut point);
-        Ok(SubgroupPoint::trusted(self.curve.clone(), point).into())
+        PublicKey::filled(self.curve.clone(), |point| point.set_public_multiple(&self.scalar))
     }
 }
 
-/// The leftmost bits of a string, as many as the order has: `bits2int` of RFC 6979.
-pub(super) fn leftmost_bits(domain: &Domain, bytes: &[u8]) -> Uint {
-    let bytes = &bytes[..bytes.len().min(domain.scalar_bytes())];
-    let excess = (8 * bytes.len()).saturating_sub(domain.order_bits());
-    Uint::from_be_bytes(bytes).unwrap_or(Uint::ZERO).shifted_right(excess)
+/// Reads a big-endian number into a zeroed one, and says whether it is from 1 to n - 1.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn read_residue(domain: &Domain, out: &mut Uint, bytes: &[u8]) -> bool {
+    // Public: a number out of range is refused.
+    read_be_bytes(&mut out.0, bytes) && domain.order().is_nonzero_residue(out).declassify()
+}
+
+/// Reads the leftmost bits of a string, as many as the order has, into a zeroed number: `bits2int`
+/// of RFC 6979.
+#[inline(always)]
+pub(super) fn read_leftmost_bits(domain: &Domain, out: &mut Uint, bytes: &[u8]) {
+    let bytes = bytes.get(..domain.scalar_bytes()).unwrap_or(bytes);
+    read_be_bytes(&mut out.0, bytes);
+    if !domain.order_bits().is_multiple_of(8) {
+        *out = out.shifted_right((8 * bytes.len()).saturating_sub(domain.order_bits()));
+    }
 }
 
 /// The scalar that random bytes give, unless it is out of range.
 pub(super) fn candidate(domain: &Domain, bytes: &[u8]) -> Option<Zeroizing<Uint>> {
-    let scalar = Zeroizing::new(leftmost_bits(domain, bytes));
+    let mut scalar = Zeroizing::new(Uint::ZERO);
+    read_leftmost_bits(domain, &mut scalar, bytes);
     // Public: a refused candidate is thrown away, and says nothing of the next.
     domain.order().is_nonzero_residue(&scalar).declassify().then_some(scalar)
 }

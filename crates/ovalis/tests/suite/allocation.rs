@@ -44,7 +44,7 @@ fn signing_verifying_and_deriving_allocate_nothing() -> ovalis::Result<()> {
         public.verify(b"message", &signature).and(prepared.verify(b"message", &signature))?;
         key.derive(&public)?;
 
-        let signer = eddsa::SigningKey::generate(eddsa::Algorithm::ED25519)?;
+        let signer = eddsa::SecretKey::generate(eddsa::Algorithm::ED25519)?;
         signer.public_key().verify(b"message", &signer.sign(b"message")?)?;
         let exchanger = xdh::SecretKey::generate(xdh::Algorithm::X448)?;
         exchanger.derive(&exchanger.public_key()?)?;

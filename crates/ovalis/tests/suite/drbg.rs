@@ -59,9 +59,30 @@ fn a_run_raises_the_alarm_at_its_cutoff() {
 }
 
 #[test]
+fn a_stuck_byte_of_a_word_is_caught_at_start_up() {
+    let noise = SeededRng(3).bytes(1024);
+    for (word, eighths) in [(2, 64), (4, 32), (8, 4)] {
+        for lane in 0..word {
+            let stuck = |index| if index % word == lane { 0x5a } else { noise[index] };
+            let source = Replay::new((0..noise.len()).map(stuck).collect());
+            let result = setup().seed_from(source, MinEntropy::from_eighths(eighths).unwrap());
+            assert_eq!(result.err(), Some(Error::UnhealthySource), "byte {lane} of {word}");
+        }
+    }
+}
+
+#[test]
+fn a_run_in_a_lane_raises_the_alarm_at_the_same_cutoff() {
+    let with_run = |len| {
+        move |index| if index % 8 == 3 && index / 8 < len { 255 } else { (index % 250) as u8 }
+    };
+    assert_eq!([10, 11].map(|len| is_healthy(32, with_run(len))), [true, false]);
+}
+
+#[test]
 fn a_biased_source_passes_only_under_an_honest_claim() {
-    // One sample in four is zero, and no two neighbours are equal.
-    let biased = |index: usize| if index.is_multiple_of(4) { 0 } else { index as u8 };
+    // One sample in five is zero, and no two neighbours are equal.
+    let biased = |index: usize| if index.is_multiple_of(5) { 0 } else { index as u8 };
     assert_eq!([64, 32, 16].map(|eighths| is_healthy(eighths, biased)), [false, false, true]);
 }
 

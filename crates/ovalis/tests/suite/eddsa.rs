@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 use ovalis::curve::{Domain, EdwardsCurve, Geometry};
-use ovalis::eddsa::{Algorithm, Signature, SigningKey, Variant, VerifyingKey};
+use ovalis::eddsa::{Algorithm, PublicKey, SecretKey, Signature, Variant};
 use ovalis::field::Montgomery;
 use ovalis::int::{MAX_BYTES, Uint, words_for};
 use ovalis::{Curve, Error, Hash, Point, PointFault, SignatureFault, xdh};
@@ -42,11 +42,11 @@ fn small_points(curve: &Curve) -> Vec<Point> {
 #[test]
 fn any_changed_bit_fails() {
     for &algorithm in Algorithm::ALL {
-        let key = SigningKey::generate_with(algorithm, &mut SeededRng(1)).unwrap();
+        let key = SecretKey::generate_with(algorithm, &mut SeededRng(1)).unwrap();
         let (public, signature) = (key.public_key().to_bytes(), key.sign(b"m").unwrap().to_bytes());
         let verify = |bytes: &[u8]| {
             let (public, signature) = bytes.split_at(algorithm.key_len());
-            VerifyingKey::from_bytes(algorithm, public)?
+            PublicKey::from_bytes(algorithm, public)?
                 .verify(b"m", &Signature::from_bytes(signature)?)
         };
         let good = [&*public, &signature].concat();
@@ -70,7 +70,7 @@ fn many_signatures_verify() {
     let mut rng = SeededRng(2);
     for &algorithm in Algorithm::ALL {
         for len in 0..200 {
-            let key = SigningKey::generate_with(algorithm, &mut rng).unwrap();
+            let key = SecretKey::generate_with(algorithm, &mut rng).unwrap();
             let (message, context) = (rng.bytes(len), rng.bytes(len % 3));
             let variant = Variant::with_context(&context).unwrap();
             let signature = key.sign_with(variant, &message).unwrap();
@@ -86,7 +86,7 @@ fn many_signatures_verify() {
 fn small_and_unreduced_keys_are_refused() {
     for &algorithm in Algorithm::ALL {
         let curve = Curve::named(algorithm.name()).unwrap();
-        let decode = |bytes: &[u8]| VerifyingKey::from_bytes(algorithm, bytes).err();
+        let decode = |bytes: &[u8]| PublicKey::from_bytes(algorithm, bytes).err();
         for point in small_points(&curve) {
             assert_eq!(decode(&encode(algorithm, &point)), Some(PointFault::SmallOrder.into()));
         }
@@ -113,7 +113,7 @@ fn the_equation_is_the_cofactored_one() {
         let (r, a) = (shifted(5, first), shifted(7, second));
         let k = BigUint::from_bytes_le(&Hash::SHA512.digest(&[r.as_slice(), &a].concat()));
         let signature = [r, little_endian(&((k * 7u8 + 5u8) % &n), 32)].concat();
-        let key = VerifyingKey::from_bytes(algorithm, &a).unwrap();
+        let key = PublicKey::from_bytes(algorithm, &a).unwrap();
         assert_eq!(key.verify(b"", &Signature::from_bytes(&signature).unwrap()), Ok(()));
     }
 }
@@ -148,8 +148,8 @@ fn another_back_end_gives_the_same_bytes() {
     for &algorithm in Algorithm::ALL {
         let plain = general(algorithm.domain());
         let storage = vec![0; Geometry::SMALL.words(&plain)].leak();
-        let tabled = general(algorithm.domain()).with_table(storage, Geometry::SMALL).unwrap();
-        let key = |algorithm| SigningKey::generate_with(algorithm, &mut SeededRng(4)).unwrap();
+        let tabled = general(algorithm.domain()).with_table_in(storage, Geometry::SMALL).unwrap();
+        let key = |algorithm| SecretKey::generate_with(algorithm, &mut SeededRng(4)).unwrap();
         let expected = key(algorithm).sign(b"m").unwrap();
         for curve in [plain, tabled] {
             let key = key(algorithm.over(Box::leak(Box::new(curve))).unwrap());

@@ -8,6 +8,13 @@ mod eddsa;
 mod forms;
 mod hpke;
 mod pairing;
-mod prime_field;
 mod rsa;
 mod weierstrass;
+
+/// The hardened setting, with bytes that differ from one call to the next.
+const HARDENING: ovalis::Hardening = ovalis::Hardening::new(|out| {
+    static CALLS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    let seed = CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    out.copy_from_slice(&ovalis_testkit::SeededRng(seed).bytes(out.len()));
+    Ok(())
+});

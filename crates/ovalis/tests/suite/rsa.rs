@@ -141,7 +141,7 @@ fn a_signature_verifies_only_under_its_own_padding_which_can_be_guessed() {
     let public = key.public_key();
     let mut paddings: Vec<_> =
         Hash::ALL.iter().flat_map(|&hash| [Padding::pkcs1(hash), Padding::pss(hash)]).collect();
-    paddings.extend([0, 1, 96].map(|len| Padding::pss_with_salt_len(Hash::SHA256, len)));
+    paddings.extend([0, 1, 96].map(|len| Padding::pss_with_salt_length(Hash::SHA256, len)));
     for &padding in &paddings {
         let signature = key.sign(padding, b"", rng).unwrap();
         assert_eq!(public.guess_padding(padding.hash(), &signature), padding);
@@ -151,10 +151,10 @@ fn a_signature_verifies_only_under_its_own_padding_which_can_be_guessed() {
         assert_eq!(public.verify_prehashed(padding, &[], &signature), Err(Error::DigestLength));
     }
     for len in [97, usize::MAX] {
-        let signature = key.sign(Padding::pss_with_salt_len(Hash::SHA256, len), b"", rng);
+        let signature = key.sign(Padding::pss_with_salt_length(Hash::SHA256, len), b"", rng);
         assert!(matches!(signature, Err(Error::InvalidParameter(_))));
     }
-    for padding in [Padding::pkcs1(Hash::SHA384), Padding::pss_with_salt_len(Hash::SHA512, 0)] {
+    for padding in [Padding::pkcs1(Hash::SHA384), Padding::pss_with_salt_length(Hash::SHA512, 0)] {
         assert!(matches!(self::key(512).sign(padding, b"", rng), Err(Error::InvalidParameter(_))));
     }
 }

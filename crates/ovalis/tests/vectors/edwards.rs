@@ -1,8 +1,8 @@
 //! X25519, X448, Ed25519 and Ed448.
 
-use ovalis::eddsa::{self, Prehasher, Signature, SigningKey, Variant, VerifyingKey};
-use ovalis::xdh::{self, PublicKey, SecretKey};
-use ovalis_testkit::{bytes, data_json, data_text};
+use ovalis::eddsa::{self, Prehasher, Signature, Variant};
+use ovalis::xdh;
+use ovalis_testkit::{bytes, data_json, data_text, is_brief};
 
 use crate::hex_field;
 
@@ -11,8 +11,8 @@ pub fn rfc_7748() {
     for &algorithm in xdh::Algorithm::ALL {
         let vectors = &all[algorithm.name()];
         let function = |k: &[u8], u: &[u8]| {
-            let peer = PublicKey::from_bytes(algorithm, u).unwrap();
-            SecretKey::from_bytes(algorithm, k).unwrap().derive(&peer).unwrap().to_vec()
+            let peer = xdh::PublicKey::from_bytes(algorithm, u).unwrap();
+            xdh::SecretKey::from_bytes(algorithm, k).unwrap().derive(&peer).unwrap().to_vec()
         };
         for index in 0..2 {
             let field = |name| hex_field(&vectors["function"][index], name);
@@ -21,14 +21,15 @@ pub fn rfc_7748() {
 
         let mut k = hex_field(&vectors["iterated"], "start");
         let mut u = k.clone();
-        for _ in 0..1000 {
+        let rounds = if is_brief() { 1 } else { 1000 };
+        for _ in 0..rounds {
             (k, u) = (function(&k, &u), k);
         }
-        assert_eq!(k, hex_field(&vectors["iterated"]["after"], "1000"));
+        assert_eq!(k, hex_field(&vectors["iterated"]["after"], &rounds.to_string()));
 
         let field = |name| hex_field(&vectors["dh"], name);
         for (ours, public, theirs) in [("a", "A", "B"), ("b", "B", "A")] {
-            let key = SecretKey::from_bytes(algorithm, &field(ours)).unwrap();
+            let key = xdh::SecretKey::from_bytes(algorithm, &field(ours)).unwrap();
             assert_eq!(*key.public_key().unwrap().to_bytes(), field(public));
             assert_eq!(function(&field(ours), &field(theirs)), field("K"));
         }
@@ -40,11 +41,11 @@ fn check(
     variant: Variant,
     [seed, public, message, expected]: [&[u8]; 4],
 ) {
-    let key = SigningKey::from_bytes(algorithm, seed).unwrap();
+    let key = eddsa::SecretKey::from_bytes(algorithm, seed).unwrap();
     assert_eq!(*key.public_key().to_bytes(), *public);
     assert_eq!(*key.sign_with(variant, message).unwrap().to_bytes(), *expected);
 
-    let public = VerifyingKey::from_bytes(algorithm, public).unwrap();
+    let public = eddsa::PublicKey::from_bytes(algorithm, public).unwrap();
     let signature = Signature::from_bytes(expected).unwrap();
     assert_eq!(public.verify_with(variant, message, &signature), Ok(()));
     let other = Variant::with_context(b"another").unwrap();

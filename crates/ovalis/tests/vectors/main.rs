@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use keys::{hex_field, public_key, secret_key};
 use ovalis::Curve;
-use ovalis_testkit::{Need, run};
+use ovalis_testkit::{Need, run, thinned};
 
 const DATA: &[Need] = &[Need::Data];
 

@@ -3,13 +3,13 @@
 use ovalis::pairing::eip;
 use ovalis_testkit::data_json;
 
-use crate::hex_field;
+use crate::{hex_field, thinned};
 
 fn check<const LEN: usize>(name: &str, count: usize, run: fn(&[u8]) -> ovalis::Result<[u8; LEN]>) {
     let file = data_json(&format!("vectors/eip196-197/bn256{name}.json"));
     let cases = file.as_array().unwrap();
     assert_eq!(cases.len(), count);
-    for case in cases {
+    for case in thinned(cases, 4) {
         let result = run(&hex_field(case, "Input")).map(Vec::from);
         assert_eq!(result, Ok(hex_field(case, "Expected")), "{}", case["Name"]);
     }

@@ -36,7 +36,7 @@ fn cavp_padding(case: &Case) -> (Padding, Vec<u8>) {
     let hash = case.get("SHAAlg").unwrap().parse().unwrap();
     // NIST writes an empty salt as 00.
     match case.get("SaltVal").map(|salt| if salt == "00" { vec![] } else { bytes(salt) }) {
-        Some(salt) => (Padding::pss_with_salt_len(hash, salt.len()), salt),
+        Some(salt) => (Padding::pss_with_salt_length(hash, salt.len()), salt),
         None => (Padding::pkcs1(hash), Vec::new()),
     }
 }
@@ -107,9 +107,11 @@ fn for_examples(file: &str, last: &str, count: usize, check: impl Fn(&SecretKey,
         let lines = body.lines().take_while(|line| !line.starts_with('#'));
         example.insert(label.to_owned(), bytes(&lines.collect::<String>().replace(' ', "")));
         if label == "Coefficient" {
-            key = Some(example_key(&example));
+            // The first two keys have 1024 and 1025 bits.
+            let is_wanted = !ovalis_testkit::is_brief() || seen < count / 5;
+            key = is_wanted.then(|| example_key(&example));
         } else if label == last {
-            check(key.as_ref().unwrap(), &example);
+            key.iter().for_each(|key| check(key, &example));
             seen += 1;
         }
     }

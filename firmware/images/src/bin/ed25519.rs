@@ -4,7 +4,7 @@
 #![no_main]
 
 use hex_literal::hex;
-use ovalis::eddsa::{Algorithm, Signature, SigningKey, VerifyingKey};
+use ovalis::eddsa::{Algorithm, PublicKey, SecretKey, Signature};
 use ovalis_images::{check, entry, run};
 
 const SECRET: [u8; 32] = hex!("c5aa8df43f9f837bedb7442f31dcb7b166d38535076f094b85ce3a2e0b4458f7");
@@ -18,11 +18,11 @@ const SIGNATURE: [u8; 64] = hex!(
 #[entry]
 fn main() -> ! {
     run(|| {
-        let key = SigningKey::from_bytes(Algorithm::ED25519, &SECRET)?;
+        let key = SecretKey::from_bytes(Algorithm::ED25519, &SECRET)?;
         check(c"the public key", *key.public_key().to_bytes() == PUBLIC);
         check(c"the signature", *key.sign(&MESSAGE)?.to_bytes() == SIGNATURE);
 
-        let public = VerifyingKey::from_bytes(Algorithm::ED25519, &PUBLIC)?;
+        let public = PublicKey::from_bytes(Algorithm::ED25519, &PUBLIC)?;
         let signature = Signature::from_bytes(&SIGNATURE)?;
         check(c"a signature on another message", public.verify(b"", &signature).is_err());
         public.verify(&MESSAGE, &signature)

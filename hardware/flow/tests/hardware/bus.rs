@@ -77,18 +77,18 @@ fn a_command_that_the_design_lacks_wipes_and_fails() {
 fn the_driver_checks_its_arguments() {
     let mut processor = Processor::new(simulator(Curve::P192, Operation::Sign)).unwrap();
     let (one, signature) = ([1; 24], &mut [0; 48]);
-    assert_eq!(processor.sign_with_nonce(&one, &[1; 20], &one, signature), Err(Error::Legacy));
+    assert_eq!(processor.sign_with_k(&one, &[1; 20], &one, signature), Err(Error::Legacy));
     let mut processor = processor.allow_legacy();
-    assert_eq!(processor.sign_with_nonce(&[1; 32], &[1; 20], &one, signature), Err(Error::Length));
-    assert_eq!(processor.sign_with_nonce(&one, &[], &one, signature), Err(Error::Length));
+    assert_eq!(processor.sign_with_k(&[1; 32], &[1; 20], &one, signature), Err(Error::Length));
+    assert_eq!(processor.sign_with_k(&one, &[], &one, signature), Err(Error::Length));
     assert_eq!(processor.hash(b"", &mut [0; 32]), Err(Error::Length));
-    assert_eq!(processor.multiply(&one, &[4; 49], &mut [0; 49]), Err(Error::Unsupported));
+    assert_eq!(processor.mul(&one, &[4; 49], &mut [0; 49]), Err(Error::Unsupported));
     assert_eq!(processor.verify(&[4; 49], &[1; 20], signature), Err(Error::Unsupported));
 
     let mut processor = Processor::new(simulator(Curve::P256, Operation::Sign)).unwrap();
     let (one, signature) = ([1; 32], &mut [0; 64]);
-    assert_eq!(processor.sign_with_nonce(&one, &[1; 20], &one, signature), Err(Error::Legacy));
-    assert_eq!(processor.sign_with_nonce(&one, &[1; 28], &one, signature), Ok(()));
+    assert_eq!(processor.sign_with_k(&one, &[1; 20], &one, signature), Err(Error::Legacy));
+    assert_eq!(processor.sign_with_k(&one, &[1; 28], &one, signature), Ok(()));
 }
 
 /// A bus on which the processor is reset at one access, and which hides PSLVERR.
@@ -148,5 +148,5 @@ fn the_latch_ram_can_stand_in() {
     let mut device =
         Device::modelled(Design::find(Curve::C2tnb191v1, Operation::Mul), Model::LatchRam);
     let (scalar, point) = (device.scalar(), device.point());
-    assert_eq!(device.multiply(&scalar, &point), Ok(device.oracle.multiply(&scalar, &point)));
+    assert_eq!(device.mul(&scalar, &point), Ok(device.oracle.multiply(&scalar, &point)));
 }

@@ -83,9 +83,9 @@ impl Device {
         [BigUint::ZERO, self.oracle.order.clone(), BigUint::from_bytes_be(&vec![0xff; self.bytes])]
     }
 
-    fn multiply(&mut self, scalar: &BigUint, point: &[u8]) -> Outcome<Vec<u8>> {
+    fn mul(&mut self, scalar: &BigUint, point: &[u8]) -> Outcome<Vec<u8>> {
         let mut result = vec![0; 1 + 2 * self.bytes];
-        self.processor.multiply(&self.oracle.encode(scalar), point, &mut result).map(|()| result)
+        self.processor.mul(&self.oracle.encode(scalar), point, &mut result).map(|()| result)
     }
 
     fn hash(&mut self, message: &[u8]) -> Vec<u8> {
@@ -97,7 +97,7 @@ impl Device {
     fn sign(&mut self, key: &BigUint, digest: &[u8], nonce: &BigUint) -> Outcome<Vec<u8>> {
         let (key, nonce) = (self.oracle.encode(key), self.oracle.encode(nonce));
         let mut signature = vec![0; 2 * self.bytes];
-        self.processor.sign_with_nonce(&key, digest, &nonce, &mut signature).map(|()| signature)
+        self.processor.sign_with_k(&key, digest, &nonce, &mut signature).map(|()| signature)
     }
 
     fn bus(&mut self) -> &mut Simulator {

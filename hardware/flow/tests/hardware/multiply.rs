@@ -13,7 +13,7 @@ fn agrees_with_both_oracles(curve: Curve) {
     scalars.extend([(); 4].map(|()| device.scalar()));
     for scalar in scalars {
         let point = device.point();
-        let product = device.multiply(&scalar, &point).unwrap();
+        let product = device.mul(&scalar, &point).unwrap();
         assert_eq!(product, device.oracle.multiply(&scalar, &point), "{scalar:x}");
         assert_eq!(product, Peer::new(curve).multiply(&scalar, &point), "{scalar:x}");
     }
@@ -25,10 +25,10 @@ fn points_with_x_zero_go_in_and_come_out() {
         let mut device = Device::new(curve, Operation::Mul);
         let point = Peer::new(curve).point_with_x(&[0]).expect("b is a square");
         let scalar = device.scalar();
-        let product = device.multiply(&scalar, &point).unwrap();
+        let product = device.mul(&scalar, &point).unwrap();
         assert_eq!(product, device.oracle.multiply(&scalar, &point));
         let inverse = scalar.modinv(&device.oracle.order).unwrap();
-        assert_eq!(device.multiply(&inverse, &product).unwrap(), point);
+        assert_eq!(device.mul(&inverse, &product).unwrap(), point);
     }
 }
 
@@ -36,7 +36,7 @@ fn refuses_scalars_out_of_range(curve: Curve) {
     let mut device = Device::new(curve, Operation::Mul);
     let point = device.point();
     for scalar in device.bad_scalars() {
-        assert_eq!(device.multiply(&scalar, &point), Err(Error::BadScalar), "{scalar:x}");
+        assert_eq!(device.mul(&scalar, &point), Err(Error::BadScalar), "{scalar:x}");
     }
 }
 
@@ -84,7 +84,7 @@ fn refuses_bad_points(curve: Curve) {
     }
 
     for point in points {
-        assert_eq!(multiplier.multiply(&5u8.into(), &point), Err(Error::BadPoint), "{point:x?}");
+        assert_eq!(multiplier.mul(&5u8.into(), &point), Err(Error::BadPoint), "{point:x?}");
         let outcome = verifier.processor.verify(&point, &[1; 20], &vec![1; 2 * bytes]);
         assert_eq!(outcome, Err(Error::BadPoint), "{point:x?}");
     }

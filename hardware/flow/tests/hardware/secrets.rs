@@ -20,7 +20,7 @@ fn traces_are_equal_for_different_secrets(curve: Curve) {
     let secrets = [1u8.into(), &signer.oracle.order - 1u8, signer.scalar(), signer.scalar()];
     for (secret, other) in secrets.iter().zip(secrets.iter().rev()) {
         let point = multiplier.point();
-        multiplier.multiply(secret, &point).unwrap();
+        multiplier.mul(secret, &point).unwrap();
         let digest = signer.hash(&signer.oracle.encode(secret));
         signer.sign(other, &digest, secret).unwrap();
     }
@@ -49,8 +49,8 @@ fn only_the_result_is_left_behind(curve: Curve) {
     // After each command, the driver's wipe leaves nothing at all.
     let mut device = Device::new(curve, Operation::Mul);
     let (scalar, point) = (device.scalar(), device.point());
-    let product = device.multiply(&scalar, &point).unwrap();
-    device.multiply(&scalar, &[vec![4], vec![1; 2 * device.bytes]].concat()).unwrap_err();
+    let product = device.mul(&scalar, &point).unwrap();
+    device.mul(&scalar, &[vec![4], vec![1; 2 * device.bytes]].concat()).unwrap_err();
     assert_eq!(residues(&mut device), [words_in(&product[1..]), 0, 0, 0]);
 
     let mut device = Device::new(curve, Operation::Sign);

@@ -35,9 +35,12 @@ pub(super) fn parse(text: &str, file_name: &str) -> Result<(Device, usize), Erro
     Ok((device, dropped))
 }
 
-/// The cells of a line. A spreadsheet may have put them in quotes.
+/// The cells of a line. A spreadsheet may have put them in quotes, or padded the line with commas.
 fn cells(line: &str) -> impl Iterator<Item = &str> {
-    line.split(';').map(|cell| cell.trim().trim_matches('"').trim())
+    line.trim_end()
+        .trim_end_matches(',')
+        .split(';')
+        .map(|cell| cell.trim().trim_matches('"').trim())
 }
 
 /// The family and size in a name such as `TYPE_EC_FP_PRIVATE LENGTH_EC_FP_256`.

@@ -1,13 +1,11 @@
 use anyhow::Result;
-use ovalis::Policy;
 use ovalis_card::EciesCard;
-use ovalis_keys::{Algorithm, armor, limits};
+use ovalis_keys::{Algorithm, Scheme, armor, limits};
 
 use super::{Connection, SuiteOption, unlock};
 use crate::context::Context;
 use crate::input::Input;
 use crate::output::{BinaryOutput, Content};
-use crate::report::warn;
 
 /// Decrypt a message with the card's key
 #[derive(clap::Args)]
@@ -41,10 +39,6 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     if let Some(curve) = card.state().curve.clone() {
         context.warn_if_legacy(&Algorithm::on(curve), None);
     }
-    if let (Policy::Modern, Err(weakness)) =
-        (context.policy(), suite.dialect().check_policy(Policy::Modern))
-    {
-        warn(format_args!("the scheme is legacy: {weakness}"));
-    }
+    context.warn_if_legacy_scheme(&Scheme::Ecies(*suite.dialect()));
     arguments.output.bytes(&plaintext, Content::Secret)
 }

@@ -3,8 +3,9 @@ use ovalis_card::EciesCard;
 use ovalis_keys::{PublicKey, limits};
 
 use super::{Connection, SuiteOption, unlock};
-use crate::context::{Context, CurveOption};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::CurveOption;
 use crate::output::{BinaryOutput, Content};
 
 /// Encrypt a short message on the card

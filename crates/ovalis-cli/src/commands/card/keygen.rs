@@ -3,7 +3,8 @@ use ovalis_card::EciesCard;
 
 use super::key::print_key;
 use super::{Connection, unlock};
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::CurveName;
 use crate::output::{Content, Output};
 use crate::report::warn;
 

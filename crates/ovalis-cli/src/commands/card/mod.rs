@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail};
 use ovalis_card::{Channel, EciesCard, Error, Generation, Pcsc, Simulator, Suite};
+use ovalis_keys::text::spelling;
 
 use crate::context::{Context, data_folder};
 use crate::password;
@@ -102,8 +103,7 @@ struct SuiteOption {
 
 impl SuiteOption {
     fn load(&self) -> Result<Suite> {
-        let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-        let is_named = |suite: &Suite| letters(suite.name()) == letters(&self.scheme);
+        let is_named = |suite: &Suite| spelling(suite.name()) == spelling(&self.scheme);
         match [Suite::Modern, Suite::JavaCard].into_iter().find(is_named) {
             Some(suite) => Ok(suite),
             None => bail!("a card's schemes are modern and java-card"),

@@ -7,7 +7,8 @@ use ovalis_keys::armor::to_hex;
 use serde_json::json;
 
 use super::{Connection, card_file};
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::CurveName;
 use crate::output::{Content, Output};
 use crate::report::note;
 
@@ -96,7 +97,7 @@ impl Scope {
             .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?)
             .with_finish(ProgressFinish::AndClear);
         let report = probe::run(&mut channel, &plan, &mut |progress| match progress {
-            Progress::Trying { subject, done, total } => {
+            Progress::Trying { subject, done, total, .. } => {
                 bar.set_length(total as u64);
                 bar.set_position(done as u64);
                 bar.set_message(format!("{} {subject}", subject.key().unwrap_or_default()));

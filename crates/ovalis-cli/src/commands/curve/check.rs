@@ -4,7 +4,8 @@ use ovalis_keys::Error::Library;
 use ovalis_keys::curves::{self, Facts};
 use serde_json::json;
 
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::CurveName;
 use crate::output::{Output, table};
 use crate::report::check_failed;
 

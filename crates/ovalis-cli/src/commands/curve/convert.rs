@@ -9,8 +9,9 @@ use ovalis_keys::{Bare, armor};
 
 use super::forms::{least_extension, obstacle};
 use super::show::ParameterOutput;
-use crate::context::{Context, CurveName};
+use crate::context::Context;
 use crate::input::Input;
+use crate::options::CurveName;
 use crate::output::Content;
 
 /// Write a curve in another form, and map points there and back

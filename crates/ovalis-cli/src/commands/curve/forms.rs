@@ -4,7 +4,8 @@ use ovalis::{Curve, Error};
 use ovalis_keys::curves;
 use serde_json::json;
 
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::CurveName;
 use crate::output::{Output, table};
 
 /// Say which forms a curve has, and why it lacks the others

@@ -3,7 +3,8 @@ use ovalis::Curve;
 use ovalis_keys::curves::{self, Listing};
 use ovalis_keys::{Encoding, Format as KeyFormat};
 
-use crate::context::{Context, CurveName, one_of};
+use crate::context::Context;
+use crate::options::{CurveName, one_of};
 use crate::output::{BinaryOutput, Content};
 use crate::report::note;
 
@@ -42,7 +43,7 @@ pub struct Arguments {
 /// How and where parameters are written.
 #[derive(clap::Args)]
 pub struct ParameterOutput {
-    /// toml, json, pem, der, c, rust or javacard; for a key also raw or hex
+    /// The format to write; raw and hex are only for a key
     #[arg(long, default_value = "toml", value_parser = one_of(FORMATS))]
     format: Format,
     /// The same as --format json

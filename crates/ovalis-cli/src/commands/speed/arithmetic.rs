@@ -5,7 +5,7 @@ use ovalis::{Hardening, Kernel};
 use ovalis_backends::Backend;
 use ovalis_keys::Algorithm;
 
-use crate::context::one_of;
+use crate::options::one_of;
 
 /// A back end, or the built-in one on a kernel with this name.
 type Field = (Backend, Option<&'static str>);
@@ -15,14 +15,15 @@ const FIELDS: &[(&str, Field)] = &[
     ("portable", (Backend::Montgomery, Some("portable"))),
     ("adx", (Backend::Montgomery, Some("adx"))),
     ("ifma", (Backend::Montgomery, Some("ifma"))),
+    ("aarch64", (Backend::Montgomery, Some("aarch64"))),
+    ("pmull", (Backend::Montgomery, Some("pmull"))),
     ("amns", (Backend::Amns, None)),
     ("gmp", (Backend::Gmp, None)),
 ];
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Arithmetic {
-    /// montgomery, which is the built-in arithmetic on its fastest kernel; one of its kernels,
-    /// portable, adx or ifma; amns; or gmp
+    /// The arithmetic: montgomery is the built-in one, on the fastest of its five kernels
     #[arg(long, value_name = "BACKEND", default_value = "montgomery", value_parser = one_of(FIELDS))]
     field: Field,
     /// Time the hardened setting

@@ -9,7 +9,8 @@ use ovalis_keys::Algorithm;
 use ovalis_record::{Method, Record, Unit};
 
 use self::arithmetic::Arithmetic;
-use crate::context::{Context, CurveName};
+use crate::context::Context;
+use crate::options::CurveName;
 use crate::output::{Content, Output, table};
 
 const DEFAULT_CURVES: &[&str] =

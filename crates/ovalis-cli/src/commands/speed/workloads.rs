@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::Result;
 use ovalis::pairing::{G2, Pairing};
 use ovalis::{Curve, CurveRef, Point, Policy};
-use ovalis_keys::{Agreement, Algorithm, PrivateKey, Signing, Verifying};
+use ovalis_keys::{Algorithm, PrivateKey, Signing, Verifying};
 
 pub const PREPARED: &str = "prepared";
 const MESSAGE: &[u8; 32] = b"Thirty-two bytes, for the timing";
@@ -53,7 +53,7 @@ pub fn of(algorithm: &Algorithm) -> Result<Vec<Workload>> {
         ]);
     }
     if let Some(peer) = peer {
-        workloads.push(Workload::new("derive", None, move || key.derive(&peer, Agreement::Plain)));
+        workloads.push(Workload::new("derive", None, move || key.derive(&peer)));
     }
     workloads.extend(pairing);
     Ok(workloads)

@@ -20,7 +20,7 @@ pub fn run(
     let mut batch = Batch::default();
     batch.key = key.map(|found| found.key.public_key()).transpose()?;
     batch.curve = curve;
-    batch.verifying = arguments.options();
+    batch.verifying = arguments.options.verifying();
     batch.threads = arguments.threads.and_then(|count| NonZeroUsize::new(count.into()));
 
     let (input, json) = (arguments.file.open()?, arguments.json);

@@ -1,7 +1,10 @@
 //! Safe calls into the kernels for 32-bit Arm processors with UMAAL.
 
 mod divsteps;
+#[cfg(small)]
+mod program;
 pub mod rolled;
+pub mod rows;
 
 pub use divsteps::transform;
 
@@ -10,15 +13,10 @@ use super::{Prime, Routine, Word};
 /// (out, prime, a, b, words). A squaring ignores `b`, and only a rolled kernel reads `words`.
 type Kernel = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
 /// (state, prime, operand, times)
+#[cfg(not(small))]
 type Fused = unsafe extern "C" fn(*mut Word, *const Word, *const Word, usize);
 
-#[cfg_attr(small, allow(dead_code, reason = "the ladder step is left out"))]
 pub mod generated {
-    #[cfg(small)]
-    use super::rolled::{
-        add as rolled_add, half as rolled_half, mul as rolled_mul, square as rolled_square,
-        sub as rolled_sub,
-    };
     use super::{Kernels, Routine, Word};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
@@ -29,6 +27,16 @@ pub struct Kernels {
     words: usize,
     /// Multiplication, squaring, addition and subtraction.
     operations: [Kernel; 4],
+    #[cfg(not(small))]
+    extras: Extras,
+    /// Whether it is for Montgomery residues, on which the programs run.
+    #[cfg(small)]
+    is_rolled: bool,
+}
+
+/// What only the fast profile has.
+#[cfg(not(small))]
+struct Extras {
     /// Its `b` points to a mask.
     negation: Option<Kernel>,
     fused: [Option<Fused>; Routine::COUNT],
@@ -36,21 +44,39 @@ pub struct Kernels {
     lengths: [[u8; 2]; Routine::COUNT],
 }
 
+#[cfg(not(small))]
 impl Kernels {
     const fn new(words: usize, operations: [Kernel; 4]) -> Self {
-        Self { words, operations, negation: None, fused: [None; _], lengths: [[0; 2]; _] }
+        let extras = Extras { negation: None, fused: [None; _], lengths: [[0; 2]; _] };
+        Self { words, operations, extras }
     }
 
-    #[cfg(not(small))]
-    const fn with_negation(self, kernel: Kernel) -> Self {
-        Self { negation: Some(kernel), ..self }
-    }
-
-    const fn with(mut self, routine: Routine, code: Fused, lengths: [u8; 2]) -> Self {
-        (self.fused[routine as usize], self.lengths[routine as usize]) = (Some(code), lengths);
+    const fn with_negation(mut self, kernel: Kernel) -> Self {
+        self.extras.negation = Some(kernel);
         self
     }
 
+    const fn with(mut self, routine: Routine, code: Fused, lengths: [u8; 2]) -> Self {
+        self.extras.fused[routine as usize] = Some(code);
+        self.extras.lengths[routine as usize] = lengths;
+        self
+    }
+}
+
+#[cfg(small)]
+impl Kernels {
+    const fn new(words: usize, operations: [Kernel; 4]) -> Self {
+        Self { words, operations, is_rolled: false }
+    }
+
+    /// A squaring is given its operand twice.
+    const fn rolled(words: usize) -> Self {
+        let mul = rolled::multiplier(words);
+        Self { words, operations: [mul, mul, rolled::add, rolled::sub], is_rolled: true }
+    }
+}
+
+impl Kernels {
     /// The fastest set for the prime. Firmware takes its width's, as a search would link them all.
     pub(super) fn find<const N: usize>(p: &[Word; N]) -> Option<&'static Self> {
         let sparse = if cfg!(target_os = "none") { &[] } else { generated::SPARSE };
@@ -108,15 +134,17 @@ impl<'a, const N: usize> Ready<'a, N> {
         self.call::<3>(out, a, b);
     }
 
+    #[cfg(not(small))]
     #[inline(always)]
     pub fn negate_if(self, a: &mut [Word; N], mask: Word) {
         let a = a.as_mut_ptr();
-        if let Some(kernel) = self.kernels.negation {
+        if let Some(kernel) = self.kernels.extras.negation {
             // SAFETY: as in `call`; it reads one word of the mask, and may work in place.
             unsafe { kernel(a, self.prime(), a, &mask, N) }
         }
     }
 
+    #[cfg(small)]
     #[inline(always)]
     pub fn fused(
         self,
@@ -125,8 +153,20 @@ impl<'a, const N: usize> Ready<'a, N> {
         operand: &[[Word; N]],
         times: usize,
     ) -> bool {
-        let Some(code) = self.kernels.fused[routine as usize] else { return false };
-        let [state_len, operand_len] = self.kernels.lengths[routine as usize];
+        self.kernels.is_rolled && program::fused(self.prime, routine, state, operand, times)
+    }
+
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn fused(
+        self,
+        routine: Routine,
+        state: &mut [[Word; N]],
+        operand: &[[Word; N]],
+        times: usize,
+    ) -> bool {
+        let Some(code) = self.kernels.extras.fused[routine as usize] else { return false };
+        let [state_len, operand_len] = self.kernels.extras.lengths[routine as usize];
         if state.len() < state_len.into() || operand.len() < operand_len.into() {
             return false;
         }

@@ -20,9 +20,48 @@ pub fn run(routine: Routine, out: &mut [Word], a: &[Word], b: &[Word], m: &[Word
     unsafe { routine(out.as_mut_ptr(), m.as_ptr(), a.as_ptr(), b.as_ptr(), words) };
 }
 
+/// [`run`] with `a` as the output, and as the second operand if there is no other.
+#[cfg(small)]
+#[inline(always)]
+pub fn run_in_place(routine: Routine, a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
+    let words = m.len();
+    if words == 0 || a.len() < words || b.is_some_and(|b| b.len() < words) {
+        return debug_assert!(false, "an operand is too short");
+    }
+    let a = a.as_mut_ptr();
+    // SAFETY: the lengths were just checked, and a routine may work in place.
+    unsafe { routine(a, m.as_ptr(), a, b.map_or(a, <[Word]>::as_ptr), words) };
+}
+
+/// The multiplication for this width. The small profile has a quicker one for its widest field.
+#[inline(always)]
+#[cfg_attr(not(small), expect(unused_variables))]
+pub const fn multiplier(words: usize) -> Routine {
+    #[cfg(small)]
+    if words == crate::arch::FIELD_WORDS {
+        return mul_rows::<{ crate::arch::FIELD_WORDS }>;
+    }
+    mul
+}
+
+/// r10 = -1/m modulo 2^32, by Newton's method from three right bits. It leaves r5 at zero.
+macro_rules! negated_inverse {
+    () => {
+        "ldr r6, [r1]
+        negs r7, r6
+        movs r0, #2
+        movs r5, #4
+        2: mla r8, r6, r7, r0
+        mul r7, r8, r7
+        subs r5, #1
+        bne 2b
+        mov r10, r7"
+    };
+}
+
 /// Defines a routine that starts with the width in bytes in r4.
 macro_rules! routine {
-    ($(#[$attribute:meta])* $name:ident: $($line:literal,)* $($symbol:ident = sym $path:ident,)*) => {
+    ($(#[$attribute:meta])* $name:ident: $($line:expr,)* $(; $symbol:ident = sym $path:ident,)*) => {
         $(#[$attribute])*
         #[unsafe(naked)]
         pub unsafe extern "C" fn $name(
@@ -55,15 +94,7 @@ routine! {
     "subs r6, #4",
     "bne 2b",
     "mov r12, r5",
-    "ldr r6, [r1]", // r10 = -1/m, by Newton's method from three right bits
-    "negs r7, r6",
-    "movs r0, #2",
-    "2: mla r8, r6, r7, r0",
-    "mul r7, r8, r7",
-    "adds r5, #1",
-    "cmp r5, #4",
-    "bne 2b",
-    "mov r10, r7",
+    negated_inverse!(),
     "add r11, r3, r4",
     "add lr, sp, r4",
     "3: ldr r8, [r3], #4", // r8 = the word of b
@@ -102,7 +133,7 @@ routine! {
     "bl {finish}",
     "add sp, r4",
     "pop {{r0}}",
-    finish = sym finish,
+    ; finish = sym finish,
 }
 
 routine! {
@@ -121,7 +152,7 @@ routine! {
     "mov r2, r0",
     "mov r3, r1",
     "bl {finish}",
-    finish = sym finish,
+    ; finish = sym finish,
 }
 
 routine! {
@@ -129,7 +160,7 @@ routine! {
     sub:
     "mov r12, #0",
     "bl {finish}",
-    finish = sym finish,
+    ; finish = sym finish,
 }
 
 routine! {
@@ -145,20 +176,61 @@ routine! {
     "str r6, [r7]",
     "teq r7, r0",
     "bne 2b",
-    add_multiple = sym add_multiple,
+    ; add_multiple = sym add_multiple,
 }
 
-/// out = a^2 / R modulo m.
+/// [`mul`] for `N` words, with the loop over a row written out.
 #[cfg(small)]
 #[unsafe(naked)]
-pub unsafe extern "C" fn square(
-    _: *mut Word,
-    _: *const Word,
-    _: *const Word,
-    _: *const Word,
-    _: usize,
+pub unsafe extern "C" fn mul_rows<const N: usize>(
+    out: *mut Word,
+    m: *const Word,
+    a: *const Word,
+    b: *const Word,
+    words: usize,
 ) {
-    naked_asm!("mov r3, r2", "b {mul}", mul = sym mul)
+    naked_asm!(
+        "push {{r0, r4-r11, lr}}",
+        negated_inverse!(),
+        ".rept {words}",
+        "push {{r5}}",
+        ".endr",
+        "mov r12, r5",
+        "mov lr, #1",
+        "add r11, r3, #4 * {words}",
+        "3: ldr r8, [r3], #4",
+        "ldr r6, [r2]",
+        "ldr r5, [r1]",
+        "ldr r7, [sp]",
+        "movs r0, #0",
+        "movs r4, #0",
+        "umaal r7, r0, r6, r8",
+        "mul r9, r7, r10",
+        "umaal r7, r4, r5, r9",
+        ".set .Lplace, 4",
+        ".rept {words} - 1",
+        "ldr r6, [r2, #.Lplace]",
+        "ldr r5, [r1, #.Lplace]",
+        "ldr r7, [sp, #.Lplace]",
+        "umaal r7, r0, r6, r8",
+        "umaal r7, r4, r5, r9",
+        "str r7, [sp, #.Lplace - 4]",
+        ".set .Lplace, .Lplace + 4",
+        ".endr",
+        "umaal r0, r12, r4, lr",
+        "str r0, [sp, #4 * {words} - 4]",
+        "cmp r3, r11",
+        "bne 3b",
+        "movs r4, #4 * {words}",
+        "ldr r0, [sp, #4 * {words}]",
+        "mov r2, sp",
+        "mov r3, r1",
+        "bl {finish}",
+        "add sp, #4 * {words}",
+        "pop {{r0, r4-r11, pc}}",
+        words = const N,
+        finish = sym finish,
+    )
 }
 
 /// (r0) = (r2) - (r3), plus m if that borrows more than the bit in r12.

@@ -3,16 +3,14 @@
 //! An operand is any polynomial that fills no more words than the field's elements need, with
 //! zero words above. A result is congruent to the true one, and is the least only after `reduce`.
 
-#[cfg(x86_64_kernels)]
-mod pclmul;
+#[cfg(binary_kernels)]
+mod kernels;
 mod portable;
-#[cfg(all(test, x86_64_kernels))]
-mod tests;
 
-#[cfg(x86_64_kernels)]
-use pclmul::Kernels;
-#[cfg(x86_64_kernels)]
-pub use pclmul::generated;
+#[cfg(binary_kernels)]
+pub use kernels::generated;
+#[cfg(binary_kernels)]
+use kernels::{Kernels, Unreduced};
 
 use super::{WORD_BITS, Word};
 
@@ -23,7 +21,7 @@ pub const MAX_DEGREE: usize = 571;
 type Wide = [Word; 2 * MAX_DEGREE.div_ceil(WORD_BITS)];
 
 /// Stands for generated kernels on a target that has none.
-#[cfg(not(x86_64_kernels))]
+#[cfg(not(binary_kernels))]
 pub enum Kernels {}
 
 /// The generated kernels for a polynomial, if there are any.
@@ -34,15 +32,21 @@ pub struct Polynomial {
     /// From the highest. The first `terms` are in use.
     exponents: [usize; 5],
     terms: usize,
-    #[cfg_attr(not(x86_64_kernels), expect(dead_code))]
+    #[cfg_attr(not(binary_kernels), expect(dead_code))]
     tuned: Tuned,
+    /// Only `new` looks for it, so that a catalogue curve links no other width's.
+    #[cfg(binary_kernels)]
+    unreduced: Option<Unreduced>,
 }
 
 impl Polynomial {
     /// From three or five exponents, which fall from at most [`MAX_DEGREE`] to 0.
     pub fn new(exponents: &[usize]) -> Self {
         core::cfg_select! {
-            x86_64_kernels => { Self::with_kernels(exponents, Kernels::find(exponents)) }
+            binary_kernels => {
+                let this = Self::with_kernels(exponents, Kernels::find(exponents));
+                Self { unreduced: Unreduced::find(this.words()), ..this }
+            }
             _ => { Self::with_kernels(exponents, None) }
         }
     }
@@ -50,7 +54,13 @@ impl Polynomial {
     pub const fn with_kernels(exponents: &[usize], tuned: Tuned) -> Self {
         let mut all = [0; 5];
         all.split_at_mut(exponents.len()).0.copy_from_slice(exponents);
-        Self { exponents: all, terms: exponents.len(), tuned }
+        Self {
+            exponents: all,
+            terms: exponents.len(),
+            tuned,
+            #[cfg(binary_kernels)]
+            unreduced: None,
+        }
     }
 
     pub const fn exponents(&self) -> &[usize] {
@@ -69,7 +79,7 @@ impl Polynomial {
     /// out = a * b.
     #[inline(always)]
     pub fn mul<const N: usize>(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(x86_64_kernels)]
+        #[cfg(binary_kernels)]
         if self.tuned.is_some_and(|kernels| kernels.mul(out, a, b)) {
             return;
         }
@@ -79,7 +89,7 @@ impl Polynomial {
     /// out = a^(2^times).
     #[inline(always)]
     pub fn square<const N: usize>(&self, out: &mut [Word; N], a: &[Word; N], times: usize) {
-        #[cfg(x86_64_kernels)]
+        #[cfg(binary_kernels)]
         if self.tuned.is_some_and(|kernels| kernels.square(out, a, times)) {
             return;
         }
@@ -95,8 +105,8 @@ impl Polynomial {
     #[inline(never)]
     fn mul_in_two_steps(&self, out: &mut [Word], a: &[Word], b: &[Word]) {
         let (mut wide, len): (Wide, _) = ([0; _], self.words());
-        #[cfg(x86_64_kernels)]
-        if pclmul::product(&mut wide, a, b, len) {
+        #[cfg(binary_kernels)]
+        if self.unreduced.is_some_and(|kernel| kernel.product(&mut wide, a, b)) {
             return self.finish(out, &mut wide);
         }
         portable::product(&mut wide, a.get(..len).unwrap_or(a), b);

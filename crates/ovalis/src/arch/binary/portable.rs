@@ -18,8 +18,9 @@ const COMB: DoubleWord = DoubleWord::MAX / 15;
 /// A column of such a product sums at most 15 ones, so its carries stay in the three bits above
 /// it, which are masked off. A 64-bit word would give 16, so its top four bits go apart: they
 /// are adjacent, and their product with every fourth bit has no carries at all.
-#[inline]
-fn word_product(a: Word, b: Word) -> DoubleWord {
+#[cfg_attr(word64, inline)]
+#[cfg_attr(not(word64), inline(never))]
+pub fn word_product(a: Word, b: Word) -> DoubleWord {
     const TOP: Word = if WORD_BITS == 64 { !(Word::MAX >> 4) } else { 0 };
     let comb = COMB as Word;
     let split = |word: Word| [word & comb, word & comb << 1, word & comb << 2, word & comb << 3];
@@ -49,14 +50,18 @@ pub fn product(out: &mut [Word], a: &[Word], b: &[Word]) {
     }
 }
 
-/// out = a^2, which is a with a zero after every bit.
+const HALF: usize = WORD_BITS / 2;
+
+/// The square of half a word, which is that with a zero after every bit.
+#[inline(always)]
+pub fn spread(half: Word) -> Word {
+    let step = |word: Word, gap: usize| (word | word << gap) & (Word::MAX / (1 << gap | 1));
+    let word = if HALF > 16 { step(half, 16) } else { half };
+    step(step(step(step(word, 8), 4), 2), 1)
+}
+
+/// out = a^2.
 pub fn square(out: &mut [Word], a: &[Word]) {
-    const HALF: usize = WORD_BITS / 2;
-    let spread = |half: Word| {
-        let step = |word: Word, gap: usize| (word | word << gap) & (Word::MAX / (1 << gap | 1));
-        let word = if HALF > 16 { step(half, 16) } else { half };
-        step(step(step(step(word, 8), 4), 2), 1)
-    };
     for (out, word) in out.as_chunks_mut().0.iter_mut().zip(a) {
         *out = [spread(word & Word::MAX >> HALF), spread(word >> HALF)];
     }

@@ -32,17 +32,25 @@ impl<F: BinaryField> BinaryCurve<F> {
         koblitz::mul(&self.model, self.domain.order(), k, self.import_lambda(point))
     }
 
+    /// Its tables of multiples stay out of the frame of a Koblitz curve's sum.
+    #[inline(never)]
+    fn interleaved_vartime(&self, terms: &[Term; 2]) -> Lambda<F> {
+        let (model, order) = (&self.model, self.domain.order());
+        let import =
+            |entry: &mut _, point: &_| *entry = model.normalize(&self.import_lambda(point));
+        model.computed(|sum| mul::sum_vartime(model, sum, order, terms, import))
+    }
+
     fn sum_vartime(&self, terms: &[Term; 2]) -> Lambda<F> {
         let (model, order) = (&self.model, self.domain.order());
         if !self.uses_tau(order.bits()) || terms.iter().all(|term| term.table.is_some()) {
-            let import = |term: &Term| model.normalize(&self.import_lambda(term.point));
-            return mul::sum_vartime(model, order, terms, import);
+            return self.interleaved_vartime(terms);
         }
         // There are no doublings to share.
         let [first, second] = terms.each_ref().map(|term| {
             let k = Multiplier::residue(term.scalar, order);
             match term.table {
-                Some(table) => fixed_base::mul(model, order, &k, table),
+                Some(table) => model.computed(|sum| fixed_base::mul(model, sum, order, &k, table)),
                 None => self.mul_tau(&k, term.point),
             }
         });
@@ -133,24 +141,25 @@ impl<F: BinaryField> Engine for BinaryCurve<F> {
         self.export(&ladder::recover(f, &pair, &base), f.is_zero(&pair[0][1]) | point.neutral)
     }
 
-    fn mul(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
+    fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         if self.uses_tau(k.bits) {
-            return self.export_lambda(&self.mul_tau(k, point));
+            return out.set(self.export_lambda(&self.mul_tau(k, point)));
         }
-        self.mul_any(k, point)
+        out.set(self.mul_any(k, point))
     }
 
-    fn mul_x_only(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
+    fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         if self.uses_tau(k.bits) {
-            return self.mul(k, point);
+            return self.mul(out, k, point);
         }
         let f = self.field();
         let [[x, z], _] = ladder::mul(&self.model, k, &f.element(&point.x));
-        self.export(&[f.product(&x, &f.inverse(&z)), f.zero()], f.is_zero(&z))
+        out.set(self.export(&[f.product(&x, &f.inverse(&z)), f.zero()], f.is_zero(&z)))
     }
 
-    fn mul_table(&self, k: &Multiplier, table: Table) -> Result<Coordinates> {
-        self.export_lambda(&fixed_base::mul(&self.model, self.domain.order(), k, table))
+    fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
+        let (law, order) = (&self.model, self.domain.order());
+        out.set(self.export_lambda(&law.computed(|sum| fixed_base::mul(law, sum, order, k, table))))
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {

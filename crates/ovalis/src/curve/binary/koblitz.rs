@@ -7,9 +7,8 @@
 //! exceptional additions.
 
 use super::lambda::Lambda;
-use super::tau_adic::{Expansion, SPACING};
+use super::tau_adic::{Expansion, MAX_DEGREE, SPACING};
 use super::{Coefficient, Model};
-use crate::arch::binary::MAX_DEGREE;
 use crate::curve::mul::{Entry, GroupLaw, Multiplier};
 use crate::field::{BinaryField, BinaryValues, Values};
 use crate::int::Modulus;
@@ -28,13 +27,14 @@ pub fn mul<F: BinaryField>(
     point: Lambda<F>,
 ) -> Lambda<F> {
     let (f, degree) = (&model.field, model.field.bits());
-    let table = digit_multiples(model, point);
+    let table = &mut f.zero_table();
+    digit_multiples(model, table, &point);
     // tau^m is the identity.
     let negative_period = matches!(model.a, Coefficient::Zero) && degree % 2 == 1;
     let digits = Expansion::new(k.words, degree, negative_period);
     let select = |index| {
         let ((number, negative), mut entry) = (digits.digit(index), f.zeros());
-        f.lookup(&mut entry, &table, number);
+        f.lookup(&mut entry, table, number);
         model.negate_if(&mut entry, negative);
         entry
     };
@@ -63,24 +63,29 @@ pub fn mul<F: BinaryField>(
 }
 
 /// dP for each digit d. No sum or difference here has |r|^2 above 23, and n exceeds that.
-fn digit_multiples<F: BinaryField>(model: &Model<F>, p: Lambda<F>) -> [Entry<Model<F>, 2>; 8] {
+#[inline(never)]
+fn digit_multiples<F: BinaryField>(
+    model: &Model<F>,
+    table: &mut [Entry<Model<F>, 2>; 8],
+    p: &Lambda<F>,
+) {
     let f = &model.field;
     let t = |point: &Lambda<F>| {
         let image = Lambda(point.0.each_ref().map(|value| f.squared(value)));
         if matches!(model.a, Coefficient::Zero) { image.negated(f) } else { image }
     };
-    let (tp, minus_p) = (t(&p), p.negated(f));
+    let (tp, minus_p) = (t(p), p.negated(f));
     let mut twice_tp = tp.copied(f);
     model.double(&mut twice_tp, 1);
     let eleven = model.sum_distinct(&twice_tp, &minus_p);
-    model.normalize_all(&[
-        p.copied(f),
-        model.sum_distinct(&t(&tp), &minus_p), // t^2 - 1 = t - 3
-        model.sum_distinct(&tp, &minus_p),     // t - 1
-        model.sum_distinct(&tp, &p),           // t + 1
-        model.sum_distinct(&t(&twice_tp), &p), // 2t^2 + 1 = 2t - 3
-        eleven.copied(f),                      // 2t - 1
-        model.sum_distinct(&twice_tp, &p),     // 2t + 1
-        model.sum_distinct(&eleven, &tp).negated(f), // 1 - 3t
-    ])
+    let points: &mut [_; 8] = &mut f.zero_table();
+    points[0] = p.copied(f).0;
+    points[1] = model.sum_distinct(&t(&tp), &minus_p).0; // t^2 - 1 = t - 3
+    points[2] = model.sum_distinct(&tp, &minus_p).0; // t - 1
+    points[3] = model.sum_distinct(&tp, p).0; // t + 1
+    points[4] = model.sum_distinct(&t(&twice_tp), p).0; // 2t^2 + 1 = 2t - 3
+    points[6] = model.sum_distinct(&twice_tp, p).0; // 2t + 1
+    points[7] = model.sum_distinct(&eleven, &tp).negated(f).0; // 1 - 3t
+    points[5] = eleven.0; // 2t - 1
+    model.normalize_all(table, points);
 }

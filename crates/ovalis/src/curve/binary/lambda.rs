@@ -88,23 +88,21 @@ impl<F: BinaryField> Model<F> {
         sum
     }
 
-    /// The entries for at most `N` points that are not neutral, with one inversion (Montgomery).
-    pub(super) fn normalize_all<const N: usize>(&self, points: &[Lambda<F>]) -> [Entry<F>; N] {
+    /// The entries for points that are not neutral, with one inversion (Montgomery).
+    pub(super) fn normalize_all(&self, entries: &mut [Entry<F>], points: &[[F::Element; 3]]) {
         let f = &self.field;
-        let mut entries: [Entry<F>; N] = core::array::from_fn(|_| f.zeros());
         // Until its turn comes, an entry holds the product of every Z before its own.
         let mut product = f.one();
-        for (entry, Lambda([.., z])) in entries.iter_mut().zip(points) {
+        for (entry, [.., z]) in entries.iter_mut().zip(points) {
             let next = f.product(&product, z);
             entry[0] = core::mem::replace(&mut product, next);
         }
         let mut inverse = f.inverse(&product);
-        for (entry, Lambda([x, l, z])) in entries.iter_mut().zip(points).rev() {
+        for (entry, [x, l, z]) in entries.iter_mut().zip(points).rev() {
             let scale = f.product(&inverse, &entry[0]);
             inverse = f.product(&inverse, z);
             *entry = [f.product(x, &scale), f.product(l, &scale)];
         }
-        entries
     }
 }
 
@@ -179,10 +177,16 @@ impl<F: BinaryField> GroupLaw<2> for Model<F> {
         let mut step = self.lift(base);
         self.double(&mut step, 1);
         // An odd multiple below the order is not 2P.
-        let mut points: [_; N] = core::array::from_fn(|_| self.lift(base));
-        for index in 1..count.min(N) {
-            points[index] = self.sum_distinct(&points[index - 1], &step);
+        let (mut multiple, mut entries) = (self.lift(base), self.field.zero_table());
+        let points: &mut [_; N] = &mut self.field.zero_table();
+        let points = &mut points[..count.min(N)];
+        for (index, point) in points.iter_mut().enumerate() {
+            if index > 0 {
+                multiple = self.sum_distinct(&multiple, &step);
+            }
+            self.field.copy_all(point, &multiple.0);
         }
-        self.normalize_all(&points[..count.min(N)])
+        self.normalize_all(&mut entries, points);
+        entries
     }
 }

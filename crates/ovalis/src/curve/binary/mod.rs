@@ -95,7 +95,7 @@ impl<F: BinaryField> BinaryCurve<F> {
         }
         let mut curve = Self { is_validated: false, ..Self::over(field, &domain)? };
         let generator = explicit.checked_generator(&curve)?;
-        (curve.domain.parameters.gx, curve.domain.parameters.gy) = generator;
+        curve.domain.set_generator(generator);
         Ok(Self { is_validated: true, ..curve })
     }
 

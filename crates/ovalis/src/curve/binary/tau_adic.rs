@@ -10,9 +10,8 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use zeroize::Zeroizing;
 
-use crate::arch::binary::MAX_DEGREE;
-use crate::arch::{SignedWord, WORD_BITS, portable};
-use crate::int::{Choice, Word, bits_at, words_for};
+use crate::arch::{SignedWord, WORD_BITS, binary, portable};
+use crate::int::{Choice, MAX_FIELD_BITS, Word, bits_at, words_for};
 
 /// Each digit is worth t^SPACING times the one below.
 pub const SPACING: usize = 4;
@@ -20,6 +19,10 @@ pub const SPACING: usize = 4;
 /// The digits, apart from their signs. Number i is 2i + 1 modulo t^5, where t is 6 modulo 32.
 /// None has a size above 4.
 const DIGITS: [[i8; 2]; 8] = [[1, 0], [-3, 1], [-1, 1], [1, 1], [-3, 2], [-1, 2], [1, 2], [1, -3]];
+
+/// The largest degree that this build has room for.
+pub const MAX_DEGREE: usize =
+    if MAX_FIELD_BITS < binary::MAX_DEGREE { MAX_FIELD_BITS } else { binary::MAX_DEGREE };
 
 const WORDS: usize = words_for(MAX_DEGREE / 2 + 16);
 
@@ -34,11 +37,14 @@ impl Expansion {
     }
 
     /// For k below 2^m, modulo t^m - 1, or t^m + 1 if `negative_period`.
+    #[inline(never)]
     pub fn new(k: &[Word], degree: usize, negative_period: bool) -> Self {
         let Element(mut r0, mut r1) = reduce(k, degree, negative_period);
         let mut digits = Zeroizing::new([0; _]);
-        let last = Self::len(degree.min(MAX_DEGREE)) - 1;
-        for digit in &mut digits[..last] {
+        let Some([lower @ .., last]) = digits.get_mut(..Self::len(degree)) else {
+            return Self(digits);
+        };
+        for digit in lower {
             // Taking away u = (r mod t^5) - 16 leaves an odd multiple of t^4.
             let residue = r0.0[0].wrapping_add(r1.0[0].wrapping_mul(6));
             let negative = !Choice::from_low_bit(residue >> 4).mask();
@@ -53,7 +59,7 @@ impl Expansion {
             let (a, b) = (r0 - d0, (r1 - d1).twice());
             (r0, r1) = ((-(a + b + b.twice())).sixteenth(), (a + a.twice() + b).sixteenth());
         }
-        digits[last] = (r0.0[0] >> 1 & 1) as u8;
+        *last = (r0.0[0] >> 1 & 1) as u8;
         Self(digits)
     }
 
@@ -124,9 +130,12 @@ impl Integer {
     }
 
     #[inline]
-    fn sixteenth(self) -> Self {
-        let above = |index| self.0.get(index + 1).copied().unwrap_or(self.sign());
-        Self(core::array::from_fn(|index| self.0[index] >> 4 | above(index) << (WORD_BITS - 4)))
+    fn sixteenth(mut self) -> Self {
+        let mut above = self.sign();
+        for word in self.0.iter_mut().rev() {
+            (*word, above) = (*word >> 4 | above << (WORD_BITS - 4), *word);
+        }
+        self
     }
 
     /// self * k / 2^shift, rounded towards zero. Only k is secret.

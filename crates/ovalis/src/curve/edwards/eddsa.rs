@@ -4,15 +4,29 @@
 use super::law::{Completed, ProjectiveEntry};
 use super::sqrt_ratio::sqrt_ratio;
 use super::{EdwardsCurve, Extended, Twist};
-use crate::curve::mul::wnaf_vartime::Digits;
+use crate::curve::mul::wnaf_vartime::{Digits, interleave};
 use crate::curve::mul::{GroupLaw, Multiplier, fixed_base, window};
-use crate::curve::{Coordinates, Group};
+use crate::curve::{Coordinates, CurveRef, Domain, Hardening, mul_generator};
 use crate::field::{PrimeField, Values};
 use crate::int::{Uint, Word};
 use crate::{Error, PointFault, Result};
 
+/// A curve behind a pointer. Were this a `Group`, a program would link all of the engine.
+pub trait Standard: Sync {
+    fn domain(&self) -> &Domain;
+}
+
+impl<F: PrimeField> Standard for EdwardsCurve<F>
+where
+    Self: Sync,
+{
+    fn domain(&self) -> &Domain {
+        &self.domain
+    }
+}
+
 /// What X25519 and X448 ask of their curves.
-pub trait Rfc7748: Group + Sync {
+pub trait Rfc7748: Standard {
     /// On a Montgomery curve, the u of kP, or 0. The given u is below 2p, and may be the twist's.
     fn ladder(&self, k: &Multiplier, u: &Uint) -> Result<Uint>;
 
@@ -21,9 +35,9 @@ pub trait Rfc7748: Group + Sync {
 }
 
 /// What Ed25519 and Ed448 ask of their curves.
-pub trait Rfc8032: Group + Sync {
+pub trait Rfc8032: Standard {
     /// kG.
-    fn base(&self, k: &Multiplier) -> Result<Coordinates>;
+    fn base(&self, k: &Uint, hardening: Option<Hardening>) -> Result<Coordinates>;
 
     /// The x with this low bit for which (x, y) is on the curve.
     fn abscissa_vartime(&self, y: &Uint, odd: bool) -> Result<Uint>;
@@ -44,13 +58,32 @@ enum Multiples<'a, F: PrimeField> {
     Stored(&'a [Word]),
 }
 
+/// A scalar's digits, the multiples of its point, and whether the term is taken with a minus.
+type Stream<'a, F> = (Digits<'a>, Multiples<'a, F>, bool);
+
+fn stream<'a, F: PrimeField>(
+    scalar: &'a Uint,
+    columns: usize,
+    multiples: Multiples<'a, F>,
+    is_negative: bool,
+) -> Stream<'a, F> {
+    (Digits::new(scalar, scalar.bits_vartime(), columns), multiples, is_negative)
+}
+
 impl<F: PrimeField> EdwardsCurve<F> {
     fn extended_base(&self, k: &Multiplier) -> Extended<F> {
         let (law, order) = (&self.model, self.domain.order());
-        law.extended(&match self.table {
-            Some(table) => fixed_base::mul(law, order, k, table),
-            None => window::mul(law, order, k, &self.import_entry(&self.domain.generator())),
-        })
+        law.extended(&law.computed(|sum| match self.table {
+            Some(table) => fixed_base::mul(law, sum, order, k, table),
+            None => self.base_without_table(sum, k),
+        }))
+    }
+
+    /// Its multiples stay out of the frame of a curve that has a table.
+    #[inline(never)]
+    fn base_without_table(&self, out: &mut Completed<F>, k: &Multiplier) {
+        let generator = &mut self.import_entry(self.domain.generator());
+        window::mul(&self.model, out, self.domain.order(), k, generator);
     }
 
     fn completed(&self, [x, y]: &[Uint; 2]) -> Completed<F> {
@@ -58,10 +91,12 @@ impl<F: PrimeField> EdwardsCurve<F> {
         Completed([f.element(x), f.one(), f.element(y), f.one()])
     }
 
-    fn multiples(&self, point: &[Uint; 2]) -> [ProjectiveEntry<F>; COLUMNS] {
-        let mut multiples = core::array::from_fn(|_| self.field().zeros());
+    /// Lends P, 3P, 5P, ... to `work`. They are made in place, in a frame of their own.
+    #[inline(never)]
+    fn with_multiples<T>(&self, point: &[Uint; 2], work: impl FnOnce(Multiples<F>) -> T) -> T {
+        let mut multiples = self.field().zero_table();
         self.model.odd_projective_multiples(self.completed(point), &mut multiples);
-        multiples
+        work(Multiples::Computed(&multiples))
     }
 
     /// In the subgroup only the neutral point has x = 0.
@@ -71,35 +106,48 @@ impl<F: PrimeField> EdwardsCurve<F> {
         self.checked(f.is_zero(&f.product(&point.0[0], &f.one())).is_true_vartime())
     }
 
-    /// The sum of the multiples, each taken with a minus if its flag is set.
-    fn interleave_vartime(&self, terms: &mut [(Digits, Multiples<F>, bool)]) -> Completed<F> {
-        let (law, mut last) = (&self.model, None);
+    /// The sum of the two terms, less kG.
+    fn less_base_vartime(&self, [first, second]: [Stream<F>; 2], k: &Uint) -> Completed<F> {
+        let Some(table) = self.table else {
+            let generator = [self.domain.parameters.gx, self.domain.parameters.gy];
+            return self.with_multiples(&generator, |of_g| {
+                self.interleave_vartime([first, second, stream(k, COLUMNS, of_g, true)])
+            });
+        };
+        let spacing = table.geometry.window * table.geometry.passes;
+        let upper_row = self.domain.order().bits() / 2 / spacing.max(1);
+        let (lower, upper) =
+            (k.low_bits(upper_row * spacing), k.shifted_right(upper_row * spacing));
+        let [third, fourth] = [(&lower, 0), (&upper, upper_row)].map(|(scalar, row)| {
+            let row = Multiples::Stored(table.row(row, self.model.entry_words()));
+            stream(scalar, table.geometry.columns(), row, true)
+        });
+        self.interleave_vartime([first, second, third, fourth])
+    }
+
+    fn interleave_vartime<const N: usize>(&self, terms: [Stream<F>; N]) -> Completed<F> {
+        let (law, mut stored) = (&self.model, self.field().zeros());
+        let mut streams = terms.each_ref().map(|term| term.0);
         let mut sum = law.neutral();
-        while let Some((digits, multiples, is_negative)) =
-            terms.iter_mut().max_by_key(|term| term.0.position).filter(|term| term.0.position >= 0)
-        {
-            let position = digits.position as usize;
-            law.double(&mut sum, last.replace(position).map_or(0, |last| last - position));
-            let column = digits.digit.unsigned_abs() as usize / 2;
-            let is_negative = (digits.digit < 0) != *is_negative;
+        interleave(law, &mut sum, &mut streams, |sum, index, column, is_negative| {
+            let (_, multiples, has_minus) = &terms[index % N];
+            let is_negative = is_negative != *has_minus;
             match multiples {
                 Multiples::Computed(all) if is_negative => {
                     let mut entry = self.field().copied_all(&all[column % COLUMNS]);
                     law.negate_entry(&mut entry);
-                    law.add_projective(&mut sum, &entry);
+                    law.add_projective(sum, &entry);
                 }
-                Multiples::Computed(all) => law.add_projective(&mut sum, &all[column % COLUMNS]),
+                Multiples::Computed(all) => law.add_projective(sum, &all[column % COLUMNS]),
                 Multiples::Stored(row) => {
-                    let mut entry = law.load(row, column);
+                    law.load(&mut stored, row, column);
                     if is_negative {
-                        law.negate_entry(&mut entry);
+                        law.negate_entry(&mut stored);
                     }
-                    law.add(&mut sum, &entry);
+                    law.add(sum, &stored);
                 }
             }
-            digits.advance();
-        }
-        law.double(&mut sum, last.unwrap_or(0));
+        });
         sum
     }
 }
@@ -129,11 +177,21 @@ where
     }
 }
 
+/// In a frame of its own, so that the plain setting does not pay for its stack.
+#[inline(never)]
+fn hardened_base(curve: impl CurveRef, k: &Uint, setting: Hardening) -> Result<Coordinates> {
+    Coordinates::computed(|out| mul_generator(&curve.harden(setting), out, k))
+}
+
 impl<F: PrimeField> Rfc8032 for EdwardsCurve<F>
 where
     Self: Sync,
 {
-    fn base(&self, k: &Multiplier) -> Result<Coordinates> {
+    fn base(&self, k: &Uint, hardening: Option<Hardening>) -> Result<Coordinates> {
+        if let Some(hardening) = hardening {
+            return hardened_base(self, k, hardening);
+        }
+        let k = &Multiplier::residue(k, self.domain.order());
         let (f, Extended([x, y, z, _])) = (self.field(), self.extended_base(k));
         let inverse = f.inverse(&z);
         let [x, y] = [x, y].map(|value| f.encode(&f.product(&value, &inverse)));
@@ -159,30 +217,15 @@ where
     /// (Antipa and others, "Accelerated verification of ECDSA signatures"). A row of the table
     /// serves the upper half of vs, so half of the doublings go.
     fn verify_vartime(&self, s: &Uint, r: &[Uint; 2], k: &Uint, a: &[Uint; 2]) -> Result<bool> {
-        let (order, parameters) = (self.domain.order(), &self.domain.parameters);
+        let order = self.domain.order();
         let fraction = order.fraction_vartime(k);
         let vs = order.mul(&fraction.denominator, s);
-        let digits = |scalar, columns| Digits::new(scalar, Uint::bits_vartime(scalar), columns);
-        let computed = |scalar, multiples, is_negative| {
-            (digits(scalar, COLUMNS), Multiples::Computed(multiples), is_negative)
-        };
-        let (of_r, of_a) = (self.multiples(r), self.multiples(a));
-        let first = computed(&fraction.denominator, &of_r, false);
-        let second = computed(&fraction.numerator, &of_a, fraction.is_negative);
-        let Some(table) = self.table else {
-            let of_g = self.multiples(&[parameters.gx, parameters.gy]);
-            let sum = self.interleave_vartime(&mut [first, second, computed(&vs, &of_g, true)]);
-            return self.is_small_vartime(sum);
-        };
-
-        let spacing = table.geometry.window * table.geometry.passes;
-        let upper_row = order.bits() / 2 / spacing.max(1);
-        let (lower, upper) =
-            (vs.low_bits(upper_row * spacing), vs.shifted_right(upper_row * spacing));
-        let [third, fourth] = [(&lower, 0), (&upper, upper_row)].map(|(scalar, row)| {
-            let row = table.row(row, self.model.entry_words());
-            (digits(scalar, table.geometry.columns()), Multiples::Stored(row), true)
-        });
-        self.is_small_vartime(self.interleave_vartime(&mut [first, second, third, fourth]))
+        self.with_multiples(r, |of_r| {
+            self.with_multiples(a, |of_a| {
+                let first = stream(&fraction.denominator, COLUMNS, of_r, false);
+                let second = stream(&fraction.numerator, COLUMNS, of_a, fraction.is_negative);
+                self.is_small_vartime(self.less_base_vartime([first, second], &vs))
+            })
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use super::law::Completed;
 use super::{EdwardsCurve, Extended};
-use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window, wnaf_vartime};
-use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, MAX_TERMS, Table, Term};
+use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window};
+use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
 use crate::field::{PrimeField, Values, sqrt};
 use crate::int::{Choice, Modulus, Uint, Word};
 use crate::{PointFault, Result};
@@ -80,37 +80,35 @@ impl<F: PrimeField> Engine for EdwardsCurve<F> {
         self.export(&self.model.mul_complete(k, &self.import(point)))
     }
 
-    fn mul(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        let entry = self.import_entry(point);
-        self.export_completed(&window::mul(&self.model, self.domain.order(), k, &entry))
+    fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
+        let (law, order, entry) = (&self.model, self.domain.order(), &mut self.import_entry(point));
+        out.set(self.export_completed(&law.computed(|sum| window::mul(law, sum, order, k, entry))))
     }
 
-    fn mul_x_only(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        let Some(ladder) = &self.ladder else { return self.mul(k, point) };
+    fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
+        let Some(ladder) = &self.ladder else { return self.mul(out, k, point) };
         let f = self.field();
         let (u, neutral) = ladder.mul(f, k, f.element(&point.x));
-        self.checked(Coordinates { x: f.encode(&u), y: Uint::ZERO, neutral })
+        out.set(self.checked(Coordinates { x: f.encode(&u), y: Uint::ZERO, neutral }))
     }
 
-    fn mul_table(&self, k: &Multiplier, table: Table) -> Result<Coordinates> {
-        self.export_completed(&fixed_base::mul(&self.model, self.domain.order(), k, table))
+    fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
+        let (law, order) = (&self.model, self.domain.order());
+        let product = law.computed(|sum| fixed_base::mul(law, sum, order, k, table));
+        out.set(self.export_completed(&product))
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {
-        let order = self.domain.order();
-        let sum = mul::sum_vartime(&self.model, order, terms, |term| self.import_entry(term.point));
+        let (law, order) = (&self.model, self.domain.order());
+        let import = |entry: &mut _, point: &_| *entry = self.import_entry(point);
+        let sum = law.computed(|sum| mul::sum_vartime(law, sum, order, terms, import));
         let sum = self.export_completed(&sum)?;
         Ok(!sum.neutral.is_true_vartime() && order.reduce(sum.x.words()) == *r)
     }
 
     fn sum_of_terms_vartime(&self, order: &Modulus, terms: &[Term]) -> Result<Coordinates> {
-        let import = |term: &Term| self.import_entry(term.point);
-        self.export_completed(&wnaf_vartime::sum::<_, 3, MAX_TERMS>(
-            &self.model,
-            order,
-            terms,
-            import,
-        ))
+        let import = |entry: &mut _, point: &_| *entry = self.import_entry(point);
+        self.export_completed(&mul::long_sum_vartime(&self.model, order, terms, import))
     }
 
     fn entry_words(&self) -> usize {

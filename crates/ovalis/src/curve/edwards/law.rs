@@ -8,6 +8,8 @@
 //! A projective entry is (X, Y, dT, Z), or if a = -1 (Y + X, Y - X, 2dT, 2Z). An affine entry is
 //! the first three of these, divided by the fourth.
 
+use core::slice::from_mut;
+
 use super::{Extended, Model, Twist};
 use crate::arch::Routine;
 use crate::curve::mul::GroupLaw;
@@ -190,22 +192,34 @@ impl<F: Field> GroupLaw<3> for Model<F> {
     }
 
     #[inline(always)]
-    fn add_signed(&self, point: &mut Completed<F>, [x, y, t]: Entry<F>, negative: Choice, _: bool) {
+    fn add_signed(
+        &self,
+        point: &mut Completed<F>,
+        entry: &mut Entry<F>,
+        negative: Choice,
+        _: bool,
+    ) {
         let f = &self.field;
-        let operand = [x, y, t, f.make(|flag| f.copy_if(flag, &f.one(), negative))];
-        let routine = Routine::EdwardsAddSignedMinusOne;
-        if !(self.twist == Twist::MinusOne && f.fused(routine, &mut point.0, &operand, 1)) {
-            let [mut entry @ .., _] = operand;
-            self.negate_if(&mut entry, negative);
-            self.add(point, &entry);
+        // Only x86-64 has this routine, and elsewhere its operand is not worth making.
+        if cfg!(x86_64_kernels) && self.twist == Twist::MinusOne {
+            let [x, y, t] = f.copied_all(entry);
+            let operand = [x, y, t, f.make(|flag| f.copy_if(flag, &f.one(), negative))];
+            if f.fused(Routine::EdwardsAddSignedMinusOne, &mut point.0, &operand, 1) {
+                return;
+            }
         }
+        self.negate_if(entry, negative);
+        self.add(point, entry);
     }
 
     #[inline]
-    fn negate_if(&self, entry: &mut Entry<F>, choice: Choice) {
-        let mut opposite = self.field.copied_all(entry);
-        self.negate_entry(&mut opposite);
-        self.field.copy_all_if(entry, &opposite, choice);
+    fn negate_if(&self, [first, second, dt]: &mut Entry<F>, choice: Choice) {
+        let f = &self.field;
+        match self.twist {
+            Twist::MinusOne => f.swap_all_if(from_mut(first), from_mut(second), choice),
+            _ => f.negate_if(first, choice),
+        }
+        f.negate_if(dt, choice);
     }
 
     fn odd_multiples<const N: usize>(&self, base: &Entry<F>, count: usize) -> [Entry<F>; N] {

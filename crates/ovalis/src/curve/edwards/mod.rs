@@ -91,7 +91,7 @@ impl<F: PrimeField> EdwardsCurve<F> {
             return Err(CurveFault::Singular.into());
         }
         let generator = explicit.checked_generator(&curve)?;
-        (curve.domain.parameters.gx, curve.domain.parameters.gy) = generator;
+        curve.domain.set_generator(generator);
         Ok(curve)
     }
 
@@ -118,8 +118,8 @@ impl<F: PrimeField> EdwardsCurve<F> {
 
     /// The same curve with multiples of its generator in `storage`, of at least
     /// [`Geometry::words`]. EdDSA finds no others.
-    pub fn with_table(self, storage: &'static mut [Word], geometry: Geometry) -> Result<Self> {
-        let geometry = fill_table(&self, &self.domain.generator(), geometry, storage)?;
+    pub fn with_table_in(self, storage: &'static mut [Word], geometry: Geometry) -> Result<Self> {
+        let geometry = fill_table(&self, self.domain.generator(), geometry, storage)?;
         Ok(Self { table: Some(Table { words: storage, geometry }), ..self })
     }
 

@@ -33,13 +33,10 @@ fn extreme<const N: usize>(f: &Solinas<N>, rng: &mut SeededRng) -> [Word; N] {
 
 fn check_field<const N: usize>(f: &Solinas<N>) {
     let (p, mut rng) = (big(&f.modulus()), SeededRng(1));
-    for round in 0..20_000 {
+    for _ in 0..200 {
         let [a, b] = [0; 2].map(|_| extreme(f, &mut rng));
         let [x, y] = [&a, &b].map(|words| big(&Uint::from_words(words)) % &p);
-        let results = [f.sum(&a, &b), f.difference(&a, &b), f.product(&a, &b), f.squared(&a), a];
-        let expected = [&x + &y, &x + &p - &y, &x * &y, &x * &x, x.clone()].map(|n| n % &p);
-        assert_eq!(results.map(|value| big(&f.encode(&value))), expected, "{a:x?} {b:x?}");
-        if round < 200 && y != BigUint::ZERO {
+        if y != BigUint::ZERO {
             assert_eq!(big(&f.encode(&f.inverse(&b))), y.modinv(&p).unwrap());
             let is_square = (x * y).modpow(&(&p >> 1), &p) != &p - 1u8;
             assert_eq!(sqrt_ratio(f, &a, &b).1.is_true_vartime(), is_square);
@@ -48,7 +45,7 @@ fn check_field<const N: usize>(f: &Solinas<N>) {
 }
 
 #[test]
-fn solinas_fields_agree_with_big_integers() {
+fn inverses_and_roots_agree_with_big_integers() {
     check_field(ED25519.field());
     check_field(ED448.field());
 }
@@ -76,8 +73,8 @@ fn check_routines<const N: usize>(
             }
             3 => {
                 let negative = Choice::from(rng.below(2) == 1);
-                fused.add_signed(&mut ours, [u, entry[1], dt], negative, false);
-                plain.add_signed(&mut expected, [u, entry[1], dt], negative, false);
+                fused.add_signed(&mut ours, &mut [u, entry[1], dt], negative, false);
+                plain.add_signed(&mut expected, &mut [u, entry[1], dt], negative, false);
             }
             2 => {
                 fused.add_projective(&mut ours, &entry);

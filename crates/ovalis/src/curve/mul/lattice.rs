@@ -110,7 +110,8 @@ impl Lattice {
 fn scaled_ratio_vartime(mut rest: Uint, order: &Modulus) -> Uint {
     (0..order.bits() + GUARD_BITS).fold(Uint::ZERO, |quotient, _| {
         let doubled = rest.wrapping_add(&rest);
-        rest = order.reduce_once(&doubled);
+        rest = doubled;
+        order.reduce_once(&mut rest);
         quotient.wrapping_add(&quotient).wrapping_add(&Uint::from_word((rest != doubled).into()))
     })
 }

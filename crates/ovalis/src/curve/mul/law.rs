@@ -1,7 +1,7 @@
 //! What a scalar multiplier needs from a form of curve.
 
 use super::Lattice;
-use crate::field::{Field, Values};
+use crate::field::Field;
 use crate::int::{Choice, Uint, Word};
 
 /// A precomputed point, as `K` field elements.
@@ -19,6 +19,21 @@ pub trait GroupLaw<const K: usize> {
     fn neutral(&self) -> Self::Point;
 
     fn lift(&self, entry: &Entry<Self, K>) -> Self::Point;
+
+    /// [`lift`](Self::lift) in place.
+    #[inline]
+    fn assign(&self, point: &mut Self::Point, entry: &Entry<Self, K>) {
+        *point = self.lift(entry);
+    }
+
+    /// What a multiplier makes of the neutral point. Multipliers work in place, since a
+    /// microcontroller pays for every move with stack.
+    #[inline(always)]
+    fn computed(&self, multiplier: impl FnOnce(&mut Self::Point)) -> Self::Point {
+        let mut sum = self.neutral();
+        multiplier(&mut sum);
+        sum
+    }
 
     /// The entry for a point that is not neutral.
     fn normalize(&self, point: &Self::Point) -> Entry<Self, K>;
@@ -58,12 +73,6 @@ pub trait GroupLaw<const K: usize> {
         *table = self.odd_multiples(base, count);
     }
 
-    /// Storage for a table. Its own frame holds the copy that making an array takes.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn empty_table<const N: usize>(&self) -> [Entry<Self, K>; N] {
-        core::array::from_fn(|_| self.field().zeros())
-    }
-
     /// How to split a scalar, if the curve has an endomorphism of order 3.
     fn lattice(&self) -> Option<&Lattice> {
         None
@@ -73,26 +82,31 @@ pub trait GroupLaw<const K: usize> {
     fn endomorphism(&self, _entry: &mut Entry<Self, K>) {}
 
     /// P = P + Q or P - Q, with a secret sign. If `is_distinct`, P is none of Q, -Q and neutral.
+    /// It may leave the entry negated.
     #[inline]
     fn add_signed(
         &self,
         point: &mut Self::Point,
-        mut entry: Entry<Self, K>,
+        entry: &mut Entry<Self, K>,
         negative: Choice,
         is_distinct: bool,
     ) {
-        self.negate_if(&mut entry, negative);
-        if is_distinct { self.add_distinct(point, &entry) } else { self.add(point, &entry) }
+        self.negate_if(entry, negative);
+        if is_distinct { self.add_distinct(point, entry) } else { self.add(point, entry) }
     }
 
-    /// P = P + Q or P - Q.
-    fn add_signed_vartime(&self, point: &mut Self::Point, entry: &Entry<Self, K>, negative: bool) {
-        if !negative {
-            return self.add_vartime(point, entry);
+    /// P = P + Q or P - Q. It may leave the entry negated.
+    #[inline(always)]
+    fn add_signed_vartime(
+        &self,
+        point: &mut Self::Point,
+        entry: &mut Entry<Self, K>,
+        negative: bool,
+    ) {
+        if negative {
+            self.negate_if(entry, Choice::YES);
         }
-        let mut opposite = self.field().copied_all(entry);
-        self.negate_if(&mut opposite, Choice::YES);
-        self.add_vartime(point, &opposite);
+        self.add_vartime(point, entry);
     }
 
     /// The number of words that an entry takes in a table.
@@ -107,12 +121,16 @@ pub trait GroupLaw<const K: usize> {
             .for_each(|(out, element)| f.store(out, element));
     }
 
-    /// Entry `column` of a row of a table. The column is public.
-    fn load(&self, row: &[Word], column: usize) -> Entry<Self, K> {
+    /// Reads entry `column` of a row of a table. The column is public.
+    fn load(&self, out: &mut Entry<Self, K>, row: &[Word], column: usize) {
         let (f, len) = (self.field(), self.field().stored_words());
-        core::array::from_fn(|index| {
-            let start = (column * K + index) * len;
-            f.make(|out| f.load(out, row.get(start..start + len).unwrap_or_default()))
-        })
+        for (index, out) in out.iter_mut().enumerate() {
+            f.load(
+                out,
+                row.get((column * K + index) * len..)
+                    .and_then(|rest| rest.get(..len))
+                    .unwrap_or_default(),
+            );
+        }
     }
 }

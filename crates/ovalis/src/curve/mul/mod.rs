@@ -1,5 +1,8 @@
 //! Scalar multiplication on any form of curve, one algorithm to a file.
+//!
+//! Each leaves its result in `sum`, which starts as the neutral point.
 
+pub mod bitwise;
 pub mod fixed_base;
 mod lattice;
 mod law;
@@ -11,24 +14,54 @@ pub use lattice::Lattice;
 pub use law::{Entry, GroupLaw};
 pub use scalar::{Multiplier, ScalarWords};
 
-use super::Term;
+use self::window::COLUMNS;
+use super::{Coordinates, MAX_TERMS, Term};
+use crate::field::Field;
 use crate::int::{Modulus, Uint};
 
 /// The sum of the terms, whose points `import` brings into the law's coordinates.
+#[inline(always)]
 pub fn sum_vartime<L: GroupLaw<K>, const K: usize>(
     law: &L,
+    sum: &mut L::Point,
     order: &Modulus,
     terms: &[Term; 2],
-    import: impl Fn(&Term) -> Entry<L, K>,
-) -> L::Point {
-    match terms.each_ref().map(|term| term.table) {
-        [Some(first), Some(second)] => fixed_base::sum_vartime(
+    import: impl Fn(&mut Entry<L, K>, &Coordinates),
+) {
+    let [first, second] = terms;
+    match (first.table, second.table) {
+        (Some(of_first), Some(of_second)) => fixed_base::sum_vartime(
             law,
+            sum,
             order,
-            [(terms[0].scalar, first), (terms[1].scalar, second)],
+            [(first.scalar, of_first), (second.scalar, of_second)],
         ),
-        _ => wnaf_vartime::sum::<L, K, 2>(law, order, terms, import),
+        _ if cfg!(small) => {
+            let [p, q] = &mut law.field().zero_table();
+            import(p, first.point);
+            import(q, second.point);
+            bitwise::sum_vartime(law, sum, order.bits(), &[(first.scalar, p), (second.scalar, q)])
+        }
+        // Room for one table, not two, is worth a second copy of the code only where stack is scarce.
+        (Some(_), _) if cfg!(target_os = "none") => {
+            wnaf_vartime::sum::<L, K, 2, COLUMNS>(law, sum, order, terms, import)
+        }
+        _ => wnaf_vartime::sum::<L, K, 2, { 2 * COLUMNS }>(law, sum, order, terms, import),
     }
+}
+
+/// The same for at most [`MAX_TERMS`] terms.
+pub fn long_sum_vartime<L: GroupLaw<K>, const K: usize>(
+    law: &L,
+    order: &Modulus,
+    terms: &[Term],
+    import: impl Fn(&mut Entry<L, K>, &Coordinates),
+) -> L::Point {
+    law.computed(|sum| {
+        wnaf_vartime::sum::<L, K, MAX_TERMS, { MAX_TERMS * COLUMNS }>(
+            law, sum, order, terms, import,
+        )
+    })
 }
 
 /// kP by double-and-add, for a point of any order.
@@ -37,12 +70,5 @@ pub fn double_and_add_vartime<L: GroupLaw<K>, const K: usize>(
     k: &Uint,
     point: &Entry<L, K>,
 ) -> L::Point {
-    let mut sum = law.neutral();
-    for index in (0..k.bits_vartime()).rev() {
-        law.double(&mut sum, 1);
-        if k.bit(index).is_true_vartime() {
-            law.add_vartime(&mut sum, point);
-        }
-    }
-    sum
+    law.computed(|sum| bitwise::sum_vartime(law, sum, k.bits_vartime(), &[(k, point)]))
 }

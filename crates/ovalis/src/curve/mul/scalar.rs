@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use crate::arch::WORD_BITS;
+use crate::arch::{WORD_BITS, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, Word, bits_at, words_for};
 
 /// Holds any scalar, and what adding multiples of the order or a last window can put on top.
@@ -22,6 +22,7 @@ impl<'a> Multiplier<'a> {
     pub const MAX_BITS: usize = 2 * 8 * MAX_BYTES;
 
     /// A scalar below the order.
+    #[inline(always)]
     pub fn residue(k: &'a Uint, order: &Modulus) -> Self {
         Self { words: k.low_words(order.len()), bits: order.bits(), randomizer: None }
     }
@@ -32,12 +33,9 @@ impl<'a> Multiplier<'a> {
 
     /// The scalar, and a bound on its length that is no less than the order's.
     pub fn widened(&self, order: &Modulus) -> (Zeroizing<ScalarWords>, usize) {
-        (Zeroizing::new(widen(self.words)), self.bits.max(order.bits()))
+        let wide = core::array::from_fn(|index| self.words.get(index).copied().unwrap_or(0));
+        (Zeroizing::new(wide), self.bits.max(order.bits()))
     }
-}
-
-fn widen(words: &[Word]) -> ScalarWords {
-    core::array::from_fn(|index| words.get(index).copied().unwrap_or(0))
 }
 
 /// A scalar as a sum of d(i) 2^(i * window), with every d(i) odd and |d(i)| < 2^window (Joye and
@@ -46,8 +44,9 @@ fn widen(words: &[Word]) -> ScalarWords {
 /// An even k is replaced by k - n, which is odd, no longer, and gives the same point. An odd k with
 /// |k| < 2^L is the sum of (2 b(j) - 1) 2^j, where the b(j) are the bits of (k >> 1) + 2^(L-1); a digit is
 /// `window` such terms. The digits from bit j up are then worth (k >> j) | 1.
-pub struct OddDigits {
-    odd: Zeroizing<ScalarWords>,
+#[derive(Clone, Copy)]
+pub struct OddDigits<'a> {
+    odd: &'a [Word],
     window: usize,
     /// The odd scalar is below 2^bits in size.
     pub bits: usize,
@@ -60,32 +59,32 @@ pub struct Digit {
     pub negative: Choice,
 }
 
-impl OddDigits {
-    pub fn new(k: &Multiplier, order: &Modulus, window: usize) -> Self {
-        let (mut odd, bits) = k.widened(order);
-        let (is_even, mut borrow) = ((!k.bit(0)).mask(), false);
-        for (index, word) in odd.iter_mut().enumerate() {
-            let n = order.words().get(index).unwrap_or(&0);
-            (*word, borrow) = word.borrowing_sub(n & is_even, borrow);
-        }
-        Self { odd, window, bits, count: bits.div_ceil(window.max(1)) }
+impl<'a> OddDigits<'a> {
+    /// The odd scalar goes into `storage`, which starts as zero and which the caller wipes.
+    #[inline(always)]
+    pub fn new(
+        storage: &'a mut ScalarWords,
+        k: &Multiplier,
+        order: &Modulus,
+        window: usize,
+    ) -> Self {
+        portable::copy(storage, k.words);
+        let is_even = !Choice::from_low_bit(storage[0]);
+        portable::sub_masked(storage, order.words(), is_even.mask());
+        Self::signed(storage, k.bits.max(order.bits()), window)
     }
 
     /// For an odd number in two's complement, below 2^bits in size.
-    pub fn signed(k: &Uint, bits: usize, window: usize) -> Self {
-        Self {
-            odd: Zeroizing::new(widen(k.words())),
-            window,
-            bits,
-            count: bits.div_ceil(window.max(1)),
-        }
+    #[inline(always)]
+    pub fn signed(odd: &'a [Word], bits: usize, window: usize) -> Self {
+        Self { odd, window, bits, count: bits.div_ceil(window.max(1)) }
     }
 
     /// A window with the value v is the digit 2v + 1 - 2^window.
-    #[inline]
+    #[inline(always)]
     pub fn digit(&self, index: usize) -> Digit {
         let top_bit = 1 << (self.window - 1);
-        let mut value = bits_at(&*self.odd, index * self.window + 1, self.window);
+        let mut value = bits_at(self.odd, index * self.window + 1, self.window);
         if index + 1 == self.count {
             value ^= top_bit;
         }

@@ -4,7 +4,7 @@ use zeroize::Zeroizing;
 
 use super::scalar::OddDigits;
 use super::{Entry, GroupLaw, Multiplier};
-use crate::field::{Field, Values};
+use crate::field::Field;
 use crate::int::{Modulus, Uint};
 
 /// Five bits are best or within 1% from 224 to 640 bits. Four halve the stack, for 2% more time.
@@ -15,61 +15,58 @@ const WINDOW: usize = match (cfg!(small), cfg!(target_os = "none")) {
 };
 pub(super) const COLUMNS: usize = 1 << (WINDOW - 1);
 
+/// It uses `point` for its entries.
+#[inline(always)]
 pub fn mul<L: GroupLaw<K>, const K: usize>(
     law: &L,
+    sum: &mut L::Point,
     order: &Modulus,
     k: &Multiplier,
-    point: &Entry<L, K>,
-) -> L::Point {
+    point: &mut Entry<L, K>,
+) {
     // With 2^window < n, no entry is neutral.
     let window = WINDOW.min(order.bits() - 1);
     let columns = 1 << (window - 1);
-    let mut table = law.empty_table::<COLUMNS>();
+    let mut table = law.field().zero_table::<K, COLUMNS>();
     law.fill_odd_multiples(&mut table, point, columns);
-    let select = |digits: &OddDigits, index| {
-        let (digit, mut entry) = (digits.digit(index), law.field().zeros());
-        law.field().lookup(&mut entry, &table[..columns.min(COLUMNS)], digit.column);
-        law.negate_if(&mut entry, digit.negative);
-        entry
-    };
+    let (table, entry) = (&table[..columns.min(COLUMNS)], point);
 
     // Splitting reduces the scalar, which would undo its blinding.
-    let (digits, image_digits) = match law.lattice().filter(|_| k.bits <= order.bits()) {
+    let (halves, mut storage);
+    let streams: &[OddDigits] = match law.lattice().filter(|_| k.bits <= order.bits()) {
         Some(lattice) => {
             let scalar = Zeroizing::new(Uint::from_words(k.words));
-            let halves = Zeroizing::new(lattice.split(&scalar, order));
-            let digits = |half| OddDigits::signed(half, lattice.bits, window);
-            (digits(&halves[0]), Some(digits(&halves[1])))
+            halves = Zeroizing::new(lattice.split(&scalar, order));
+            &halves.each_ref().map(|half| OddDigits::signed(half.words(), lattice.bits, window))
         }
-        None => (OddDigits::new(k, order, window), None),
+        None => {
+            storage = Zeroizing::new([0; _]);
+            &[OddDigits::new(&mut storage, k, order, window)]
+        }
     };
 
-    let mut sum = law.lift(&select(&digits, digits.count - 1));
-    if let Some(factor) = k.randomizer {
-        law.randomize(&mut sum, factor);
-    }
-    for index in (0..digits.count).rev() {
+    let OddDigits { bits, count, .. } = streams[0];
+    for index in (0..count).rev() {
         // The sum is mP and the entry dP, with |m| >= 2^window > |d|. The addition is exceptional
         // only if n divides m, m + d or m - d. None is zero, and each is below 2^length in size:
         // m + d is the scalar's top part, which is one bit shorter than that, and so is 2|d|.
         // With two halves, n would have to divide a norm that is not zero and is below 3 * 4^length.
-        let length = (digits.bits - index * window).max(window + 1) + 1;
-        let reach = if image_digits.is_some() { 2 * length + 2 } else { length };
-        let add = |sum: &mut L::Point, entry: &Entry<L, K>| match reach < order.bits() {
-            true => law.add_distinct(sum, entry),
-            false => law.add(sum, entry),
-        };
-
-        if index + 1 < digits.count {
-            let entry = select(&digits, index);
-            law.double(&mut sum, window);
-            add(&mut sum, &entry);
-        }
-        if let Some(digits) = &image_digits {
-            let mut entry = select(digits, index);
-            law.endomorphism(&mut entry);
-            add(&mut sum, &entry);
+        let length = (bits - index * window).max(window + 1) + 1;
+        let reach = if streams.len() > 1 { 2 * length + 2 } else { length };
+        for (half, digits) in streams.iter().enumerate() {
+            let digit = digits.digit(index);
+            law.field().lookup(entry, table, digit.column);
+            law.negate_if(entry, digit.negative);
+            if half > 0 {
+                law.endomorphism(entry);
+            } else if index + 1 < count {
+                law.double(sum, window);
+            } else {
+                law.assign(sum, entry);
+                k.randomizer.inspect(|factor| law.randomize(sum, factor));
+                continue;
+            }
+            if reach < order.bits() { law.add_distinct(sum, entry) } else { law.add(sum, entry) }
         }
     }
-    sum
 }

@@ -7,84 +7,102 @@
 use super::window::COLUMNS;
 use super::{Entry, GroupLaw};
 use crate::arch::WORD_BITS;
-use crate::curve::Term;
-use crate::field::Values;
+use crate::curve::{Coordinates, Term};
+use crate::field::{Field, Values};
 use crate::int::{Modulus, Uint, Word, bits_at};
 
-/// The sum of at most `N` terms, whose points `import` brings into the law's coordinates.
-pub fn sum<L: GroupLaw<K>, const K: usize, const N: usize>(
+/// The sum of at most `N` terms, whose points `import` brings into the law's coordinates. There is
+/// room for `ROOM` entries, and each term with no table takes `COLUMNS` of them.
+#[inline(always)]
+pub fn sum<L: GroupLaw<K>, const K: usize, const N: usize, const ROOM: usize>(
     law: &L,
+    sum: &mut L::Point,
     order: &Modulus,
     terms: &[Term],
-    import: impl Fn(&Term) -> Entry<L, K>,
-) -> L::Point {
+    import: impl Fn(&mut Entry<L, K>, &Coordinates),
+) {
     // An entry costs about one addition, so sixteen pay off only on long scalars.
     let wanted = if order.bits() > 320 { 16 } else { 8 };
     let columns = COLUMNS.min(wanted).min(1 << (order.bits() - 2).min(8));
 
-    let mut computed: [Option<[Entry<L, K>; COLUMNS]>; N] = [const { None }; N];
-    let mut halves = [None; N];
-    for ((term, computed), halves) in terms.iter().zip(&mut computed).zip(&mut halves) {
-        if term.table.is_none() {
-            fill(law, computed, &import(term), columns);
+    let mut storage = law.field().zero_table::<K, ROOM>();
+    let mut places = storage.as_chunks_mut::<COLUMNS>().0.iter_mut();
+    let mut entry = law.field().zeros();
+    let mut computed: [Option<&[Entry<L, K>; COLUMNS]>; N] = [None; N];
+    for (term, computed) in terms.iter().zip(&mut computed) {
+        if term.table.is_none()
+            && let Some(table) = places.next()
+        {
+            import(&mut entry, term.point);
+            law.fill_odd_multiples(table, &entry, columns);
+            *computed = Some(table);
         }
-        *halves = law.lattice().map(|lattice| lattice.split(term.scalar, order));
     }
 
-    // Each term has two streams. The second is for the image of its point, if there is one.
-    let mut streams = [[Digits::NONE; 2]; N];
-    for ((term, halves), streams) in terms.iter().zip(&halves).zip(&mut streams) {
-        let columns = term.table.map_or(columns, |table| table.geometry.columns());
-        match halves.as_ref().zip(law.lattice()) {
-            Some((halves, lattice)) => {
-                *streams = halves.each_ref().map(|half| Digits::new(half, lattice.bits, columns))
+    // With an endomorphism each term has a second stream, for the image of its point.
+    let columns = |term: &Term| term.table.map_or(columns, |table| table.geometry.columns());
+    let (halves, mut whole, mut split): ([_; N], [_; N], [[_; 2]; N]);
+    let (streams, per_term) = match law.lattice() {
+        Some(lattice) => {
+            halves =
+                core::array::from_fn(|index| Some(lattice.split(terms.get(index)?.scalar, order)));
+            split = [[Digits::NONE; 2]; N];
+            for ((term, halves), streams) in
+                terms.iter().zip(halves.iter().flatten()).zip(&mut split)
+            {
+                *streams =
+                    halves.each_ref().map(|half| Digits::new(half, lattice.bits, columns(term)));
             }
-            None => streams[0] = Digits::new(term.scalar, order.bits(), columns),
+            (split.as_flattened_mut(), 2)
         }
-    }
+        None => {
+            whole = [Digits::NONE; N];
+            for (term, stream) in terms.iter().zip(&mut whole) {
+                *stream = Digits::new(term.scalar, order.bits(), columns(term));
+            }
+            (whole.as_mut_slice(), 1)
+        }
+    };
 
-    let streams = streams.as_flattened_mut();
-    let mut sum = law.neutral();
-    let mut last_position = None;
-    while let Some((index, stream)) = (streams.iter_mut().enumerate())
-        .max_by_key(|(_, stream)| stream.position)
-        .filter(|(_, stream)| stream.position >= 0)
-    {
-        let (position, digit) = (stream.position as usize, stream.digit);
-        stream.advance();
-        law.double(&mut sum, last_position.replace(position).map_or(0, |last| last - position));
-
-        let column = digit.unsigned_abs() as usize / 2;
-        let mut entry = match (computed.get(index / 2), terms.get(index / 2)) {
-            (Some(Some(all)), _) => law.field().copied_all(&all[column % COLUMNS]),
-            (_, Some(Term { table: Some(table), .. })) => law.load(table.words, column),
-            _ => continue,
-        };
-        if index % 2 == 1 {
+    interleave(law, sum, streams, |sum, index, column, is_negative| {
+        let (term, is_image) = (index / per_term, index % per_term == 1);
+        match (computed[term % N], terms.get(term)) {
+            (Some(all), _) => law.field().copy_all(&mut entry, &all[column % COLUMNS]),
+            (_, Some(Term { table: Some(table), .. })) => law.load(&mut entry, table.words, column),
+            _ => return debug_assert!(false, "a term has no room"),
+        }
+        if is_image {
             law.endomorphism(&mut entry);
         }
-        law.negate_if(&mut entry, (digit < 0).into());
-        law.add_vartime(&mut sum, &entry);
-    }
-    law.double(&mut sum, last_position.unwrap_or(0));
-    sum
+        law.add_signed_vartime(sum, &mut entry, is_negative);
+    })
 }
 
-/// The copy that moving a table takes lies in a frame of its own, which is gone before the work starts.
-fn fill<L: GroupLaw<K>, const K: usize>(
+/// Doubles a sum down through the digits of all the streams. At each, `add` is given the sum, the
+/// stream's index, the place of |digit| among 1, 3, 5, ..., and whether the digit is negative.
+#[inline(always)]
+pub fn interleave<L: GroupLaw<K>, const K: usize>(
     law: &L,
-    place: &mut Option<[Entry<L, K>; COLUMNS]>,
-    base: &Entry<L, K>,
-    columns: usize,
+    sum: &mut L::Point,
+    streams: &mut [Digits],
+    mut add: impl FnMut(&mut L::Point, usize, usize, bool),
 ) {
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn clear<'t, L: GroupLaw<K>, const K: usize>(
-        law: &L,
-        place: &'t mut Option<[Entry<L, K>; COLUMNS]>,
-    ) -> &'t mut [Entry<L, K>; COLUMNS] {
-        place.insert(law.empty_table())
+    let mut last = 0;
+    streams.iter_mut().for_each(Digits::advance);
+    loop {
+        let (mut next, mut position) = (usize::MAX, -1);
+        for (index, stream) in streams.iter().enumerate() {
+            if stream.position > position {
+                (next, position) = (index, stream.position);
+            }
+        }
+        // There is nothing to double before the first digit.
+        law.double(sum, (last - position.max(0)).max(0) as usize);
+        let Some(stream) = streams.get_mut(next) else { return };
+        add(sum, next, stream.digit.unsigned_abs() as usize / 2, stream.digit < 0);
+        stream.advance();
+        last = position;
     }
-    law.fill_odd_multiples(clear(law, place), base, columns);
 }
 
 /// The digits of a number in two's complement. Each is odd, and below 2 * columns in size.
@@ -97,9 +115,9 @@ pub struct Digits<'a> {
     width: usize,
     /// The terms below this one are still to be read.
     top: usize,
-    pub digit: i32,
-    /// The place of `digit`, or -1 after the last.
-    pub position: i32,
+    digit: i32,
+    /// The place of `digit`, or -1 before the first and after the last.
+    position: i32,
 }
 
 impl<'a> Digits<'a> {
@@ -108,12 +126,10 @@ impl<'a> Digits<'a> {
     /// For |k| < 2^bits.
     pub fn new(k: &'a Uint, bits: usize, columns: usize) -> Self {
         let width = columns.trailing_zeros() as usize + 2;
-        let mut digits = Self { words: k.words(), width, top: bits + 1, ..Self::NONE };
-        digits.advance();
-        digits
+        Self { words: k.words(), width, top: bits + 1, ..Self::NONE }
     }
 
-    pub fn advance(&mut self) {
+    fn advance(&mut self) {
         while self.top > 0 {
             // Bit i of `chunk` is b(start + i - 1).
             let start = self.top.saturating_sub(WORD_BITS - 2);

@@ -12,43 +12,54 @@ use crate::field::{Field, Values};
 /// (X, Y), with Z kept elsewhere.
 pub type CoZ<F> = [<F as Field>::Element; 2];
 
-/// What P + Q and P - Q have in common, for 3M + 1S.
-pub struct Chord<F: Field> {
-    /// X2 - X1.
-    pub ratio: F::Element,
-    /// P for the new Z: (X1 ratio^2, Y1 ratio^3).
-    pub first: CoZ<F>,
-    /// (X1 + X2) ratio^2.
-    x_sum: F::Element,
+/// What P + Q and P - Q have in common, for 3M + 1S. It sets `ratio` to X2 - X1 and `x_sum` to
+/// (X1 + X2) ratio^2, and moves P to the new Z.
+pub fn chord<F: Field>(
+    f: &F,
+    [ratio, x_sum]: [&mut F::Element; 2],
+    [x1, y1]: &mut CoZ<F>,
+    [x2, _]: &CoZ<F>,
+) {
+    let [factor, w2] = &mut f.zeros();
+    f.sub(ratio, x2, x1);
+    f.square(factor, ratio);
+    f.mul(w2, x2, factor);
+    f.scale(x1, factor);
+    f.add(x_sum, x1, w2);
+    f.sub_lazy(factor, w2, x1, 2);
+    f.scale(y1, factor);
 }
 
-impl<F: Field> Chord<F> {
-    pub fn new(f: &F, [x1, y1]: &CoZ<F>, [x2, _]: &CoZ<F>) -> Self {
-        let ratio = f.difference(x2, x1);
-        let square = f.squared(&ratio);
-        let (w1, w2) = (f.product(x1, &square), f.product(x2, &square));
-        let y = f.product(y1, &f.lazy_difference(&w2, &w1, 2));
-        Self { ratio, x_sum: f.sum(&w1, &w2), first: [w1, y] }
-    }
-
-    /// P + Q for rise = Y2 - Y1, and P - Q for rise = -Y2 - Y1, in 1M + 1S.
-    pub fn third_point(&self, f: &F, rise: &F::Element) -> CoZ<F> {
-        let [x1, y1] = &self.first;
-        let x = f.difference(&f.squared(rise), &self.x_sum);
-        let y = f.difference(&f.product(rise, &f.lazy_difference(x1, &x, 2)), y1);
-        [x, y]
-    }
+/// After [`chord`], P + Q for rise = Y2 - Y1, and P - Q for rise = -Y2 - Y1, in 1M + 1S. The rise
+/// is that of the old Z.
+pub fn third_point<F: Field>(
+    f: &F,
+    [x, y]: &mut CoZ<F>,
+    [x1, y1]: &CoZ<F>,
+    x_sum: &F::Element,
+    rise: &F::Element,
+) {
+    let mut term = f.zero();
+    f.square(&mut term, rise);
+    f.sub(x, &term, x_sum);
+    f.sub_lazy(y, x1, x, 2);
+    f.mul(&mut term, rise, y);
+    f.sub(y, &term, y1);
 }
 
-/// P and 2P, and the Z that they share. `start` is P, which does not have order 2.
-pub fn first_pair<F: Field>(
-    model: &Model<F>,
-    [x, y]: &Affine<F>,
-    mut start: Jacobian<F>,
-) -> ([CoZ<F>; 2], F::Element) {
-    model.double(&mut start, 1);
-    let Jacobian([x2, y2, z]) = start;
-    ([rescale(&model.field, x, y, &z), [x2, y2]], z)
+/// out = P + Q, and P moves to the same Z.
+#[cfg_attr(target_os = "none", inline(never))]
+pub fn add<F: Field>(f: &F, out: &mut CoZ<F>, ratio: &mut F::Element, p: &mut CoZ<F>, q: &CoZ<F>) {
+    let [x_sum, rise] = &mut f.zeros();
+    f.sub_lazy(rise, &q[1], &p[1], 2);
+    chord(f, [ratio, x_sum], p, q);
+    third_point(f, out, p, x_sum, rise);
+}
+
+/// Doubles `point`, which is P and does not have order 2, and moves the affine P to its Z.
+pub fn first_pair<F: Field>(model: &Model<F>, [x, y]: &mut Affine<F>, point: &mut Jacobian<F>) {
+    model.double(point, 1);
+    rescale(&model.field, x, y, &point.0[2]);
 }
 
 /// Fills the table with P, 3P, 5P, ... in affine coordinates, for 8M + 3S each and one inversion.
@@ -61,22 +72,29 @@ pub fn odd_multiples<F: Field>(
     ratios: &mut [F::Element],
 ) {
     let f = &model.field;
-    let Some((first, rest)) = table.split_first_mut() else { return };
-    *first = f.copied_all(base);
+    let (Some((first, rest)), Some((inverse, ratios))) =
+        (table.split_first_mut(), ratios.split_first_mut())
+    else {
+        return;
+    };
+    f.copy_all(first, base);
+    let mut double = model.neutral();
+    model.assign(&mut double, base);
+    first_pair(model, first, &mut double);
 
-    let ([start, mut step], mut z) = first_pair(model, base, model.lift(base));
-    let mut previous = &start;
+    let Jacobian([step @ .., z]) = &mut double;
+    let mut previous = &*first;
     for (entry, ratio) in rest.iter_mut().zip(&mut *ratios) {
-        let chord = Chord::new(f, &step, previous);
-        *entry = chord.third_point(f, &f.lazy_difference(&previous[1], &step[1], 2));
-        z = f.product(&z, &chord.ratio);
-        (step, *ratio, previous) = (chord.first, chord.ratio, entry);
+        add(f, entry, ratio, step, previous);
+        f.scale(z, ratio);
+        previous = entry;
     }
+    f.copy_all(first, base);
 
     // Each entry's Z is the one before it times its ratio, so one inverse unwinds them all.
-    let mut inverse = f.inverse(&z);
-    for (entry, ratio) in rest.iter_mut().zip(ratios).rev() {
-        *entry = rescale(f, &entry[0], &entry[1], &inverse);
-        inverse = f.product(&inverse, ratio);
+    f.invert(inverse, z);
+    for ([x, y], ratio) in rest.iter_mut().zip(ratios).rev() {
+        rescale(f, x, y, inverse);
+        f.scale(inverse, ratio);
     }
 }

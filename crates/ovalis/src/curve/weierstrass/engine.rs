@@ -1,10 +1,11 @@
 //! The operations that schemes ask of a Weierstrass curve.
 
-use super::jacobian::Jacobian;
+use super::jacobian::{Jacobian, rescale};
 use super::projective::Projective;
 use super::{Weierstrass, ladder};
-use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window, wnaf_vartime};
-use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, MAX_TERMS, Table, Term};
+use crate::arch::portable;
+use crate::curve::mul::{self, GroupLaw, Multiplier, bitwise, fixed_base, window};
+use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
 use crate::field::{PrimeField, Values, sqrt};
 use crate::int::{Choice, Modulus, Uint, Word};
 use crate::{PointFault, Result};
@@ -25,30 +26,75 @@ impl<F: PrimeField> Weierstrass<F> {
     }
 
     fn export_projective(&self, point: &Projective<F>) -> Result<Coordinates> {
-        let (affine, neutral) = point.normalize(self.field());
-        self.export(affine, neutral)
+        let (mut affine, neutral) = point.normalize(self.field());
+        Coordinates::computed(|out| self.export(out, &mut affine, neutral))
     }
 
-    fn export_jacobian(&self, point: &Jacobian<F>) -> Result<Coordinates> {
-        self.export(self.model.normalize(point), self.model.is_neutral(point))
+    /// It works in place, and leaves the point spoilt.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn export_jacobian(&self, out: &mut Coordinates, point: &mut Jacobian<F>) -> Result<()> {
+        let (f, neutral) = (self.field(), self.model.is_neutral(point));
+        let (Jacobian([affine @ .., z]), inverse) = (point, &mut f.zero());
+        let [x, y] = affine;
+        f.invert(inverse, z);
+        rescale(f, x, y, inverse);
+        self.export(out, affine, neutral)
+    }
+
+    /// Whether (x, y), which are in range, satisfy the equation.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn satisfies(&self, x: &Uint, y: &Uint) -> Choice {
+        let (f, [coordinate, left, right]) = (self.field(), &mut self.field().zeros());
+        self.import_coordinate(coordinate, x, 0);
+        self.model.right_side(right, coordinate);
+        self.import_coordinate(coordinate, y, 1);
+        f.square(left, coordinate);
+        f.equals(left, right)
     }
 
     /// Whether the point's x is r modulo n, for a point that is not neutral.
-    fn has_x_vartime(&self, point: &Jacobian<F>, r: &Uint) -> Result<bool> {
+    fn has_x_vartime(&self, point: &mut Jacobian<F>, r: &Uint) -> Result<bool> {
         let (f, order) = (self.field(), self.domain.order());
         if self.domain.has_cofactor() {
-            return Ok(order.reduce(self.export_jacobian(point)?.x.words()) == *r);
+            let point = Coordinates::computed(|out| self.export_jacobian(out, point))?;
+            return Ok(order.reduce(point.x.words()) == *r);
         }
         // p < 2n, so x is r or r + n. Comparing X with xZ^2 saves the inversion.
-        let Jacobian([x, _, z]) = point;
-        let zz = f.squared(z);
-        let candidates = [*r, r.wrapping_add(order.value())];
-        let found =
-            candidates.iter().filter(|candidate| self.is_in_field(candidate)).any(|candidate| {
-                let [candidate, _] = self.import(&Coordinates::affine(*candidate, Uint::ZERO));
-                f.equals(x, &f.product(&candidate, &zz)).is_true_vartime()
-            });
-        self.checked(found)
+        let Jacobian([x, scaled, z]) = point;
+        let mut candidate = *r;
+        while self.is_in_field(&candidate) {
+            self.import_coordinate(scaled, &candidate, 0);
+            f.scale(scaled, z);
+            f.scale(scaled, z);
+            if f.equals(x, scaled).is_true_vartime() {
+                return self.checked(true);
+            }
+            portable::add(&mut candidate.0, &order.value().0);
+        }
+        self.checked(false)
+    }
+
+    /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn multiply(
+        &self,
+        out: &mut Coordinates,
+        words: &[Word],
+        bits: usize,
+        randomizer: Option<&Uint>,
+        point: &Coordinates,
+    ) -> Result<()> {
+        let (law, order, k) =
+            (&self.model, self.domain.order(), &Multiplier { words, bits, randomizer });
+        let sum = &mut law.neutral();
+        let base = &mut self.field().zeros();
+        self.import_into(base, point);
+        match self.use_ladder {
+            true => ladder::mul(law, sum, order, k, base),
+            false if cfg!(small) => bitwise::mul(law, sum, order, k, base),
+            false => window::mul(law, sum, order, k, base),
+        }
+        self.export_jacobian(out, sum)
     }
 }
 
@@ -61,22 +107,22 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
         if !self.is_in_field(x) || !self.is_in_field(y) {
             return Err(PointFault::Range.into());
         }
-        let on_curve = self.contains(&Coordinates::affine(*x, *y))?;
+        let on_curve = self.checked(self.satisfies(x, y))?;
         on_curve.is_true_vartime().then_some(()).ok_or(PointFault::NotOnCurve.into())
     }
 
     fn contains(&self, point: &Coordinates) -> Result<Choice> {
-        let (f, [x, y]) = (self.field(), self.import(point));
-        self.checked(f.equals(&f.squared(&y), &self.model.right_side(&x)))
+        self.checked(self.satisfies(&point.x, &point.y))
     }
 
     fn decompress_vartime(&self, x: &Uint, odd: bool) -> Result<Uint> {
         if !self.is_in_field(x) {
             return Err(PointFault::Range.into());
         }
-        let [x, _] = self.import(&Coordinates::affine(*x, Uint::ZERO));
-        let (y, exists) = sqrt(self.field(), &self.model.right_side(&x));
-        let y = self.export([x, y], Choice::NO)?.y;
+        let f = self.field();
+        let x = f.make(|out| self.import_coordinate(out, x, 0));
+        let (y, exists) = sqrt(f, &f.make(|out| self.model.right_side(out, &x)));
+        let y = Coordinates::computed(|out| self.export(out, &mut [x, y], Choice::NO))?.y;
         match y.bit(0).is_true_vartime() == odd {
             _ if !exists.is_true_vartime() => Err(PointFault::NotOnCurve.into()),
             true => Ok(y),
@@ -106,7 +152,9 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
 
     fn negate(&self, point: &Coordinates) -> Result<Coordinates> {
         let [x, y] = self.import(point);
-        self.export([x, self.field().negated(&y)], point.neutral)
+        Coordinates::computed(|out| {
+            self.export(out, &mut [x, self.field().negated(&y)], point.neutral)
+        })
     }
 
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
@@ -114,34 +162,38 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
         self.export_projective(&self.model.mul_complete(k, point, self.has_even_order()))
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn mul(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        let multiply = if self.use_ladder { ladder::mul } else { window::mul };
-        self.export_jacobian(&multiply(&self.model, self.domain.order(), k, &self.import(point)))
+    #[inline(always)]
+    fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
+        self.multiply(out, k.words, k.bits, k.randomizer, point)
     }
 
-    fn mul_table(&self, k: &Multiplier, table: Table) -> Result<Coordinates> {
-        self.export_jacobian(&fixed_base::mul(&self.model, self.domain.order(), k, table))
+    #[inline(always)]
+    fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
+        let sum = &mut self.model.neutral();
+        fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
+        self.export_jacobian(out, sum)
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {
-        let sum = mul::sum_vartime(&self.model, self.domain.order(), terms, |term| {
-            self.import(term.point)
-        });
-        if self.model.is_neutral(&sum).is_true_vartime() {
+        let sum = &mut self.model.neutral();
+        mul::sum_vartime(
+            &self.model,
+            sum,
+            self.domain.order(),
+            terms,
+            #[inline(always)]
+            |entry, point| self.import_into(entry, point),
+        );
+        if self.model.is_neutral(sum).is_true_vartime() {
             return self.checked(false);
         }
-        self.has_x_vartime(&sum, r)
+        self.has_x_vartime(sum, r)
     }
 
     fn sum_of_terms_vartime(&self, order: &Modulus, terms: &[Term]) -> Result<Coordinates> {
-        let import = |term: &Term| self.import(term.point);
-        self.export_jacobian(&wnaf_vartime::sum::<_, 2, MAX_TERMS>(
-            &self.model,
-            order,
-            terms,
-            import,
-        ))
+        let import = |entry: &mut _, point: &_| self.import_into(entry, point);
+        let sum = &mut mul::long_sum_vartime(&self.model, order, terms, import);
+        Coordinates::computed(|out| self.export_jacobian(out, sum))
     }
 
     fn entry_words(&self) -> usize {

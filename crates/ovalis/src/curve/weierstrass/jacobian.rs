@@ -74,15 +74,13 @@ impl<F: Field> Model<F> {
     }
 }
 
-/// (x u^2, y u^3): the same point, for a Z that is u times as large.
-pub(super) fn rescale<F: Field>(
-    f: &F,
-    x: &F::Element,
-    y: &F::Element,
-    u: &F::Element,
-) -> Affine<F> {
-    let uu = f.squared(u);
-    [f.product(x, &uu), f.product(&f.product(y, u), &uu)]
+/// (x, y) = (x u^2, y u^3): the same point, for a Z that is u times as large.
+pub(super) fn rescale<F: Field>(f: &F, x: &mut F::Element, y: &mut F::Element, u: &F::Element) {
+    let mut uu = f.zero();
+    f.square(&mut uu, u);
+    f.scale(y, u);
+    f.scale(x, &uu);
+    f.scale(y, &uu);
 }
 
 impl<F: Field> GroupLaw<2> for Model<F> {
@@ -93,29 +91,42 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         &self.field
     }
 
+    /// Any X and Y will do: no formula reads them when Z is zero, and doubling keeps it so.
+    #[inline(always)]
     fn neutral(&self) -> Jacobian<F> {
-        Jacobian([self.field.one(), self.field.one(), self.field.zero()])
+        Jacobian(self.field.zeros())
     }
 
-    fn lift(&self, [x, y]: &Affine<F>) -> Jacobian<F> {
-        Jacobian([self.field.copied(x), self.field.copied(y), self.field.one()])
+    fn lift(&self, entry: &Affine<F>) -> Jacobian<F> {
+        self.computed(|point| self.assign(point, entry))
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn assign(&self, Jacobian([x, y, z]): &mut Jacobian<F>, entry: &Affine<F>) {
+        self.field.copy(x, &entry[0]);
+        self.field.copy(y, &entry[1]);
+        *z = self.field.one();
     }
 
     /// The neutral point gives (0, 0).
     fn normalize(&self, Jacobian([x, y, z]): &Jacobian<F>) -> Affine<F> {
-        rescale(&self.field, x, y, &self.field.inverse(z))
+        let f = &self.field;
+        let [mut x, mut y] = [f.copied(x), f.copied(y)];
+        rescale(f, &mut x, &mut y, &f.inverse(z));
+        [x, y]
     }
 
     fn randomize(&self, Jacobian([x, y, z]): &mut Jacobian<F>, factor: &Uint) {
         let (f, scale) = (&self.field, self.field.element(factor));
-        [*x, *y] = rescale(f, x, y, &scale);
-        *z = f.product(z, &scale);
+        rescale(f, x, y, &scale);
+        f.scale(z, &scale);
         for (coordinate, &random) in [x, y, z].into_iter().zip(factor.words()) {
             f.disguise(coordinate, random);
         }
     }
 
-    #[inline]
+    #[cfg_attr(small, inline(always))]
+    #[cfg_attr(not(small), inline)]
     fn double(&self, point: &mut Jacobian<F>, times: usize) {
         let routine = match self.shape {
             Shape::Zero => Routine::JacobianDoubleZero,
@@ -140,24 +151,19 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         self.add_distinct(point, entry);
         let were_equal = self.met_equal_points(point) & !was_neutral;
 
-        let mut other = self.lift(entry);
+        let mut other = self.neutral();
+        self.assign(&mut other, entry);
         self.field.copy_all_if(&mut point.0, &other.0, was_neutral);
         self.double(&mut other, 1);
         self.field.copy_all_if(&mut point.0, &other.0, were_equal);
     }
 
     fn add_vartime(&self, point: &mut Jacobian<F>, entry: &Affine<F>) {
-        // Every exceptional case gives Z' = 0, so one test does for an ordinary addition.
-        let old_z = self.field.copied(&point.0[2]);
+        let was_neutral = self.is_neutral(point).is_true_vartime();
         self.add_distinct(point, entry);
-        if !self.is_neutral(point).is_true_vartime() {
-            return;
-        }
-        if self.field.is_zero(&old_z).is_true_vartime() {
-            *point = self.lift(entry);
-        } else if self.met_equal_points(point).is_true_vartime() {
-            *point = self.lift(entry);
-            self.double(point, 1);
+        if was_neutral || self.met_equal_points(point).is_true_vartime() {
+            self.assign(point, entry);
+            self.double(point, usize::from(!was_neutral));
         }
     }
 
@@ -166,17 +172,17 @@ impl<F: Field> GroupLaw<2> for Model<F> {
     }
 
     fn lattice(&self) -> Option<&Lattice> {
-        self.endomorphism.as_ref().map(|endomorphism| &endomorphism.lattice)
+        self.endomorphism.get().map(|endomorphism| &endomorphism.lattice)
     }
 
     fn endomorphism(&self, [x, _]: &mut Affine<F>) {
-        if let Some(endomorphism) = &self.endomorphism {
+        if let Some(endomorphism) = self.endomorphism.get() {
             *x = self.field.times_constant(x, &endomorphism.beta);
         }
     }
 
     fn odd_multiples<const N: usize>(&self, base: &Affine<F>, count: usize) -> [Affine<F>; N] {
-        let mut table = self.empty_table();
+        let mut table = self.field.zero_table();
         self.fill_odd_multiples(&mut table, base, count);
         table
     }

@@ -3,9 +3,8 @@
 //! Z is carried along, for 2M of those. Recovering it at the end divides by the x of P, and x = 0
 //! is a point of P-256.
 
-use super::co_z::{Chord, first_pair};
 use super::jacobian::Jacobian;
-use super::{Affine, Model};
+use super::{Affine, Model, co_z};
 use crate::arch::{WORD_BITS, portable};
 use crate::curve::mul::{GroupLaw, Multiplier, ScalarWords};
 use crate::field::{Field, Values};
@@ -14,10 +13,11 @@ use crate::int::{Choice, Modulus, bits_at};
 /// P has order n.
 pub fn mul<F: Field>(
     model: &Model<F>,
+    sum: &mut Jacobian<F>,
     order: &Modulus,
     k: &Multiplier,
     point: &Affine<F>,
-) -> Jacobian<F> {
+) {
     let f = &model.field;
 
     // The ladder starts from a leading 1. With N the multiple 2^s n that has `top` bits, one of
@@ -34,36 +34,39 @@ pub fn mul<F: Field>(
     if let Some(factor) = k.randomizer {
         model.randomize(&mut start, factor);
     }
-    let ([mut low, mut high], mut z) = first_pair(model, point, start);
+    let mut low = f.copied_all(point);
+    co_z::first_pair(model, &mut low, &mut start);
+    let Jacobian([mut high @ .., mut z]) = start;
+    let ([mut total, mut difference], [mut ratio, mut x_sum]) = (f.zero_table(), f.zeros());
 
     // The pair is (mP, (m + 1)P) for the bits m read so far. No addition is exceptional while
     // m + 1 < n, which holds as long as m is shorter than n.
     let tail = top + 2 - order.bits();
     for index in (tail..top).rev() {
         f.swap_all_if(&mut low, &mut high, bit(index));
-        let chord = Chord::new(f, &low, &high);
-        let sum = chord.third_point(f, &f.lazy_difference(&high[1], &low[1], 2));
-        let difference = chord.third_point(f, &f.lazy_difference(&f.negated(&high[1]), &low[1], 2));
-        z = f.product(&z, &chord.ratio);
+        let rise = f.lazy_difference(&high[1], &low[1], 2);
+        let fall = f.lazy_difference(&f.negated(&high[1]), &low[1], 2);
+        co_z::chord(f, [&mut ratio, &mut x_sum], &mut low, &high);
+        co_z::third_point(f, &mut total, &low, &x_sum, &rise);
+        co_z::third_point(f, &mut difference, &low, &x_sum, &fall);
+        f.scale(&mut z, &ratio);
 
-        let chord = Chord::new(f, &sum, &difference);
-        low = chord.third_point(f, &f.lazy_difference(&difference[1], &sum[1], 2));
-        z = f.product(&z, &chord.ratio);
-        high = chord.first;
+        co_z::add(f, &mut low, &mut ratio, &mut total, &difference);
+        f.scale(&mut z, &ratio);
+        core::mem::swap(&mut high, &mut total);
         f.swap_all_if(&mut low, &mut high, bit(index));
     }
 
     // The last bits can meet the neutral point, as k = 0, 1, n - 2 and n - 1 do, so they go
     // through the complete addition.
     let [x, y] = low;
-    let mut sum = Jacobian([x, y, z]);
+    *sum = Jacobian([x, y, z]);
     for index in (0..tail).rev() {
-        model.double(&mut sum, 1);
+        model.double(sum, 1);
         let mut next = Jacobian(f.copied_all(&sum.0));
         model.add(&mut next, point);
         f.copy_all_if(&mut sum.0, &next.0, bit(index));
     }
-    sum
 }
 
 /// 2^shift n.

@@ -32,7 +32,7 @@ type Affine<F> = [<F as Field>::Element; 2];
 pub struct Weierstrass<F: Field> {
     pub(crate) domain: Domain,
     pub(crate) model: Model<F>,
-    pub(crate) isomorphism: Option<Isomorphism<F>>,
+    pub(crate) isomorphism: Shortcut<Isomorphism<F>>,
     pub(crate) table: Option<Table<'static>>,
     pub(crate) use_ladder: bool,
 }
@@ -45,7 +45,21 @@ pub(crate) struct Model<F: Field> {
     pub b: F::Element,
     /// 3b.
     pub b3: F::Element,
-    pub endomorphism: Option<Endomorphism<F>>,
+    pub endomorphism: Shortcut<Endomorphism<F>>,
+}
+
+/// Constants that save time on some curves. The small profile keeps no room for them.
+pub(crate) struct Shortcut<T>(pub [Option<T>; !cfg!(small) as usize]);
+
+impl<T> Shortcut<T> {
+    fn new(mut constants: Option<T>) -> Self {
+        Self(core::array::from_fn(|_| constants.take()))
+    }
+
+    #[inline(always)]
+    fn get(&self) -> Option<&T> {
+        self.0.first()?.as_ref()
+    }
 }
 
 /// (x, y) -> (beta x, y) on a curve with a = 0, which multiplies the subgroup by the lattice's lambda.
@@ -77,7 +91,7 @@ impl<F: PrimeField> Weierstrass<F> {
             return Err(CurveFault::Singular.into());
         }
         let generator = explicit.checked_generator(&curve)?;
-        (curve.domain.parameters.gx, curve.domain.parameters.gy) = generator;
+        curve.domain.set_generator(generator);
         curve.with_endomorphism()
     }
 
@@ -101,8 +115,9 @@ impl<F: PrimeField> Weierstrass<F> {
             Shape::Zero
         } else if f.equals(&a, &minus_three).is_true_vartime() {
             Shape::MinusThree
-        } else if let Some(u) =
-            fourth_root_vartime(f, &f.product(&minus_three, &f.inverse_vartime(&a)))
+        } else if !cfg!(small)
+            && let Some(u) =
+                fourth_root_vartime(f, &f.product(&minus_three, &f.inverse_vartime(&a)))
         {
             let uu = f.squared(&u);
             let to = [f.copied(&uu), f.product(&uu, &u)];
@@ -116,21 +131,23 @@ impl<F: PrimeField> Weierstrass<F> {
         let b3 = f.thrice(&b);
         f.status()?;
 
-        let model = Model { field, shape, a, b, b3, endomorphism: None };
+        let model = Model { field, shape, a, b, b3, endomorphism: Shortcut::new(None) };
+        let isomorphism = Shortcut::new(isomorphism);
         Ok(Self { domain: domain.clone(), model, isomorphism, table: None, use_ladder: false })
     }
 
     /// If lambda G has the y of G, its x differs by a cube root of unity, which is beta.
     fn with_endomorphism(mut self) -> Result<Self> {
-        if self.model.shape == Shape::Zero
+        if !cfg!(small)
+            && self.model.shape == Shape::Zero
             && let Some((lattice, lambda)) = Lattice::find_vartime(self.domain.order())
         {
-            let (f, generator) = (self.field(), self.import(&self.domain.generator()));
+            let (f, generator) = (self.field(), self.import(self.domain.generator()));
             let [x, y] =
                 self.model.normalize(&double_and_add_vartime(&self.model, &lambda, &generator));
             let beta = f.product(&x, &f.inverse_vartime(&generator[0]));
             if self.checked(f.equals(&y, &generator[1]))?.is_true_vartime() {
-                self.model.endomorphism = Some(Endomorphism { beta, lattice });
+                self.model.endomorphism = Shortcut::new(Some(Endomorphism { beta, lattice }));
             }
         }
         Ok(self)
@@ -147,26 +164,43 @@ impl<F: PrimeField> Weierstrass<F> {
         &self.model.field
     }
 
-    /// Brings a point into the model. The neutral point becomes (0, 0).
-    fn import(&self, point: &Coordinates) -> Affine<F> {
+    /// Brings x (axis 0) or y (axis 1) into the model.
+    #[inline]
+    fn import_coordinate(&self, out: &mut F::Element, value: &Uint, axis: usize) {
         let f = self.field();
-        let point = [f.element(&point.x), f.element(&point.y)];
-        match &self.isomorphism {
-            Some(Isomorphism { to, .. }) => scale(f, &point, to),
-            None => point,
+        f.decode(out, value);
+        if let Some(Isomorphism { to, .. }) = self.isomorphism.get() {
+            *out = f.times_constant(out, &to[axis % 2]);
         }
     }
 
-    /// The one way out for a computed point. A neutral one is given as (0, 0).
-    fn export(&self, point: Affine<F>, neutral: Choice) -> Result<Coordinates> {
-        let f = self.field();
-        let [x, y] = match &self.isomorphism {
-            Some(Isomorphism { from, .. }) => scale(f, &point, from),
-            None => point,
-        };
-        self.checked(Coordinates { x: f.encode(&x), y: f.encode(&y), neutral })
+    /// Brings a point into the model. The neutral point becomes (0, 0).
+    #[inline(always)]
+    fn import_into(&self, [x, y]: &mut Affine<F>, point: &Coordinates) {
+        self.import_coordinate(x, &point.x, 0);
+        self.import_coordinate(y, &point.y, 1);
     }
 
+    fn import(&self, point: &Coordinates) -> Affine<F> {
+        let mut affine = self.field().zeros();
+        self.import_into(&mut affine, point);
+        affine
+    }
+
+    /// The one way out for a computed point. A neutral one is given as (0, 0).
+    #[inline(always)]
+    fn export(&self, out: &mut Coordinates, [x, y]: &mut Affine<F>, neutral: Choice) -> Result<()> {
+        let f = self.field();
+        if let Some(Isomorphism { from, .. }) = self.isomorphism.get() {
+            (*x, *y) = (f.times_constant(x, &from[0]), f.times_constant(y, &from[1]));
+        }
+        f.encode_into(&mut out.x, x);
+        f.encode_into(&mut out.y, y);
+        out.neutral = neutral;
+        f.status()
+    }
+
+    #[inline(always)]
     fn checked<T>(&self, value: T) -> Result<T> {
         self.field().status().map(|()| value)
     }
@@ -177,10 +211,14 @@ impl<F: PrimeField> Weierstrass<F> {
 }
 
 impl<F: Field> Model<F> {
-    /// x^3 + ax + b.
-    fn right_side(&self, x: &F::Element) -> F::Element {
-        let f = &self.field;
-        f.sum(&f.product(&f.lazy_sum(&f.squared(x), &self.a, 2), x), &self.b)
+    /// out = x^3 + ax + b.
+    #[inline(always)]
+    fn right_side(&self, out: &mut F::Element, x: &F::Element) {
+        let (f, term) = (&self.field, &mut self.field.zero());
+        f.square(term, x);
+        f.add_lazy(out, term, &self.a, 2);
+        f.mul(term, out, x);
+        f.add(out, term, &self.b);
     }
 
     /// Whether 4a^3 + 27b^2 = 4a^3 + 3(3b)^2 is zero.
@@ -190,10 +228,6 @@ impl<F: Field> Model<F> {
         let is_zero = f.is_zero(&f.sum(&first, &f.thrice(&f.squared(&self.b3))));
         f.status().map(|()| is_zero.is_true_vartime())
     }
-}
-
-fn scale<F: Field>(f: &F, [x, y]: &Affine<F>, [for_x, for_y]: &Affine<F>) -> Affine<F> {
-    [f.times_constant(x, for_x), f.times_constant(y, for_y)]
 }
 
 fn fourth_root_vartime<F: PrimeField>(f: &F, value: &F::Element) -> Option<F::Element> {

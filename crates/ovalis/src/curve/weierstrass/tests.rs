@@ -1,15 +1,16 @@
-//! The fused routines against the formulas. They are polynomial identities, so any coordinates do.
+//! What stands in for another algorithm, against that algorithm.
 
 use ovalis_testkit::SeededRng;
 
 use super::jacobian::{Jacobian, rescale};
-use super::{Model, Shape};
+use super::{Model, Shape, Shortcut, Weierstrass};
 use crate::catalog;
-use crate::curve::Form;
-use crate::curve::mul::GroupLaw;
+use crate::curve::mul::{GroupLaw, Multiplier, bitwise};
+use crate::curve::{Coordinates, Engine, Explicit, Form};
 use crate::field::{Field, Montgomery, Values};
 use crate::int::{Uint, words_for};
 
+/// The routines are polynomial identities, so any coordinates do.
 fn check<const N: usize>(p: &Uint) {
     let f = Montgomery::<N>::new(p).unwrap();
     let mut rng = SeededRng(N as u64);
@@ -22,8 +23,10 @@ fn check<const N: usize>(p: &Uint) {
         f.make(|out| f.load(out, value.words()))
     };
     // A fused routine's result is the formula's, scaled by 1/2.
-    let assert_same = |Jacobian([x, y, z]): Jacobian<_>, formula: Jacobian<Montgomery<N>>| {
-        let [scaled_x, scaled_y] = rescale(&f, &x, &y, &f.twice(&f.one()));
+    let assert_same = |Jacobian([x, y, z]): Jacobian<Montgomery<N>>,
+                       formula: Jacobian<Montgomery<N>>| {
+        let [mut scaled_x, mut scaled_y] = [x, y];
+        rescale(&f, &mut scaled_x, &mut scaled_y, &f.twice(&f.one()));
         assert!([[x, y, z], [scaled_x, scaled_y, f.twice(&z)]].contains(&formula.0), "{p:?}");
     };
     for shape in [Shape::Zero, Shape::MinusThree, Shape::General] {
@@ -34,7 +37,7 @@ fn check<const N: usize>(p: &Uint) {
                 a: random(),
                 b: f.zero(),
                 b3: f.zero(),
-                endomorphism: None,
+                endomorphism: Shortcut::new(None),
             };
             let (start, entry) = ([random(), random(), random()], [random(), random()]);
             let [mut doubled, mut sum] = [Jacobian(start), Jacobian(start)];
@@ -58,5 +61,44 @@ fn fused_routines_agree_with_the_formulas() {
             };
         }
         by_width!(128 192 256 320 384 448 512 576 640);
+    }
+}
+
+/// y^2 = x^3 + 2x + 2 over GF(17) has 19 points (Paar and Pelzl, Understanding Cryptography, 9.2),
+/// so scalars up to 1023 meet every exceptional addition many times.
+#[test]
+fn the_small_profile_multiplies_as_the_complete_formulas_do() {
+    let explicit = Explicit {
+        form: Form::Weierstrass,
+        modulus: &[17],
+        a: &[2],
+        b: &[2],
+        generator: &[4, 5, 1],
+        order: &[19],
+        cofactor: None,
+    };
+    let field = Montgomery::<1>::new(&Uint::from_word(17)).unwrap();
+    let curve = Weierstrass::new(field, &explicit).unwrap();
+    let (law, order, generator) = (&curve.model, curve.domain.order(), curve.domain.generator());
+    let affine = |point: Coordinates| curve.import(&point);
+    let complete = |k| {
+        let k = Multiplier { words: &[k], bits: 12, randomizer: None };
+        affine(curve.mul_any(&k, generator).unwrap())
+    };
+    for bits in 1..=10 {
+        for k in 0..1 << bits {
+            let scale = Uint::from_word(1 + k % 16);
+            let scalar =
+                Multiplier { words: &[k], bits, randomizer: (k % 3 > 0).then_some(&scale) };
+            let product = law.computed(|sum| {
+                bitwise::mul(law, sum, order, &scalar, &mut curve.import(generator))
+            });
+            assert_eq!(law.normalize(&product), complete(k), "{k} in {bits} bits");
+        }
+    }
+    for (u, v, q) in (0..19 * 19 * 18).map(|case| (case % 19, case / 19 % 19, 1 + case / 361)) {
+        let terms = [(&Uint::from_word(u), &complete(1)), (&Uint::from_word(v), &complete(q))];
+        let sum = law.computed(|sum| bitwise::sum_vartime(law, sum, order.bits(), &terms));
+        assert_eq!(law.normalize(&sum), complete(u + v * q), "{u} G + {v} ({q} G)");
     }
 }

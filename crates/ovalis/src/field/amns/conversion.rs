@@ -68,6 +68,8 @@ impl<const N: usize> Conversion<N> {
             let quotient = sum[place].wrapping_mul(negated_inverse(self.modulus.value().0[0]));
             add_product(&mut sum[place..], p, quotient);
         }
-        self.modulus.reduce_once(&Uint::from_words(&sum[2..]))
+        let mut value = Uint::from_words(&sum[2..]);
+        self.modulus.reduce_once(&mut value);
+        value
     }
 }

@@ -46,6 +46,7 @@ pub struct AmnsElement<const N: usize> {
 
 impl<const N: usize> AmnsElement<N> {
     /// The coefficients, from the constant one up.
+    #[doc(hidden)]
     pub fn coefficients(&self) -> [i64; N] {
         self.coefficients.map(|coefficient| coefficient as _)
     }

@@ -325,12 +325,12 @@ impl<F: Field> GroupLaw<6> for Law<F> {
         out.chunks_mut(f.stored_words()).zip(&image).for_each(|(out, value)| f.store(out, value));
     }
 
-    fn load(&self, row: &[Word], column: usize) -> Point<F> {
+    fn load(&self, out: &mut Point<F>, row: &[Word], column: usize) {
         let (f, len) = (&self.field, self.field.stored_words());
         let [x, y, t] = [0, 1, 2].map(|index| {
             let words = row.get((3 * column + index) * len..).and_then(|rest| rest.get(..len));
             f.make(|out| f.load(out, words.unwrap_or_default()))
         });
-        self.import([x, y, t, f.one()])
+        *out = self.import([x, y, t, f.one()]);
     }
 }

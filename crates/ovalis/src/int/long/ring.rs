@@ -56,6 +56,7 @@ impl Ring {
     }
 
     /// [`new`](Self::new) by long division, for a public m of at least two words.
+    #[inline(never)]
     pub fn new_vartime(m: Natural, bits: usize) -> Self {
         let mut ring = Self::without_r2(m, bits);
         let (len, used) = (ring.len(), words_for(bits));

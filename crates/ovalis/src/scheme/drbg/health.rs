@@ -1,14 +1,20 @@
 //! The repetition count and adaptive proportion tests (SP 800-90B, section 4.4), on bytes.
+//!
+//! A source of words can stick in one byte of each. No two neighbours are then equal, and every
+//! window starts on the same byte, so both tests can miss it. The repetition count therefore also
+//! runs on each lane: on the samples that lie eight apart.
 
 use zeroize::Zeroizing;
 
 use crate::int::{Choice, Word};
 use crate::{Error, Result};
 
-/// A sound source raises a false alarm at most once in 2^40 samples or windows. That is the rarest
-/// that the standard suggests, because an alarm here is final.
+/// A sound source raises a false alarm in each test at most once in 2^40 samples or windows. That
+/// is the rarest that the standard suggests, because an alarm here is final.
 const ALARM_BITS: u32 = 40;
 const WINDOW: usize = 512;
+/// A byte of a word of two, four or eight bytes stays in the same lanes.
+const LANES: usize = 8;
 
 /// The min-entropy that each byte from a noise source has been assessed to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +78,8 @@ const PROPORTION_CUTOFFS: [u16; 65] = {
 pub(super) struct HealthTests {
     /// The last sample and its run, then the window's first sample and its count.
     tallies: Zeroizing<[[Word; 2]; 2]>,
+    /// Each lane's last sample and its run. A run past the cutoff may wrap, as the alarm stays.
+    lanes: Zeroizing<[[u8; 2]; LANES]>,
     cutoffs: [Word; 2],
     place: usize,
     alarm: Choice,
@@ -81,8 +89,8 @@ impl HealthTests {
     pub fn new(entropy: MinEntropy) -> Self {
         let repetition = 1 + entropy.bytes_for(ALARM_BITS as usize) as Word;
         let proportion = PROPORTION_CUTOFFS[usize::from(entropy.eighths.min(64))].into();
-        let tallies = Zeroizing::new([[0; 2]; 2]);
-        Self { tallies, cutoffs: [repetition, proportion], place: 0, alarm: Choice::NO }
+        let (tallies, lanes) = Default::default();
+        Self { tallies, lanes, cutoffs: [repetition, proportion], place: 0, alarm: Choice::NO }
     }
 
     /// Fails if these samples, or any before them, raised an alarm.
@@ -96,9 +104,14 @@ impl HealthTests {
                 (*first, *count) = (sample, 0);
             }
             *count = count.wrapping_add(equal(sample, *first).mask() & 1);
+            let lane = &mut self.lanes[self.place % LANES];
+            let [lane_last, lane_run] = lane.map(Word::from);
+            let lane_run = (lane_run & equal(sample, lane_last).mask()).wrapping_add(1);
+            *lane = [sample as u8, lane_run as u8];
             self.place = (self.place + 1) % WINDOW;
-            // Both go up in steps of one, so neither can jump its cutoff.
-            self.alarm = self.alarm | equal(*run, self.cutoffs[0]) | equal(*count, self.cutoffs[1]);
+            // All go up in steps of one, so none can jump its cutoff.
+            let repeats = equal(*run, self.cutoffs[0]) | equal(lane_run, self.cutoffs[0]);
+            self.alarm = self.alarm | repeats | equal(*count, self.cutoffs[1]);
         }
         // Public: the generator stops.
         if self.alarm.declassify() { Err(Error::UnhealthySource) } else { Ok(()) }

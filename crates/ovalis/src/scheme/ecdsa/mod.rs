@@ -28,11 +28,12 @@ pub mod hazmat {
     pub use super::sign::sign_with_k;
 }
 
-use super::secret_key::leftmost_bits;
+use super::secret_key::read_leftmost_bits;
 use crate::curve::Domain;
 use crate::int::Uint;
 
-/// The digest as a scalar: cut to the order's length, so below 2n, and then reduced.
-fn digest_scalar(domain: &Domain, digest: &[u8]) -> Uint {
-    domain.order().reduce_once(&leftmost_bits(domain, digest))
+/// Reads a digest into a zeroed scalar: cut to the order's length, so below 2n, and then reduced.
+fn read_digest(domain: &Domain, z: &mut Uint, digest: &[u8]) {
+    read_leftmost_bits(domain, z, digest);
+    domain.order().reduce_once(z);
 }

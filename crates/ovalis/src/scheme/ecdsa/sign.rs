@@ -3,13 +3,12 @@
 use zeroize::Zeroizing;
 
 use super::nonce::Candidates;
-use super::verify::verify_scalar_vartime;
-use super::{Nonce, Signature, digest_scalar};
+use super::verify::verify_digest_vartime;
+use super::{Nonce, Signature, read_digest};
 use crate::arch::{scrubbed, valgrind};
-use crate::curve::mul::Multiplier;
-use crate::curve::mul_generator;
-use crate::int::{Uint, words_for};
-use crate::scheme::secret_key::MAX_CANDIDATES;
+use crate::curve::{Coordinates, mul_generator};
+use crate::int::{Timing, Uint, words_for};
+use crate::scheme::secret_key::{MAX_CANDIDATES, read_residue};
 use crate::{CurveRef, Error, Hash, Result, SecretKey, SignatureFault};
 
 impl<C: CurveRef> SecretKey<C> {
@@ -39,10 +38,12 @@ impl<C: CurveRef> SecretKey<C> {
         }
 
         scrubbed(|| {
-            let z = digest_scalar(domain, digest);
+            let mut z = Uint::ZERO;
+            read_digest(domain, &mut z, digest);
             let mut candidates = Candidates::new(domain, hash, &self.to_bytes(), &z, &nonce);
+            let mut signature = Signature::blank(domain);
             for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
-                if let Some(signature) = self.sign_scalar(&z, &k)? {
+                if self.sign_scalar(&mut signature, digest, &k)? {
                     return Ok(signature);
                 }
             }
@@ -50,33 +51,51 @@ impl<C: CurveRef> SecretKey<C> {
         })
     }
 
-    /// r = x(kG) and s = (z + rd) / k modulo n, unless either is zero.
-    fn sign_scalar(&self, z: &Uint, k: &Uint) -> Result<Option<Signature>> {
-        let domain = self.curve().domain();
+    /// r = x(kG) and s = (z + rd) / k modulo n. Returns false if either is zero.
+    fn sign_scalar(&self, signature: &mut Signature, digest: &[u8], k: &Uint) -> Result<bool> {
+        let (domain, Signature { r, s, .. }) = (self.curve().domain(), &mut *signature);
         let order = domain.order();
-        let point = mul_generator(self.curve(), &Multiplier::residue(k, order))?;
+        {
+            let point = &mut { Coordinates::BLANK };
+            mul_generator(self.curve(), point, k)?;
+            *r = point.x;
+        }
         // Without a cofactor, x is below 2n.
-        let r = match domain.has_cofactor() {
-            true => order.reduce(point.x.low_words(words_for(domain.field_bits()))),
-            false => order.reduce_once(&point.x),
-        };
-        let numerator = Zeroizing::new(order.add(z, &order.mul(&r, &self.scalar)));
-        let mut pair = [r, order.div(&numerator, k)];
+        match domain.has_cofactor() {
+            true => *r = order.reduce(r.low_words(words_for(domain.field_bits()))),
+            false => order.reduce_once(r),
+        }
+        let mut product = Zeroizing::new(Uint::ZERO);
+        let mut z = Uint::ZERO;
+        read_digest(domain, &mut z, digest);
+        order.to_montgomery_into(s, r);
+        order.mul_montgomery_into(&mut product, s, &self.scalar);
+        order.add_into(s, &z, &product);
+        order.divide(s, k, Timing::Constant);
         // Public: this is the signature. If it is refused, its k is thrown away.
-        valgrind::mark_public(&mut pair);
-        let Ok(signature) = Signature::new(domain, pair[0], pair[1]) else { return Ok(None) };
+        valgrind::mark_public(signature);
+        if !signature.is_in_range(domain) {
+            return Ok(false);
+        }
         if self.curve().hardening().is_some() {
-            verify_scalar_vartime(&self.public_key()?, None, z, &signature)
+            verify_digest_vartime(&self.public_key()?, None, digest, signature)
                 .map_err(Error::of_own_signature)?;
         }
-        Ok(Some(signature))
+        Ok(true)
     }
 }
 
 /// Signs a digest with the caller's k, under no policy. Using one k twice, or a k that is at all
 /// predictable, gives the private key away.
 pub fn sign_with_k(key: &SecretKey<impl CurveRef>, digest: &[u8], k: &[u8]) -> Result<Signature> {
-    let k = SecretKey::from_bytes(key.curve().clone(), k)?;
-    let z = digest_scalar(key.curve().domain(), digest);
-    scrubbed(|| key.sign_scalar(&z, &k.scalar))?.ok_or(SignatureFault::Range.into())
+    let domain = key.curve().domain();
+    let mut scalar = Zeroizing::new(Uint::ZERO);
+    if !read_residue(domain, &mut scalar, k) {
+        return Err(Error::InvalidSecretKey);
+    }
+    let mut signature = Signature::blank(domain);
+    match scrubbed(|| key.sign_scalar(&mut signature, digest, &scalar))? {
+        true => Ok(signature),
+        false => Err(SignatureFault::Range.into()),
+    }
 }

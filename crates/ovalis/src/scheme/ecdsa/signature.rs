@@ -5,6 +5,7 @@ use der::{Decode, DecodeValue, Encode, EncodeValue, Header, Length, Reader, Sequ
 
 use crate::curve::Domain;
 use crate::int::{MAX_BYTES, Uint};
+use crate::scheme::secret_key::read_residue;
 use crate::{Bytes, CurveRef, Result, SignatureFault};
 
 /// The length of the longest signature: in DER, two integers with sign bytes in a sequence.
@@ -19,18 +20,25 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub(super) fn new(domain: &Domain, r: Uint, s: Uint) -> Result<Self> {
+    /// (0, 0), for signing or parsing to fill in.
+    #[inline(always)]
+    pub(super) fn blank(domain: &Domain) -> Self {
+        Self { r: Uint::ZERO, s: Uint::ZERO, scalar_bytes: domain.scalar_bytes() }
+    }
+
+    pub(super) fn is_in_range(&self, domain: &Domain) -> bool {
         let order = domain.order();
-        if !(order.is_nonzero_residue(&r) & order.is_nonzero_residue(&s)).is_true_vartime() {
-            return Err(SignatureFault::Range.into());
-        }
-        Ok(Self { r, s, scalar_bytes: domain.scalar_bytes() })
+        (order.is_nonzero_residue(&self.r) & order.is_nonzero_residue(&self.s)).is_true_vartime()
     }
 
     /// From the two big-endian numbers, with any number of leading zeros.
     pub fn from_scalars(curve: impl CurveRef, r: &[u8], s: &[u8]) -> Result<Self> {
-        let number = |bytes| Uint::from_be_bytes(bytes).ok_or(SignatureFault::Range);
-        Self::new(curve.domain(), number(r)?, number(s)?)
+        let domain = curve.domain();
+        let mut this = Self::blank(domain);
+        match read_residue(domain, &mut this.r, r) && read_residue(domain, &mut this.s, s) {
+            true => Ok(this),
+            false => Err(SignatureFault::Range.into()),
+        }
     }
 
     /// From `r || s`, each exactly as long as the order (IEEE 1363), as most cards return it.
@@ -50,8 +58,10 @@ impl Signature {
     /// `r || s`, each as long as the order.
     pub fn to_raw(&self) -> Bytes<MAX_SIGNATURE_BYTES> {
         let mut bytes = Bytes::zeroed(2 * self.scalar_bytes);
-        let halves = bytes.chunks_mut(self.scalar_bytes.max(1));
-        halves.zip([&self.r, &self.s]).for_each(|(out, value)| value.write_be_bytes(out));
+        if let Some((r, s)) = bytes.split_at_mut_checked(self.scalar_bytes) {
+            self.r.write_be_bytes(r);
+            self.s.write_be_bytes(s);
+        }
         bytes
     }
 
@@ -70,15 +80,28 @@ impl Signature {
 
     /// Whether s is below n/2, as Bitcoin and Ethereum require.
     pub fn has_low_s(&self, curve: impl CurveRef) -> bool {
-        self.s.wrapping_add(&self.s).is_below(curve.domain().order().value()).is_true_vartime()
+        self.lower_twin(curve.domain()).is_none()
     }
 
     /// Whichever of (r, s) and (r, n - s) has the low s. Both are valid if one is.
     pub fn with_low_s(mut self, curve: impl CurveRef) -> Self {
-        if !self.has_low_s(curve.clone()) {
-            self.s = curve.domain().order().value().wrapping_sub(&self.s);
-        }
+        self.lower_s(curve);
         self
+    }
+
+    /// The same in place.
+    #[doc(hidden)]
+    pub fn lower_s(&mut self, curve: impl CurveRef) {
+        if let Some(s) = self.lower_twin(curve.domain()) {
+            self.s = s;
+        }
+    }
+
+    /// n - s, if that is below s.
+    #[inline(never)]
+    fn lower_twin(&self, domain: &Domain) -> Option<Uint> {
+        let twin = domain.order().value().wrapping_sub(&self.s);
+        twin.is_below(&self.s).is_true_vartime().then_some(twin)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Verification. All of its inputs are public, and its time depends on them.
 
-use super::{Signature, digest_scalar};
+use super::{Signature, read_digest};
 use crate::curve::{Engine, Table, Term};
-use crate::int::{Uint, Word};
+use crate::int::{Timing, Uint, Word};
 use crate::{CurveRef, Error, Hash, PreparedKey, PublicKey, Result, SignatureFault};
 
 impl<C: CurveRef> PublicKey<C> {
@@ -17,9 +17,9 @@ impl<C: CurveRef> PublicKey<C> {
         verify_vartime(self, None, digest, signature)
     }
 
-    /// Checks a signature that is in either strict DER or raw form. Bytes that read as both are
-    /// tried as both.
-    pub fn verify_encoded(&self, digest: &[u8], signature: &[u8]) -> Result<()> {
+    /// [`verify_prehashed`](Self::verify_prehashed) for a signature in either strict DER or raw
+    /// form. Bytes that read as both are tried as both.
+    pub fn verify_prehashed_encoded(&self, digest: &[u8], signature: &[u8]) -> Result<()> {
         verify_encoded_vartime(self, None, digest, signature)
     }
 }
@@ -38,8 +38,8 @@ impl<C: CurveRef, S: AsRef<[Word]>> PreparedKey<C, S> {
         verify_vartime(self.key(), Some(self.table()), digest, signature)
     }
 
-    /// As [`PublicKey::verify_encoded`].
-    pub fn verify_encoded(&self, digest: &[u8], signature: &[u8]) -> Result<()> {
+    /// As [`PublicKey::verify_prehashed_encoded`].
+    pub fn verify_prehashed_encoded(&self, digest: &[u8], signature: &[u8]) -> Result<()> {
         verify_encoded_vartime(self.key(), Some(self.table()), digest, signature)
     }
 }
@@ -71,27 +71,35 @@ fn verify_vartime(
     if digest.is_empty() {
         return Err(Error::DigestLength);
     }
-    verify_scalar_vartime(key, table, &digest_scalar(key.curve().domain(), digest), signature)
+    verify_digest_vartime(key, table, digest, signature)
 }
 
 /// Whether r = x((z/s) G + (r/s) Q) modulo n.
-pub(super) fn verify_scalar_vartime(
+pub(super) fn verify_digest_vartime(
     key: &PublicKey<impl CurveRef>,
     table: Option<Table>,
-    z: &Uint,
+    digest: &[u8],
     signature: &Signature,
 ) -> Result<()> {
     let (curve, domain) = (key.curve(), key.curve().domain());
     // The signature may have been parsed for another curve.
-    let Signature { r, s, .. } = Signature::new(domain, signature.r, signature.s)?;
-
-    let order = domain.order();
-    let inverse = order.div_vartime(&order.to_montgomery(&Uint::ONE), &s);
-    let [u, v] = [z, &r].map(|factor| order.mul_montgomery(&inverse, factor));
+    if !signature.is_in_range(domain) {
+        return Err(SignatureFault::Range.into());
+    }
+    let (order, Signature { r, s, .. }) = (domain.order(), signature);
+    let [u, v] = &mut const { [Uint::ZERO; 2] };
+    {
+        let [z, inverse] = &mut const { [Uint::ZERO; 2] };
+        read_digest(domain, z, digest);
+        order.to_montgomery_into(inverse, &Uint::ONE);
+        order.divide(inverse, s, Timing::Variable);
+        order.mul_montgomery_into(u, inverse, z);
+        order.mul_montgomery_into(v, inverse, r);
+    }
     let terms = [
-        Term { scalar: &u, point: &domain.generator(), table: curve.table() },
-        Term { scalar: &v, point: &key.point().coordinates, table },
+        Term { scalar: u, point: domain.generator(), table: curve.table() },
+        Term { scalar: v, point: &key.point().coordinates, table },
     ];
-    let is_valid = curve.group().sum_has_x_vartime(&terms, &r)?;
+    let is_valid = curve.group().sum_has_x_vartime(&terms, r)?;
     is_valid.then_some(()).ok_or(SignatureFault::Mismatch.into())
 }

@@ -97,7 +97,7 @@ pub struct Mac {
     /// Whether the KDF gives its key before the cipher's.
     pub key_first: bool,
     /// Whether its key is hashed before use.
-    pub hashed_key: bool,
+    pub key_hashed: bool,
     /// How the label's length is counted.
     pub label_length: LabelLength,
     /// The bytes of it that are sent: at least 8.
@@ -121,7 +121,7 @@ impl Mac {
     pub const fn new(hash: Hash) -> Self {
         let (key_len, tag_len, label_length) =
             (hash.output_len(), hash.output_len(), LabelLength::None);
-        Self { hash, key_len, key_first: false, hashed_key: false, label_length, tag_len }
+        Self { hash, key_len, key_first: false, key_hashed: false, label_length, tag_len }
     }
 }
 
@@ -161,6 +161,7 @@ impl Dialect {
     }
 
     /// The cipher on a curve whose field has this many bits.
+    #[doc(hidden)]
     pub fn cipher_for(&self, field_bits: usize) -> Cipher {
         self.large_curve_cipher.filter(|_| field_bits > 256).unwrap_or(self.cipher)
     }

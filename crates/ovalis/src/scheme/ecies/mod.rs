@@ -27,7 +27,8 @@ use zeroize::Zeroize;
 use zeroize::Zeroizing;
 
 pub use super::agreement::PointForm;
-use super::agreement::{Shape, Source};
+use super::agreement::Shape;
+use super::random::Source;
 use crate::arch::{scrubbed, valgrind};
 use crate::{Cipher, DecryptionFault, DecryptionKey, EncryptionKey, Error, Policy, Result};
 use dialect::require;

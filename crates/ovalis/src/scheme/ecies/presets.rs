@@ -123,7 +123,7 @@ presets! {
         kdf: Kdf::OneStep,
         cipher: Cipher::AES_128_CTR,
         iv: Iv::Random,
-        mac: Some(Mac { hashed_key: true, ..SHA256_128 }),
+        mac: Some(Mac { key_hashed: true, ..SHA256_128 }),
         ..Dialect::X963
     };
     ECIESPY, "eciespy", "eciespy and eciesjs with their default options",

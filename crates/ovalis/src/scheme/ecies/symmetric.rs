@@ -81,7 +81,7 @@ impl<'a> Keys<'a> {
         }
 
         material.read(if is_mac_first { 0 } else { end }, &mut mac_key.0)?;
-        if let Some(Mac { hash, hashed_key: true, .. }) = mac {
+        if let Some(Mac { hash, key_hashed: true, .. }) = mac {
             mac_key = SecretBytes(Bytes::joined(&[&hash.digest_secret(&|feed| feed(&mac_key))]));
         }
         Ok(Self { ecies, cipher, material, start, key, iv, mac_key })

@@ -1,12 +1,12 @@
 //! Ed25519 and Ed448, with their context and prehashed variants (RFC 8032).
 //!
 //! ```
-//! use ovalis::eddsa::{Algorithm, Signature, SigningKey, VerifyingKey};
+//! use ovalis::eddsa::{Algorithm, Signature, SecretKey, PublicKey};
 //!
-//! let key = SigningKey::generate(Algorithm::ED25519)?;
+//! let key = SecretKey::generate(Algorithm::ED25519)?;
 //! let signature = key.sign(b"message")?;
 //!
-//! let public = VerifyingKey::from_bytes(Algorithm::ED25519, &key.public_key().to_bytes())?;
+//! let public = PublicKey::from_bytes(Algorithm::ED25519, &key.public_key().to_bytes())?;
 //! public.verify(b"message", &Signature::from_bytes(&signature.to_bytes())?)?;
 //! # Ok::<(), ovalis::Error>(())
 //! ```
@@ -19,8 +19,8 @@ mod verify;
 
 use sha2::{Digest, Sha512};
 use shake::{ExtendableOutput, Shake256, Update};
-pub use sign::SigningKey;
-pub use verify::VerifyingKey;
+pub use sign::SecretKey;
+pub use verify::PublicKey;
 use zeroize::Zeroizing;
 
 use super::hash::Pieces;

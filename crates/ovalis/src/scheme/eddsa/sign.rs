@@ -5,10 +5,8 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::{Algorithm, MAX_KEY_BYTES, Signature, Variant, VerifyingKey};
+use super::{Algorithm, MAX_KEY_BYTES, PublicKey, Signature, Variant};
 use crate::arch::{scrubbed, valgrind};
-use crate::curve::mul::Multiplier;
-use crate::curve::{CurveRef, mul_generator};
 use crate::int::Uint;
 use crate::scheme::hash::Pieces;
 use crate::scheme::xdh::clamped;
@@ -17,27 +15,23 @@ use crate::{Bytes, Error, Result, SecretBytes};
 /// A private key: any 32 or 57 bytes. It computes its own public key, since two signatures of one
 /// message under different public keys would give it away.
 #[derive(Clone)]
-pub struct SigningKey {
+pub struct SecretKey {
     seed: SecretBytes<MAX_KEY_BYTES>,
     /// The clamped scalar s modulo the order, in Montgomery's form.
     scalar: Zeroizing<Uint>,
     prefix: SecretBytes<MAX_KEY_BYTES>,
-    public: VerifyingKey,
+    public: PublicKey,
 }
 
 /// kB, which the caller publishes.
-fn public_multiple(algorithm: Algorithm, k: &Uint) -> Result<VerifyingKey> {
-    let k = Multiplier::residue(k, algorithm.domain().order());
-    let mut point = match algorithm.hardening {
-        None => algorithm.curve.base(&k)?,
-        Some(hardening) => mul_generator(&algorithm.curve.harden(hardening), &k)?,
-    };
+fn public_multiple(algorithm: Algorithm, k: &Uint) -> Result<PublicKey> {
+    let mut point = algorithm.curve.base(k, algorithm.hardening)?;
     // Public: it is a public key, or half of a signature.
     valgrind::mark_public(&mut point);
-    Ok(VerifyingKey::trusted(algorithm, [point.x, point.y]))
+    Ok(PublicKey::trusted(algorithm, [point.x, point.y]))
 }
 
-impl SigningKey {
+impl SecretKey {
     /// A new key from the operating system's randomness.
     #[cfg(feature = "std")]
     pub fn generate(algorithm: Algorithm) -> Result<Self> {
@@ -85,7 +79,7 @@ impl SigningKey {
     }
 
     /// The public key.
-    pub fn public_key(&self) -> &VerifyingKey {
+    pub fn public_key(&self) -> &PublicKey {
         &self.public
     }
 
@@ -122,16 +116,16 @@ impl SigningKey {
     }
 }
 
-impl signature::Signer<Signature> for SigningKey {
+impl signature::Signer<Signature> for SecretKey {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
-        Ok(SigningKey::sign(self, message)?)
+        Ok(SecretKey::sign(self, message)?)
     }
 }
 
-impl ZeroizeOnDrop for SigningKey {}
+impl ZeroizeOnDrop for SecretKey {}
 
-impl fmt::Debug for SigningKey {
+impl fmt::Debug for SecretKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
+        f.debug_struct("SecretKey").field("public", &self.public).finish_non_exhaustive()
     }
 }

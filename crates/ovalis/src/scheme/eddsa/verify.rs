@@ -10,7 +10,7 @@ use crate::{Bytes, Error, PointFault, Result, SignatureFault};
 
 /// A public key: a point of the curve that does not have small order.
 #[derive(Clone, PartialEq, Eq)]
-pub struct VerifyingKey {
+pub struct PublicKey {
     algorithm: Algorithm,
     point: [Uint; 2],
 }
@@ -25,7 +25,7 @@ fn decode_vartime(algorithm: Algorithm, bytes: &[u8]) -> Result<[Uint; 2]> {
     Ok([algorithm.curve.abscissa_vartime(&y, number.bit(top).is_true_vartime())?, y])
 }
 
-impl VerifyingKey {
+impl PublicKey {
     /// Decodes and checks [`key_len`](Algorithm::key_len) bytes.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
         let point = decode_vartime(algorithm, bytes)?;
@@ -80,6 +80,7 @@ impl VerifyingKey {
 
     /// The same for a message that is not in memory. `message` is called at most once, and gives
     /// each piece to the function that it is passed.
+    #[doc(hidden)]
     pub fn verify_pieces(
         &self,
         variant: Variant,
@@ -104,15 +105,15 @@ impl VerifyingKey {
     }
 }
 
-impl signature::Verifier<Signature> for VerifyingKey {
+impl signature::Verifier<Signature> for PublicKey {
     fn verify(&self, message: &[u8], signature: &Signature) -> signature::Result<()> {
-        Ok(VerifyingKey::verify(self, message, signature)?)
+        Ok(PublicKey::verify(self, message, signature)?)
     }
 }
 
-impl fmt::Debug for VerifyingKey {
+impl fmt::Debug for PublicKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("VerifyingKey");
+        let mut fields = f.debug_struct("PublicKey");
         fields.field("algorithm", &self.algorithm).field("point", &self.to_bytes()).finish()
     }
 }

@@ -3,8 +3,9 @@
 use super::labeled::Labeled;
 use crate::arch::scrubbed;
 use crate::int::MAX_BYTES;
-use crate::scheme::agreement::{Agreed, EncodedPoint, Exchange, PointForm, Random, Shape};
+use crate::scheme::agreement::{Agreed, EncodedPoint, Exchange, PointForm, Shape};
 use crate::scheme::hash::SecretDigest;
+use crate::scheme::random::Random;
 use crate::{
     Bytes, CurveRef, DecryptionFault, DecryptionKey, EncryptionKey, Error, Hash, Policy, Result,
     SecretBytes, SecretKey, xdh,

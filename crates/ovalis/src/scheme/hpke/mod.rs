@@ -24,7 +24,7 @@ use rand_core::TryCryptoRng;
 #[cfg(feature = "alloc")]
 use zeroize::Zeroizing;
 
-use super::agreement::Source;
+use super::random::Source;
 use crate::arch::scrubbed;
 use crate::curve::MAX_POINT_BYTES;
 use crate::{Bytes, Cipher, DecryptionFault, DecryptionKey, EncryptionKey, Error, Hash, Result};

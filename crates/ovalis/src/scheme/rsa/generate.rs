@@ -3,7 +3,7 @@
 use rand_core::TryCryptoRng;
 
 use super::public_key::BAD_SIZE;
-use super::{MAX_BITS, MIN_BITS, Random, SecretKey, random_number, scrubbed, source};
+use super::{MAX_BITS, MIN_BITS, Random, SecretKey, Source, random_number, scrubbed};
 use crate::arch::{WORD_BITS, Word, portable};
 use crate::int::long::{Natural, Ring, has_small_factor, is_divisible, is_probable_prime};
 use crate::int::words_for;
@@ -51,7 +51,7 @@ impl SecretKey {
             return Err(BAD_SIZE);
         }
         policy.check_rsa(bits)?;
-        scrubbed(|| Ok(generate(bits, &mut source(rng), report)?.with_policy(policy)))
+        scrubbed(|| Ok(generate(bits, &mut Source(rng), report)?.with_policy(policy)))
     }
 }
 

@@ -29,11 +29,11 @@ mod signature;
 pub use generate::Progress;
 pub use oaep::Oaep;
 pub use public_key::PublicKey;
-use rand_core::TryCryptoRng;
 pub use secret_key::{Components, SecretKey};
 pub use signature::Padding;
 
 use super::kdf::{Kdf, Material};
+use super::random::{Random, Source};
 use crate::arch::scrubbed_to;
 use crate::int::long::{self, Natural};
 use crate::{Bytes, Error, Hash, Result, SecretBytes};
@@ -42,7 +42,7 @@ use crate::{Bytes, Error, Hash, Result, SecretBytes};
 pub const MIN_BITS: usize = 512;
 /// The size of the smallest modulus that is not legacy.
 pub const MODERN_BITS: usize = 2048;
-/// The size of the largest modulus.
+/// The size of the largest modulus: 8192, unless `OVALIS_MAX_RSA_BITS` lowers it on bare metal.
 pub const MAX_BITS: usize = long::MAX_BITS;
 /// The length of the longest signature or ciphertext.
 pub const MAX_BYTES: usize = MAX_BITS / 8;
@@ -68,17 +68,10 @@ pub fn strength(bits: usize) -> u32 {
     }
 }
 
-/// A source of randomness behind a pointer, so that the code is compiled once.
-type Random<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<()>;
-
-fn source<R: TryCryptoRng + ?Sized>(rng: &mut R) -> impl FnMut(&mut [u8]) -> Result<()> {
-    |out| rng.try_fill_bytes(out).map_err(|_| Error::Randomness)
-}
-
 /// A random number below 2^bits, in `len` words.
 fn random_number(bits: usize, len: usize, random: Random) -> Result<Natural> {
     let mut bytes = SecretBlock::zeroed(bits.div_ceil(8));
-    random(&mut bytes.0)?;
+    random.try_fill_bytes(&mut bytes.0)?;
     bytes.0[0] &= top_byte_mask(bits);
     Natural::from_be_bytes(&bytes, len).ok_or(Error::Randomness)
 }

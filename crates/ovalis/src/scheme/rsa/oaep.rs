@@ -5,7 +5,7 @@
 
 use rand_core::TryCryptoRng;
 
-use super::{Block, PublicKey, Random, SecretBlock, SecretKey, mask, scrubbed, source};
+use super::{Block, PublicKey, Random, SecretBlock, SecretKey, Source, mask, scrubbed};
 use crate::arch::valgrind;
 use crate::int::{Choice, Word};
 use crate::{DecryptionFault, Error, Hash, Policy, Result};
@@ -47,7 +47,7 @@ impl<'a> Oaep<'a> {
         }
         let mut block = SecretBlock::zeroed(key.block_len());
         let (seed, data) = block.0[1..].split_at_mut(self.hash.output_len());
-        random(seed)?;
+        random.try_fill_bytes(seed)?;
         data[..seed.len()].copy_from_slice(&self.hash.digest(self.label));
         let start = data.len() - message.len();
         data[start - 1] = 1;
@@ -106,7 +106,7 @@ impl PublicKey {
         policy.check_rsa(self.bits())?;
         policy.check_hash(oaep.hash)?;
         policy.check_hash(oaep.mask_hash)?;
-        scrubbed(|| oaep.encrypt(self, message, &mut source(rng)))
+        scrubbed(|| oaep.encrypt(self, message, &mut Source(rng)))
     }
 }
 
@@ -119,6 +119,6 @@ impl SecretKey {
         ciphertext: &[u8],
         rng: &mut R,
     ) -> Result<SecretBlock> {
-        scrubbed(|| oaep.decrypt(self, ciphertext, &mut source(rng)))
+        scrubbed(|| oaep.decrypt(self, ciphertext, &mut Source(rng)))
     }
 }

@@ -10,7 +10,8 @@ use crate::{Error, Hash, Policy, Result};
 /// FIPS 186-5's limit. It also bounds the work that a stranger's key can ask for.
 const MAX_EXPONENT_BITS: usize = 256;
 
-pub(super) const BAD_SIZE: Error = Error::Unsupported("RSA outside 512 to 8192 bits");
+pub(super) const BAD_SIZE: Error =
+    Error::Unsupported(concat!("RSA outside 512 to ", env!("OVALIS_MAX_LONG_BITS"), " bits"));
 
 /// An RSA public key. It verifies and encrypts.
 #[derive(Clone)]

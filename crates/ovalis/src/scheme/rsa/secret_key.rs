@@ -5,7 +5,7 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::{Block, MAX_BITS, PublicKey, Random, SecretBlock, random_number, scrubbed, source};
+use super::{Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed};
 use crate::arch::portable;
 use crate::int::long::{Natural, Ring};
 use crate::int::{Choice, Timing, Uint, divide, words_for};
@@ -82,9 +82,9 @@ impl SecretKey {
         // With u = -1/lambda modulo e, e divides lambda u + 1, and the quotient is 1/e modulo
         // lambda. If there is no such u, `assemble` finds that the result is no inverse.
         let (lambda, e) = (p.even_below().lcm(&q.even_below()), public.exponent_words());
-        let (minus_one, mut u) = (public.e.wrapping_sub(&Uint::ONE), Zeroizing::new(Uint::ZERO));
+        let mut u = Zeroizing::new(public.e.wrapping_sub(&Uint::ONE));
         let bits = public.e.bits_vartime();
-        divide(&mut u.0, &minus_one.0, &lambda.div_rem(e).1, e, bits, Timing::Constant);
+        divide(&mut u.0, &lambda.div_rem(e).1, e, bits, Timing::Constant);
         let d = lambda.mul_add(&u.0[..e.len()], &[1]).div_rem(e).0;
         let d = Natural::new(&d, words_for(public.bits()));
         Self::assemble(public, d, primes)
@@ -145,7 +145,7 @@ impl SecretKey {
     pub fn raw<R: TryCryptoRng + ?Sized>(&self, block: &[u8], rng: &mut R) -> Result<SecretBlock> {
         self.policy.check_rsa(self.public.bits())?;
         let x = self.public.residue(block)?;
-        scrubbed(|| self.root(&x, &mut source(rng)))
+        scrubbed(|| self.root(&x, &mut Source(rng)))
     }
 
     /// x^d, blinded and checked.
@@ -183,7 +183,8 @@ impl SecretKey {
 fn read_primes(primes: [&[u8]; 2]) -> Result<[Ring; 2]> {
     let read = |bytes| -> Result<(Natural, usize)> {
         let prime = Natural::from_be_bytes(bytes, words_for(MAX_BITS / 2));
-        let prime = prime.ok_or(Error::Unsupported("an RSA prime above 4096 bits"))?;
+        let prime =
+            prime.ok_or(Error::Unsupported("an RSA prime above half of the largest modulus"))?;
         require(prime.is_odd() & !prime.equals(&[1]), "p or q is even or 1")?;
         let bits = prime.public_bits();
         if bits < MIN_PRIME_BITS {

@@ -2,7 +2,7 @@
 
 use rand_core::TryCryptoRng;
 
-use super::{Block, PublicKey, Random, SecretKey, mask, scrubbed, source, top_byte_mask};
+use super::{Block, PublicKey, Random, SecretKey, Source, mask, scrubbed, top_byte_mask};
 use crate::arch::valgrind;
 use crate::{Error, Hash, Result, SignatureFault};
 
@@ -25,7 +25,7 @@ pub enum Padding {
         /// The hash function in MGF1.
         mask_hash: Hash,
         /// In bytes.
-        salt_len: usize,
+        salt_length: usize,
     },
 }
 
@@ -37,12 +37,12 @@ impl Padding {
 
     /// PSS with one hash function throughout, and a salt as long as its digest.
     pub fn pss(hash: Hash) -> Self {
-        Self::pss_with_salt_len(hash, hash.output_len())
+        Self::pss_with_salt_length(hash, hash.output_len())
     }
 
     /// PSS with one hash function throughout.
-    pub fn pss_with_salt_len(hash: Hash, salt_len: usize) -> Self {
-        Self::Pss { hash, mask_hash: hash, salt_len }
+    pub fn pss_with_salt_length(hash: Hash, salt_length: usize) -> Self {
+        Self::Pss { hash, mask_hash: hash, salt_length }
     }
 
     /// The function that hashes the message.
@@ -74,7 +74,7 @@ impl SecretKey {
         digest: &[u8],
         rng: &mut R,
     ) -> Result<Block> {
-        self.sign_digest(padding, digest, &mut source(rng))
+        self.sign_digest(padding, digest, &mut Source(rng))
     }
 
     fn sign_digest(&self, padding: Padding, digest: &[u8], random: Random) -> Result<Block> {
@@ -84,9 +84,9 @@ impl SecretKey {
         padding.check_digest(digest)?;
         let block = match padding {
             Padding::Pkcs1 { hash } => encode_pkcs1(public, hash, digest)?,
-            Padding::Pss { hash, mask_hash, salt_len } => {
+            Padding::Pss { hash, mask_hash, salt_length } => {
                 self.policy().check_hash(mask_hash)?;
-                encode_pss(public, [hash, mask_hash], digest, salt_len, random)?
+                encode_pss(public, [hash, mask_hash], digest, salt_length, random)?
             }
         };
         let x = public.residue(&block)?;
@@ -117,9 +117,9 @@ impl PublicKey {
         let mut block = self.raise(signature).map_err(|_| SignatureFault::Mismatch)?;
         let is_valid = match padding {
             Padding::Pkcs1 { hash } => encode_pkcs1(self, hash, digest).is_ok_and(|b| b == block),
-            Padding::Pss { hash, mask_hash, salt_len } => {
+            Padding::Pss { hash, mask_hash, salt_length } => {
                 open_pss_vartime(self, [hash, mask_hash], &mut block).is_some_and(|(salt, seed)| {
-                    salt.len() == salt_len && *salted(hash, digest, salt) == *seed
+                    salt.len() == salt_length && *salted(hash, digest, salt) == *seed
                 })
             }
         };
@@ -129,13 +129,13 @@ impl PublicKey {
     /// The padding that a signature with this hash function appears to have, for tools whose user
     /// does not know: PSS with the salt length found, or else PKCS #1 v1.5. It verifies nothing.
     pub fn guess_padding(&self, hash: Hash, signature: &[u8]) -> Padding {
-        let salt_len = self.raise(signature).ok().and_then(|mut block| {
+        let salt_length = self.raise(signature).ok().and_then(|mut block| {
             // One block in 256 ends as PSS does, and one of those in 256 also unmasks.
             let is_pkcs1 = block.starts_with(&[0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff]);
             let (salt, _) = open_pss_vartime(self, [hash; 2], &mut block)?;
             (!is_pkcs1).then_some(salt.len())
         });
-        salt_len.map_or(Padding::pkcs1(hash), |len| Padding::pss_with_salt_len(hash, len))
+        salt_length.map_or(Padding::pkcs1(hash), |len| Padding::pss_with_salt_length(hash, len))
     }
 }
 
@@ -177,16 +177,16 @@ fn encode_pss(
     key: &PublicKey,
     [hash, mask_hash]: [Hash; 2],
     digest: &[u8],
-    salt_len: usize,
+    salt_length: usize,
     random: Random,
 ) -> Result<Block> {
     let mut block = Block::zeroed(key.block_len());
     block[key.block_len() - 1] = PSS_TRAILER;
     let (data, seed) = split_pss(key, hash, &mut block).ok_or(TOO_SHORT)?;
-    let marker = (data.len() - 1).checked_sub(salt_len).ok_or(TOO_SHORT)?;
+    let marker = (data.len() - 1).checked_sub(salt_length).ok_or(TOO_SHORT)?;
     data[marker] = 1;
     let salt = &mut data[marker + 1..];
-    random(salt)?;
+    random.try_fill_bytes(salt)?;
     seed.copy_from_slice(&salted(hash, digest, salt));
     mask(mask_hash, seed, data)?;
     data[0] &= top_byte_mask(key.bits() - 1);

@@ -120,7 +120,10 @@ fn every_scalar_by_every_algorithm() {
             let product = Point::mul_generator(&curve, &scalar).unwrap();
             assert_eq!(*product.to_sec1(), tiny.encode(expected), "{tiny:?} {k}");
             let scalar = &scalar[if k < 256 { 3 } else { 2 }..];
-            let product = peer.point().mul_randomized(scalar, &[!k as u8]).unwrap();
+            let product = peer.point().mul(scalar).unwrap();
+            assert_eq!(*product.to_sec1(), tiny.encode(expected), "{tiny:?} {k}");
+            let product =
+                SubgroupPoint::generator((&curve).harden(crate::HARDENING)).mul(scalar).unwrap();
             assert_eq!(*product.to_sec1(), tiny.encode(expected), "{tiny:?} {k}");
             if let Some([x, _]) = expected {
                 assert_eq!(*key(&curve, k).derive(&peer).unwrap(), tiny.element_bytes(x));

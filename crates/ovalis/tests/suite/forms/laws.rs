@@ -28,7 +28,11 @@ fn every_scalar_by_every_algorithm() {
             let peer = PublicKey::from(SubgroupPoint::generator(&curve));
             for (k, expected) in (0..2 * n as u16 + 2).zip(tiny.multiples(generator)) {
                 let (scalar, context) = (k.to_be_bytes(), (system, tiny, k));
-                let product = peer.point().mul_randomized(&scalar, &[!k as u8]).unwrap();
+                let product = peer.point().mul(&scalar).unwrap();
+                assert_eq!(*product.to_sec1(), encode(expected), "{context:?}");
+                let product = SubgroupPoint::generator((&curve).harden(crate::HARDENING))
+                    .mul(&scalar)
+                    .unwrap();
                 assert_eq!(*product.to_sec1(), encode(expected), "{context:?}");
                 if let (Ok(key), Some([x, _])) = (SecretKey::from_bytes(&curve, &scalar), expected)
                 {

@@ -12,7 +12,10 @@ fn signed(curve: &str, hash: Hash, message: &str) -> (Curve, Signature) {
     let signature = secret.sign_with(hash, message.as_bytes(), Nonce::deterministic()).unwrap();
     for encoded in [signature.to_raw(), signature.to_der()] {
         let digest = hash.digest(message.as_bytes());
-        assert_eq!(secret.public_key().unwrap().verify_encoded(&digest, &encoded), Ok(()));
+        assert_eq!(
+            secret.public_key().unwrap().verify_prehashed_encoded(&digest, &encoded),
+            Ok(())
+        );
     }
     (curve, signature)
 }

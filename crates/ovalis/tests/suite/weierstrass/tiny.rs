@@ -151,8 +151,10 @@ fn check_subgroup(tiny: &Tiny, curve: impl CurveRef) {
         for k in 0..2 * tiny.order() + 2 {
             let expected = tiny.sec1(tiny.multiple(k * index));
             assert_eq!(*point.mul(&scalar(k)).unwrap().to_sec1(), expected);
-            let random = [(k * 37 + index) as u8];
-            assert_eq!(*point.mul_randomized(&scalar(k), &random).unwrap().to_sec1(), expected);
+            if index == 1 {
+                let hardened = SubgroupPoint::generator(curve.clone().harden(crate::HARDENING));
+                assert_eq!(*hardened.mul(&scalar(k)).unwrap().to_sec1(), expected);
+            }
             if let Ok(secret) = SecretKey::from_bytes(curve.clone(), &scalar(k)) {
                 let shared = secret.with_policy(ovalis::Policy::Legacy).derive(&key).unwrap();
                 assert_eq!(*shared, tiny.coordinate(tiny.multiple(k * index).unwrap().0));

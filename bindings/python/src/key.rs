@@ -1,0 +1,52 @@
+//! What private and public keys share.
+
+use ovalis_keys::{Algorithm, Bare, Inputs, Key, Message, Reader};
+use pyo3::prelude::*;
+
+use crate::convert::{self, Any};
+use crate::curve::curve;
+use crate::error::{Result, invalid};
+
+/// The helpers that are written in Python.
+pub fn pyca(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+    py.import("ovalis._pyca")
+}
+
+/// From the content of a file, or from a key of pyca/cryptography.
+pub fn load(data: &Any, password: Option<&Any>, on: Option<&Any>, bare: Bare) -> Result<Key> {
+    let is_pyca = data.hasattr("private_bytes")? || data.hasattr("public_bytes")?;
+    let exported = is_pyca.then(|| pyca(data.py())?.call_method1("export", (data,))).transpose()?;
+    let file = convert::bytes_or_text(exported.as_ref().unwrap_or(data))?;
+    let mut reader = Reader::new().with_curve(on.map(curve).transpose()?);
+    if let Some(password) = password {
+        reader = reader.with_password(&convert::bytes_or_text(password)?);
+    }
+    Ok(data.py().detach(|| reader.key(&file, bare))?.key)
+}
+
+pub fn key_size(algorithm: &Algorithm) -> usize {
+    match algorithm {
+        &Algorithm::Rsa(bits) => bits,
+        other => other.curve().map_or(0, |curve| curve.field_bits()),
+    }
+}
+
+pub fn message(bytes: &[u8], prehashed: bool) -> Message<'_> {
+    if prehashed { Message::Digest(bytes) } else { Message::Bytes(bytes) }
+}
+
+/// The keyword arguments that both sides of an encryption must give alike.
+pub fn inputs<'a>(
+    [info, label, salt, iv, psk, psk_id]: [Option<&'a [u8]>; 6],
+    key_id: Option<u32>,
+    sender: Option<&'a Key>,
+) -> Result<Inputs<'a>> {
+    if psk.is_some() != psk_id.is_some() {
+        return Err(invalid("give both psk= and psk_id=, or neither"));
+    }
+    let mut inputs = Inputs::default();
+    [inputs.info, inputs.label, inputs.salt, inputs.iv] =
+        [info, label, salt, iv].map(Option::unwrap_or_default);
+    (inputs.psk, inputs.key_id, inputs.sender) = (psk.zip(psk_id), key_id, sender);
+    Ok(inputs)
+}

@@ -1,0 +1,122 @@
+mod batch;
+
+use anyhow::{Context as _, Result, ensure};
+use ovalis::Hash;
+use ovalis_keys::{Bare, Certificate, Diagnosis, Found, Message, Verified, limits};
+use serde_json::json;
+
+use crate::context::Context;
+use crate::input::Input;
+use crate::options::{CurveOption, SignatureOptions};
+use crate::output::Output;
+use crate::report::check_failed;
+
+/// The size up to which a file is read a second time, to diagnose a failure.
+const DIAGNOSED_FILE: usize = 16 << 20;
+
+/// Check a signature, a certificate's signature, or a batch
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ovalis verify --key public.pem --signature message.sig message.txt
+  ovalis verify --key issuer.crt subject.crt
+  ovalis verify --batch signatures.jsonl")]
+pub struct Arguments {
+    /// The message, or without --signature a certificate, or with --batch JSON lines
+    file: Input,
+    /// The public key
+    #[arg(long, required_unless_present = "batch")]
+    key: Option<Input>,
+    /// The signature: DER or raw, as bytes or text
+    #[arg(long, value_name = "SIG")]
+    signature: Option<Input>,
+    /// FILE has a key, a signature and a message on each line
+    #[arg(long, conflicts_with_all = ["signature", "prehashed"])]
+    batch: bool,
+    /// The threads that check a batch [default: one for each core]
+    #[arg(long, value_name = "N", requires = "batch", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    curve: CurveOption,
+    /// FILE is the digest of the message
+    #[arg(long, requires = "signature")]
+    prehashed: bool,
+    #[command(flatten)]
+    options: SignatureOptions,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// Why a check failed, and what would have made it pass.
+type Verdict = Result<Verified, (ovalis_keys::Error, Option<Diagnosis>)>;
+
+pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
+    let curve = arguments.curve.load()?;
+    let key = arguments.key.as_ref().map(|key| context.key(key, curve.as_ref(), Bare::Public));
+    let found = match key.transpose()? {
+        Some(found) if !arguments.batch => found,
+        found => return batch::run(&arguments, context, found, curve),
+    };
+    let verdict = match &arguments.signature {
+        Some(signature) => of_message(&arguments, &found, &signature.read(limits::KEY_FILE)?)?,
+        None => of_certificate(&arguments, &found)?,
+    };
+    match verdict {
+        Ok(verified) => {
+            context.warn_if_legacy(&found.key.algorithm(), verified.hash);
+            if !arguments.json {
+                return arguments.output.text("valid");
+            }
+            arguments.output.json(&json!({ "valid": true, "hash": verified.hash.map(Hash::name) }))
+        }
+        Err((error, diagnosis)) => {
+            if arguments.json {
+                let (error, diagnosis) =
+                    (error.to_string(), diagnosis.as_ref().map(Diagnosis::to_string));
+                arguments
+                    .output
+                    .json(&json!({ "valid": false, "error": error, "diagnosis": diagnosis }))?;
+            }
+            Err(check_failed(explain(&error, diagnosis.as_ref())))
+        }
+    }
+}
+
+fn explain(error: &ovalis_keys::Error, diagnosis: Option<&Diagnosis>) -> String {
+    diagnosis.map_or(error.to_string(), |diagnosis| format!("{error}; it would pass {diagnosis}"))
+}
+
+fn of_message(arguments: &Arguments, found: &Found, signature: &[u8]) -> Result<Verdict> {
+    ensure!(
+        !signature.trim_ascii().starts_with(b"-----BEGIN SSH SIGNATURE"),
+        "unsupported: OpenSSH signatures; `ssh-keygen -Y verify` checks them"
+    );
+    let (key, options) = (found.key.public_key()?, arguments.options.verifying());
+    let diagnose = |message: Message| found.key.diagnose(message, signature, &options);
+    arguments.file.with_message(arguments.prehashed, |message| {
+        let held = message.try_clone();
+        match key.verify(message, signature, &options) {
+            Err(error) if error.is_invalid_signature() => {
+                let file = Some(&arguments.file).filter(|input| input.is_file());
+                let again = || file?.read(DIAGNOSED_FILE).ok();
+                let diagnosis = held.map_or_else(|| diagnose(Message::Bytes(&again()?)), diagnose);
+                Ok(Err((error, diagnosis)))
+            }
+            other => other.map(Ok),
+        }
+    })
+}
+
+fn of_certificate(arguments: &Arguments, issuer: &Found) -> Result<Verdict> {
+    let certificate = arguments.file.parse(Certificate::read)?;
+    ensure!(
+        arguments.options == SignatureOptions::default(),
+        "a certificate says how it was signed; leave out the options for that"
+    );
+    match certificate.verify_signature(issuer) {
+        Err(error) if error.is_invalid_signature() => Ok(Err((error, None))),
+        other => other.map(Ok).with_context(|| arguments.file.to_string()),
+    }
+}

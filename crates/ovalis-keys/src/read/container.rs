@@ -1,0 +1,115 @@
+//! Taking the key out of one container.
+
+use der::Decode;
+use der::asn1::AnyRef;
+use ovalis::Curve;
+
+use super::{Found, Reader};
+use crate::format::blob::Blob;
+use crate::format::{
+    Container, Repairs, card, cose, detect, encrypted, jwk, pkcs1, pkix, sec1, ssh, tlv, x509,
+};
+use crate::{Buffer, Error, Key, Result, scrubbed};
+
+impl Reader {
+    /// The key in a container, decrypted if need be.
+    pub(crate) fn open(&self, blob: &Blob) -> Result<Found> {
+        if is_private(blob) { scrubbed(|| self.take_out(blob)) } else { self.take_out(blob) }
+    }
+
+    fn take_out(&self, blob: &Blob) -> Result<Found> {
+        let container = Container::of(&blob.bytes);
+        let plaintext = match (&blob.encryption, container) {
+            (Some(header), _) => encrypted::decrypt_pem(header, &blob.bytes, || self.ask())?,
+            (None, Some(Container::EncryptedPkcs8)) => {
+                encrypted::decrypt_pkcs8(AnyRef::from_der_partial(&blob.bytes)?.0, || self.ask())?
+            }
+            (None, Some(container)) => {
+                let found = self.decode(container, &blob.bytes)?;
+                return Ok(Found { armor: blob.armor, encrypted: is_encrypted(blob), ..found });
+            }
+            (None, None) => return Err(detect::unusable_der(&blob.bytes)),
+        };
+        // One wrong password in 256 gives sound padding.
+        let inner = Container::of(&plaintext).filter(|&inner| holds_secret(inner, &plaintext));
+        let found = self.decode(inner.ok_or(Error::WrongPassword)?, &plaintext)?;
+        let container = container.unwrap_or(found.container);
+        Ok(Found { container, armor: blob.armor, encrypted: true, ..found })
+    }
+
+    fn ask(&self) -> Result<Buffer> {
+        self.password.as_ref().map_or(Err(Error::NeedsPassword), |source| source())
+    }
+
+    fn decode(&self, container: Container, bytes: &[u8]) -> Result<Found> {
+        let (given, mut repairs, mut scheme) = (self.curve.as_ref(), Repairs::new(), None);
+        let (parts, rest) = match container {
+            Container::SshPublic => (ssh::decode_public(bytes)?, &[][..]),
+            Container::SshPrivate => (ssh::decode_private(bytes, || self.ask())?, &[][..]),
+            Container::Jwk => (jwk::decode(bytes)?, &[][..]),
+            Container::Cose => cose::decode(bytes)?,
+            Container::CardTemplate => {
+                let (template, rest) = tlv::first(bytes)?;
+                (card::decode(template.value, given, &mut repairs)?, rest)
+            }
+            Container::CardCertificate => {
+                let certificate = card::Certificate::parse(bytes)?;
+                scheme = certificate.scheme();
+                (card::decode(certificate.template, given, &mut repairs)?, certificate.rest)
+            }
+            _ => {
+                let (element, rest) = AnyRef::from_der_partial(bytes)?;
+                return ended(decode_der(container, element, given)?.into(), container, rest);
+            }
+        };
+        let key = parts.or_on(given).into_key(&mut repairs)?;
+        repairs.dedup();
+        ended(Found { repairs, scheme, ..key.into() }, container, rest)
+    }
+}
+
+fn decode_der(container: Container, element: AnyRef, given: Option<&Curve>) -> Result<Key> {
+    Ok(match container {
+        Container::Sec1 => Key::Private(sec1::decode(element, None, given)?),
+        Container::Pkcs1 => pkcs1::decode(element)?,
+        Container::Pkcs8 => Key::Private(pkix::decode_private(element, given)?),
+        Container::X509 => {
+            Key::Public(pkix::decode_public(x509::Certificate::parse(element)?.spki, given)?)
+        }
+        _ => Key::Public(pkix::decode_public(element, given)?),
+    })
+}
+
+/// Takes account of the bytes after the container's end.
+fn ended(mut found: Found, container: Container, rest: &[u8]) -> Result<Found> {
+    if Container::of(rest).is_some() {
+        return Err(Error::Ambiguous("it holds several keys; keep one".into()));
+    }
+    found.repairs.extend(match rest {
+        [] => None,
+        [0x90, 0] => Some("the status word 9000 followed"),
+        _ => Some("bytes after the end were ignored"),
+    });
+    Ok(Found { container, ..found })
+}
+
+fn holds_secret(container: Container, bytes: &[u8]) -> bool {
+    matches!(container, Container::Sec1 | Container::Pkcs8)
+        || (container == Container::Pkcs1 && detect::tags(bytes).len() > 2)
+}
+
+pub fn is_private(blob: &Blob) -> bool {
+    is_encrypted(blob)
+        || match Container::of(&blob.bytes) {
+            Some(container) => {
+                holds_secret(container, &blob.bytes) || container == Container::SshPrivate
+            }
+            None => blob.label.contains("PRIVATE"),
+        }
+}
+
+pub fn is_encrypted(blob: &Blob) -> bool {
+    blob.encryption.is_some()
+        || Container::of(&blob.bytes) == Some(Container::EncryptedPkcs8)
+        || (ssh::is_private(&blob.bytes) && ssh::is_encrypted(&blob.bytes))
+}

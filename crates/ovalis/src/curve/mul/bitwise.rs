@@ -1,0 +1,54 @@
+//! Multiplication a bit at a time, with no multiples of the point: the least code and stack.
+
+use zeroize::Zeroizing;
+
+use super::scalar::OddDigits;
+use super::{Entry, GroupLaw, Multiplier};
+use crate::int::{Choice, Modulus, Uint};
+
+/// kP for a secret k and a point of order n. Every digit is 1 or -1, and the sign of `point`
+/// follows it.
+#[inline(always)]
+pub fn mul<L: GroupLaw<K>, const K: usize>(
+    law: &L,
+    sum: &mut L::Point,
+    order: &Modulus,
+    k: &Multiplier,
+    point: &mut Entry<L, K>,
+) {
+    let mut storage = Zeroizing::new([0; _]);
+    let (digits, mut was_negative) = (OddDigits::new(&mut storage, k, order, 1), Choice::NO);
+    for index in (0..digits.count).rev() {
+        let negative = digits.digit(index).negative;
+        law.negate_if(point, negative ^ was_negative);
+        was_negative = negative;
+        law.double(sum, 1);
+        // The bound is that of `window::mul`, for a window of 1. The first sum is neutral.
+        let length = digits.bits - index;
+        match length > 1 && length + 1 < order.bits() {
+            true => law.add_distinct(sum, point),
+            false => law.add(sum, point),
+        }
+        if let (1, Some(factor)) = (length, k.randomizer) {
+            law.randomize(sum, factor);
+        }
+    }
+}
+
+/// The sum of public multiples of points of any order, with scalars below 2^bits (Shamir's trick).
+#[inline(always)]
+pub fn sum_vartime<L: GroupLaw<K>, const K: usize>(
+    law: &L,
+    sum: &mut L::Point,
+    bits: usize,
+    terms: &[(&Uint, &Entry<L, K>)],
+) {
+    for index in (0..bits).rev() {
+        law.double(sum, 1);
+        for (scalar, point) in terms {
+            if scalar.bit(index).is_true_vartime() {
+                law.add_vartime(sum, point);
+            }
+        }
+    }
+}
