@@ -1,0 +1,85 @@
+//! Writes a function for each curve, and the dispatch on the curves that `OVALIS_CURVES` names.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use ovalis_gen::{Entry, entries};
+
+/// Other targets ignore the variable, as they do the library's own settings.
+fn chosen_curves() -> Result<Vec<Entry>, String> {
+    println!("cargo::rerun-if-env-changed=OVALIS_CURVES");
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("none") {
+        return Ok(Vec::new());
+    }
+    let list = env::var_os("OVALIS_CURVES").unwrap_or_default().to_string_lossy().into_owned();
+    let spelling = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let mut chosen: Vec<Entry> = Vec::new();
+    for wanted in list.split([',', ';', ' ', '\t', '\r', '\n']).filter(|name| !name.is_empty()) {
+        let is_wanted = |name: &&str| spelling(name) == spelling(wanted);
+        let entry = entries()
+            .find(|entry| entry.aliases.iter().chain([&entry.name]).any(is_wanted))
+            .ok_or(format!("OVALIS_CURVES: no curve is called {wanted:?}"))?;
+        if chosen.iter().all(|other| other.name != entry.name) {
+            chosen.push(entry);
+        }
+    }
+    Ok(chosen)
+}
+
+fn family(entry: &Entry) -> &'static str {
+    match entry.name {
+        "Ed25519" => "Family::EdDsa(ovalis::eddsa::Algorithm::ED25519)",
+        "Ed448" => "Family::EdDsa(ovalis::eddsa::Algorithm::ED448)",
+        "Curve25519" => "Family::Xdh(ovalis::xdh::Algorithm::X25519)",
+        "Curve448" => "Family::Xdh(ovalis::xdh::Algorithm::X448)",
+        _ if entry.is_weierstrass => "Family::Ec",
+        _ => "Family::PointsOnly",
+    }
+}
+
+/// The argument of `curves!`, in either `any.rs` or `chosen.rs`.
+fn table(curves: &[Entry]) -> String {
+    let row = |entry: &Entry| {
+        let Entry { name, statics, modulus_bits, .. } = entry;
+        let functions: Vec<_> =
+            statics.iter().map(|name| format!("ovalis_curve_{}", name.to_lowercase())).collect();
+        let (id, family, functions) = (&statics[0], family(entry), functions.join(" "));
+        format!("    {id}, c{name:?}, {modulus_bits}, {family}, {functions};\n")
+    };
+    format!("curves! {{\n{}}}\n", curves.iter().map(row).collect::<String>())
+}
+
+/// A macro that runs its body on the curve's own type, if that is one of these.
+fn dispatch<'a>(name: &str, curves: impl Iterator<Item = &'a Entry>) -> String {
+    let arm = |entry: &Entry| {
+        let id = &entry.statics[0];
+        format!("$crate::curve::Id::{id} => {{ let $c = ovalis::catalog::fixed::{id}; $body }}\n")
+    };
+    let arms: String = curves.map(arm).collect();
+    format!(
+        "macro_rules! {name} {{ ($curve:expr, |$c:ident| $body:expr) => {{ match $curve.id {{\n\
+         {arms}#[allow(unreachable_patterns)] _ => Err($crate::status::Status::UnsuitableKey),\n\
+         }} }}; }}\n"
+    )
+}
+
+fn build() -> Result<(), String> {
+    println!("cargo::rustc-check-cfg=cfg(chosen_curves)");
+    let chosen = chosen_curves()?;
+    let source = if chosen.is_empty() {
+        table(&entries().collect::<Vec<_>>())
+    } else {
+        println!("cargo::rustc-cfg=chosen_curves");
+        let with_ec = dispatch("with_ec", chosen.iter().filter(|entry| entry.is_weierstrass));
+        [table(&chosen), dispatch("with_curve", chosen.iter()), with_ec].concat()
+    };
+    let path = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("curves.rs");
+    fs::write(&path, source).map_err(|cause| format!("cannot write {path:?}: {cause}"))
+}
+
+fn main() -> ExitCode {
+    let Err(message) = build() else { return ExitCode::SUCCESS };
+    println!("cargo::error={message}");
+    ExitCode::FAILURE
+}

@@ -1,0 +1,236 @@
+// Mbed TLS's ECDSA and ECDH on Ovalis. Compile it with the configuration of Mbed TLS itself.
+//
+// Keys and nonces are drawn by Mbed TLS's own function, so its deterministic ECDSA stays RFC 6979.
+
+#define MBEDTLS_ALLOW_PRIVATE_ACCESS
+#include <mbedtls/ecdh.h>
+#include <mbedtls/ecdsa.h>
+#include <ovalis.h>
+
+typedef int random_function(void *, unsigned char *, size_t);
+
+// Only the curves that Mbed TLS is configured with are linked.
+static const ovalis_curve *curve_of(const mbedtls_ecp_group *group) {
+    switch (group->id) {
+#ifdef MBEDTLS_ECP_DP_SECP192R1_ENABLED
+    case MBEDTLS_ECP_DP_SECP192R1:
+        return ovalis_curve_secp192r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP224R1_ENABLED
+    case MBEDTLS_ECP_DP_SECP224R1:
+        return ovalis_curve_secp224r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP256R1_ENABLED
+    case MBEDTLS_ECP_DP_SECP256R1:
+        return ovalis_curve_secp256r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP384R1_ENABLED
+    case MBEDTLS_ECP_DP_SECP384R1:
+        return ovalis_curve_secp384r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP521R1_ENABLED
+    case MBEDTLS_ECP_DP_SECP521R1:
+        return ovalis_curve_secp521r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP192K1_ENABLED
+    case MBEDTLS_ECP_DP_SECP192K1:
+        return ovalis_curve_secp192k1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP224K1_ENABLED
+    case MBEDTLS_ECP_DP_SECP224K1:
+        return ovalis_curve_secp224k1();
+#endif
+#ifdef MBEDTLS_ECP_DP_SECP256K1_ENABLED
+    case MBEDTLS_ECP_DP_SECP256K1:
+        return ovalis_curve_secp256k1();
+#endif
+#ifdef MBEDTLS_ECP_DP_BP256R1_ENABLED
+    case MBEDTLS_ECP_DP_BP256R1:
+        return ovalis_curve_brainpool_p256r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_BP384R1_ENABLED
+    case MBEDTLS_ECP_DP_BP384R1:
+        return ovalis_curve_brainpool_p384r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_BP512R1_ENABLED
+    case MBEDTLS_ECP_DP_BP512R1:
+        return ovalis_curve_brainpool_p512r1();
+#endif
+#ifdef MBEDTLS_ECP_DP_CURVE25519_ENABLED
+    case MBEDTLS_ECP_DP_CURVE25519:
+        return ovalis_curve_curve25519();
+#endif
+#ifdef MBEDTLS_ECP_DP_CURVE448_ENABLED
+    case MBEDTLS_ECP_DP_CURVE448:
+        return ovalis_curve_curve448();
+#endif
+    default:
+        return NULL;
+    }
+}
+
+static inline int error_of(ovalis_status status) {
+    switch (status) {
+    case OVALIS_OK:
+        return 0;
+    case OVALIS_INVALID_SIGNATURE:
+        return MBEDTLS_ERR_ECP_VERIFY_FAILED;
+    case OVALIS_INVALID_PRIVATE_KEY:
+    case OVALIS_INVALID_POINT:
+        return MBEDTLS_ERR_ECP_INVALID_KEY;
+    default:
+        return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
+    }
+}
+
+// Curve25519 and Curve448 have little-endian bytes, and points with no y.
+static inline bool is_montgomery(const mbedtls_ecp_group *group) {
+    return mbedtls_ecp_get_type(group) == MBEDTLS_ECP_TYPE_MONTGOMERY;
+}
+
+static inline size_t scalar_len(const mbedtls_ecp_group *group) {
+    return ((is_montgomery(group) ? group->pbits : group->nbits) + 7) / 8;
+}
+
+// Which curves are strong enough is for Mbed TLS's configuration to say.
+static inline int read_private(ovalis_private_key *key, const mbedtls_ecp_group *group,
+                               const mbedtls_mpi *d) {
+    uint8_t bytes[OVALIS_MAX_BYTES];
+    size_t len = scalar_len(group);
+    int ret;
+    if (!curve_of(group))
+        return MBEDTLS_ERR_ECP_FEATURE_UNAVAILABLE;
+    MBEDTLS_MPI_CHK(mbedtls_ecp_check_privkey(group, d));
+    MBEDTLS_MPI_CHK(is_montgomery(group) ? mbedtls_mpi_write_binary_le(d, bytes, len)
+                                         : mbedtls_mpi_write_binary(d, bytes, len));
+    ret = error_of(ovalis_private_key_from_bytes(key, curve_of(group), OVALIS_LEGACY, bytes, len));
+cleanup:
+    ovalis_wipe(bytes, sizeof bytes);
+    return ret;
+}
+
+static inline int read_public(ovalis_public_key *key, const mbedtls_ecp_group *group,
+                              const mbedtls_ecp_point *q) {
+    uint8_t bytes[OVALIS_MAX_POINT_BYTES];
+    size_t len;
+    if (!curve_of(group))
+        return MBEDTLS_ERR_ECP_FEATURE_UNAVAILABLE;
+    // Writing a point drops its signs and its Z.
+    if (mbedtls_mpi_cmp_int(&q->X, 0) < 0 || mbedtls_mpi_cmp_int(&q->Y, 0) < 0 ||
+        mbedtls_mpi_cmp_int(&q->Z, 1) != 0 ||
+        mbedtls_ecp_point_write_binary(group, q, MBEDTLS_ECP_PF_UNCOMPRESSED, &len, bytes,
+                                       sizeof bytes))
+        return MBEDTLS_ERR_ECP_INVALID_KEY;
+#ifdef MBEDTLS_ECP_MONTGOMERY_ENABLED
+    if (is_montgomery(group))
+        return error_of(ovalis_public_key_from_bytes(key, curve_of(group), bytes, len));
+#endif
+    return error_of(ovalis_public_key_from_sec1_uncompressed(key, curve_of(group), bytes, len));
+}
+
+static inline int generate(const mbedtls_ecp_group *group, mbedtls_mpi *d, mbedtls_ecp_point *q,
+                           random_function *random, void *context) {
+    ovalis_private_key key;
+    ovalis_public_key public_key;
+    uint8_t bytes[OVALIS_MAX_POINT_BYTES];
+    size_t len;
+    int ret;
+    MBEDTLS_MPI_CHK(mbedtls_ecp_gen_privkey(group, d, random, context));
+    MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    MBEDTLS_MPI_CHK(error_of(ovalis_public_key_from_private_key(&public_key, &key)));
+    MBEDTLS_MPI_CHK(
+        error_of(ovalis_public_key_to_bytes(&public_key, 0, bytes, sizeof bytes, &len)));
+    ret = mbedtls_ecp_point_read_binary(group, q, bytes, len);
+cleanup:
+    ovalis_private_key_wipe(&key);
+    return ret;
+}
+
+#if defined(MBEDTLS_ECDH_C) && defined(MBEDTLS_ECDH_GEN_PUBLIC_ALT)
+int mbedtls_ecdh_gen_public(mbedtls_ecp_group *group, mbedtls_mpi *d, mbedtls_ecp_point *q,
+                            random_function *random, void *context) {
+    return generate(group, d, q, random, context);
+}
+#endif
+
+#if defined(MBEDTLS_ECDH_C) && defined(MBEDTLS_ECDH_COMPUTE_SHARED_ALT)
+int mbedtls_ecdh_compute_shared(mbedtls_ecp_group *group, mbedtls_mpi *z,
+                                const mbedtls_ecp_point *q, const mbedtls_mpi *d,
+                                random_function *random, void *context) {
+    ovalis_private_key key;
+    ovalis_public_key peer;
+    uint8_t secret[OVALIS_MAX_BYTES];
+    size_t len;
+    int ret;
+    (void)random;
+    (void)context;
+    MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    MBEDTLS_MPI_CHK(read_public(&peer, group, q));
+    MBEDTLS_MPI_CHK(error_of(ovalis_derive(&key, &peer, secret, sizeof secret, &len)));
+    ret = is_montgomery(group) ? mbedtls_mpi_read_binary_le(z, secret, len)
+                               : mbedtls_mpi_read_binary(z, secret, len);
+cleanup:
+    ovalis_private_key_wipe(&key);
+    ovalis_wipe(secret, sizeof secret);
+    return ret;
+}
+#endif
+
+#if defined(MBEDTLS_ECDSA_C) && defined(MBEDTLS_ECDSA_GENKEY_ALT)
+int mbedtls_ecdsa_genkey(mbedtls_ecdsa_context *pair, mbedtls_ecp_group_id id,
+                         random_function *random, void *context) {
+    int ret = mbedtls_ecp_group_load(&pair->grp, id);
+    return ret ? ret : generate(&pair->grp, &pair->d, &pair->Q, random, context);
+}
+#endif
+
+#if defined(MBEDTLS_ECDSA_C) && defined(MBEDTLS_ECDSA_SIGN_ALT)
+int mbedtls_ecdsa_sign(mbedtls_ecp_group *group, mbedtls_mpi *r, mbedtls_mpi *s,
+                       const mbedtls_mpi *d, const unsigned char *digest, size_t digest_len,
+                       random_function *random, void *context) {
+    ovalis_private_key key;
+    ovalis_status status = OVALIS_INVALID_SIGNATURE;
+    mbedtls_mpi nonce;
+    uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES];
+    size_t len = scalar_len(group), raw_len;
+    int ret;
+    if (is_montgomery(group))
+        return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
+    mbedtls_mpi_init(&nonce);
+    MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    // A nonce that makes r or s zero is drawn again.
+    for (int tries = 0; status == OVALIS_INVALID_SIGNATURE; tries++) {
+        MBEDTLS_MPI_CHK(tries < 10 ? 0 : MBEDTLS_ERR_ECP_RANDOM_FAILED);
+        MBEDTLS_MPI_CHK(mbedtls_ecp_gen_privkey(group, &nonce, random, context));
+        MBEDTLS_MPI_CHK(mbedtls_mpi_write_binary(&nonce, k, len));
+        status = ovalis_hazmat_sign_with_k(&key, ovalis_signature_raw(), k, len, digest, digest_len,
+                                           raw, sizeof raw, &raw_len);
+    }
+    MBEDTLS_MPI_CHK(error_of(status));
+    MBEDTLS_MPI_CHK(mbedtls_mpi_read_binary(r, raw, len));
+    ret = mbedtls_mpi_read_binary(s, raw + len, len);
+cleanup:
+    ovalis_private_key_wipe(&key);
+    ovalis_wipe(k, sizeof k);
+    mbedtls_mpi_free(&nonce);
+    return ret;
+}
+#endif
+
+#if defined(MBEDTLS_ECDSA_C) && defined(MBEDTLS_ECDSA_VERIFY_ALT)
+int mbedtls_ecdsa_verify(mbedtls_ecp_group *group, const unsigned char *digest, size_t digest_len,
+                         const mbedtls_ecp_point *q, const mbedtls_mpi *r, const mbedtls_mpi *s) {
+    ovalis_public_key key;
+    uint8_t raw[OVALIS_MAX_SIGNATURE_BYTES];
+    size_t len = scalar_len(group);
+    int ret = is_montgomery(group) ? MBEDTLS_ERR_ECP_BAD_INPUT_DATA : read_public(&key, group, q);
+    if (ret)
+        return ret;
+    // Writing a number drops its sign.
+    if (mbedtls_mpi_cmp_int(r, 0) < 0 || mbedtls_mpi_cmp_int(s, 0) < 0 ||
+        mbedtls_mpi_write_binary(r, raw, len) || mbedtls_mpi_write_binary(s, raw + len, len))
+        return MBEDTLS_ERR_ECP_VERIFY_FAILED;
+    return error_of(
+        ovalis_verify_prehashed(&key, ovalis_signature_raw(), 0, digest, digest_len, raw, 2 * len));
+}
+#endif

@@ -1,0 +1,95 @@
+//! Every curve, behind a trait object. The linker keeps those that the program names.
+
+use core::ffi::{CStr, c_char};
+use core::mem::MaybeUninit;
+
+use ovalis::CurveRef;
+use ovalis::curve::{Domain, Group, Prepared};
+use ovalis::int::MAX_FIELD_BITS;
+
+use super::Family;
+use crate::arguments::{self, give};
+use crate::guard::guard;
+use crate::status::Status;
+
+pub type SharedGroup = &'static (dyn Group + Send + Sync);
+
+/// A curve. Those of the catalogue are at the end of this header.
+#[derive(Clone, Copy)]
+pub struct Curve {
+    pub(crate) name: Option<&'static CStr>,
+    pub(crate) handle: Prepared<'static, SharedGroup>,
+    pub(crate) family: Family,
+}
+
+impl Curve {
+    pub fn family(&self) -> Family {
+        self.family
+    }
+
+    pub fn domain(&self) -> &Domain {
+        self.handle.domain()
+    }
+
+    /// It links every curve.
+    pub fn in_catalog(domain: &Domain) -> Option<&'static Self> {
+        CATALOG.iter().flatten().copied().find(|curve| curve.domain() == domain)
+    }
+}
+
+macro_rules! with_curve {
+    ($curve:expr, |$c:ident| $body:expr) => {{
+        let $c = $curve.handle;
+        $body
+    }};
+}
+
+macro_rules! with_ec {
+    ($curve:expr, |$c:ident| $body:expr) => {
+        match $curve.family() {
+            $crate::curve::Family::Ec => with_curve!($curve, |$c| $body),
+            _ => Err($crate::status::Status::UnsuitableKey),
+        }
+    };
+}
+
+macro_rules! curves {
+    ($($id:ident, $name:literal, $bits:literal, $family:expr, $($function:ident)*;)*) => {
+        $(
+            static $id: Curve = Curve {
+                name: Some($name),
+                handle: Prepared::unprepared(&ovalis::catalog::$id),
+                family: $family,
+            };
+
+            $(
+                #[unsafe(no_mangle)]
+                extern "C" fn $function() -> &'static Curve {
+                    &$id
+                }
+            )*
+        )*
+
+        /// A curve that is wider than `OVALIS_MAX_BITS` would not link.
+        static CATALOG: &[Option<&Curve>] =
+            &[$(if $bits <= MAX_FIELD_BITS { Some(&$id) } else { None }),*];
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/curves.rs"));
+
+/// Finds a curve by its name, alias or dotted OID, in any common spelling. It links every curve.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_named(
+    curve: Option<&mut MaybeUninit<*const Curve>>,
+    name: *const c_char,
+) -> Status {
+    guard(|| {
+        give(curve, || {
+            // SAFETY: the contract.
+            let found = ovalis::Curve::named(unsafe { arguments::name(name)? })?;
+            Curve::in_catalog(&found).ok_or(Status::UnknownName)
+        })
+    })
+}

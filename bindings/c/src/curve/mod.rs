@@ -1,0 +1,74 @@
+//! Curves. There are two builds, and each defines `Curve` and two macros that run a body on its
+//! `CurveRef`: `with_curve!` for every curve, and `with_ec!` for those of [`Family::Ec`].
+//!
+//! In `any`, a curve is a trait object. In `chosen` it is one of the few types that `OVALIS_CURVES`
+//! names, so the optimiser drops what a Rust program on `catalog::fixed` would not have.
+
+#[cfg(not(chosen_curves))]
+#[macro_use]
+mod any;
+#[cfg(chosen_curves)]
+#[macro_use]
+mod chosen;
+#[cfg(not(chosen_curves))]
+mod coprocessor;
+#[cfg(not(chosen_curves))]
+pub mod run_time;
+
+use core::ffi::{CStr, c_char};
+
+#[cfg(not(chosen_curves))]
+pub use any::Curve;
+#[cfg(chosen_curves)]
+pub use chosen::{Curve, Id};
+use ovalis::{eddsa, xdh};
+
+use crate::arguments::{Output, required};
+use crate::guard::guard;
+use crate::status::Status;
+
+/// What a key on a curve is.
+#[derive(Clone, Copy)]
+pub enum Family {
+    /// A scalar, for ECDSA and ECDH.
+    Ec,
+    EdDsa(eddsa::Algorithm),
+    Xdh(xdh::Algorithm),
+    /// An Edwards or Montgomery curve for which no standard defines keys.
+    PointsOnly,
+}
+
+/// The name, or NULL for a curve that is not in the catalogue.
+#[unsafe(no_mangle)]
+pub extern "C" fn ovalis_curve_name(curve: Option<&Curve>) -> *const c_char {
+    curve.and_then(|curve| curve.name).map_or(core::ptr::null(), CStr::as_ptr)
+}
+
+/// The size of a field element, or 0 for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn ovalis_curve_field_bits(curve: Option<&Curve>) -> usize {
+    curve.map_or(0, |curve| curve.domain().field_bits())
+}
+
+/// The logarithm to base 2 of the cost of the best known attack, or 0 for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn ovalis_curve_strength(curve: Option<&Curve>) -> u32 {
+    curve.map_or(0, |curve| curve.domain().strength())
+}
+
+/// The generator's order.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_order(
+    curve: Option<&Curve>,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let out = unsafe { Output::new(out, out_size, out_len)? };
+        let domain = required(curve)?.domain();
+        out.put(&domain.parameters().order.to_be_bytes(domain.scalar_bytes()))
+    })
+}

@@ -1,0 +1,136 @@
+//! Curves that live in the caller's storage.
+
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
+
+use ovalis::CurveRef;
+use ovalis::curve::{CustomCurve, Explicit, Form, Prepared};
+
+use super::any::SharedGroup;
+use super::{Curve, Family};
+use crate::arguments::{self, Bytes, give, required, versioned};
+use crate::flags::{Flags, OVALIS_BINARY, OVALIS_SMALL_TABLE};
+use crate::guard::guard;
+use crate::status::{Result, Status};
+
+/// Enough storage for any curve, but for the table of `ovalis_curve_prepare`.
+pub const OVALIS_CURVE_STORAGE_BYTES: usize = 4096;
+
+/// The numbers of a curve, with any number of leading zeros. The cofactor is computed.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Parameters {
+    /// `sizeof(ovalis_parameters)`.
+    pub size: usize,
+    /// The field's prime, or its polynomial with the coefficient of x^i at bit i.
+    pub modulus: Bytes,
+    pub a: Bytes,
+    pub b: Bytes,
+    /// A SEC 1 point.
+    pub generator: Bytes,
+    /// The generator's order, a prime.
+    pub order: Bytes,
+}
+
+/// Room for a curve, and for the arithmetic that it refers to.
+pub struct Room<T: 'static>(&'static mut (MaybeUninit<Curve>, MaybeUninit<T>));
+
+impl<T> Room<T> {
+    /// # Safety
+    /// As for [`arguments::storage`].
+    pub unsafe fn new(storage: (*mut c_void, usize, *mut usize)) -> Result<Self> {
+        const { assert!(size_of::<(Curve, T)>() + 32 <= OVALIS_CURVE_STORAGE_BYTES) };
+        // SAFETY: the caller's promise. Both fields may hold anything.
+        unsafe { Ok(Self(arguments::storage(storage, 0)?.0.assume_init_mut())) }
+    }
+
+    /// A curve with no name.
+    pub fn hold(self, value: T, group: fn(&'static T) -> SharedGroup) -> &'static mut Curve {
+        let (curve, place) = self.0;
+        let group = group(place.write(value));
+        let family = match group.domain().parameters().form {
+            Form::Weierstrass | Form::Binary => Family::Ec,
+            _ => Family::PointsOnly,
+        };
+        curve.write(Curve { name: None, handle: Prepared::unprepared(group), family })
+    }
+}
+
+impl Room<CustomCurve> {
+    pub fn checked(self, explicit: &Explicit) -> Result<&'static Curve> {
+        // Firmware is not to link the whole catalogue for this.
+        if !cfg!(target_os = "none")
+            && let Some(known) = ovalis::catalog::all().find(|c| explicit.describes(c.group()))
+            && let Some(known) = Curve::in_catalog(&known)
+        {
+            return Ok(known);
+        }
+        Ok(self.hold(CustomCurve::new(explicit)?, CustomCurve::group))
+    }
+}
+
+/// Checks parameters, and makes their curve in `storage`. On a host, those of a curve in the
+/// catalogue give that one. Flags: `OVALIS_BINARY`.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_from_parameters(
+    curve: Option<&mut MaybeUninit<*const Curve>>,
+    parameters: *const Parameters,
+    flags: u32,
+    storage: *mut c_void,
+    storage_size: usize,
+    storage_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        give(curve, || unsafe {
+            let Parameters { modulus, a, b, generator, order, .. } = versioned(parameters)?;
+            let is_binary = Flags::new(flags, OVALIS_BINARY)?.has(OVALIS_BINARY);
+            let explicit = Explicit {
+                form: if is_binary { Form::Binary } else { Form::Weierstrass },
+                modulus: modulus.get()?,
+                a: a.get()?,
+                b: b.get()?,
+                generator: generator.get()?,
+                order: order.get()?,
+                cofactor: None,
+            };
+            Room::new((storage, storage_size, storage_len))?.checked(&explicit)
+        })
+    })
+}
+
+/// Makes in `storage` the same curve as `base`, with multiples of its generator. That speeds up
+/// keys and signatures on a curve that has none built in. Flags: `OVALIS_SMALL_TABLE`.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_prepare(
+    curve: Option<&mut MaybeUninit<*const Curve>>,
+    base: Option<&'static Curve>,
+    flags: u32,
+    storage: *mut c_void,
+    storage_size: usize,
+    storage_len: *mut usize,
+) -> Status {
+    guard(|| {
+        give(curve, || {
+            let (base, geometry) =
+                (required(base)?, Flags::new(flags, OVALIS_SMALL_TABLE)?.geometry());
+            let (group, storage) = (base.handle.group(), (storage, storage_size, storage_len));
+            check_apart(base, storage)?;
+            // SAFETY: the contract.
+            let (place, table) = unsafe { arguments::storage(storage, geometry.words(group))? };
+            Ok(place.write(Curve { handle: group.prepare(table, geometry)?, ..*base }))
+        })
+    })
+}
+
+/// Making a curve in the storage of the one that it is made from would destroy both.
+pub fn check_apart(base: &Curve, (start, size, _): (*mut c_void, usize, *mut usize)) -> Result {
+    let is_inside = |address: usize| address.wrapping_sub(start.addr()) < size;
+    let parts = [(&raw const *base).addr(), (&raw const *base.domain()).addr()];
+    if !start.is_null() && parts.into_iter().any(is_inside) {
+        return Err(Status::InvalidParameter);
+    }
+    Ok(())
+}

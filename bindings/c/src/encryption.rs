@@ -1,0 +1,162 @@
+//! Encrypting and decrypting, in any scheme.
+
+use ovalis::{DecryptionKey, EncryptionKey, Policy};
+use zeroize::Zeroize;
+
+use crate::arguments::{Bytes, Output, input, required, versioned};
+use crate::curve::Curve;
+use crate::flags::{Flags, OVALIS_LEGACY};
+use crate::guard::guard;
+use crate::object::Object;
+use crate::private_key::PrivateKey;
+use crate::public_key::PublicKey;
+use crate::random::{self, Random};
+use crate::status::{Result, Status};
+
+/// An ECIES dialect or an HPKE suite. They are at the end of this header.
+pub struct Scheme(pub(crate) &'static (dyn Method + Sync));
+
+/// It is a trait object so that a program links only the schemes that it names.
+pub trait Method {
+    fn encrypted_len(&self, job: &Job, key: &dyn EncryptionKey, len: usize) -> Result<usize>;
+
+    /// Fills all of `out`.
+    fn encrypt(
+        &self,
+        job: &Job,
+        key: &dyn EncryptionKey,
+        rng: &mut Random,
+        plaintext: &[u8],
+        out: &mut [u8],
+    ) -> Result;
+
+    /// Gives the plaintext, within the message.
+    fn decrypt<'m>(
+        &self,
+        job: &Job,
+        key: &dyn DecryptionKey,
+        message: &'m mut [u8],
+    ) -> Result<&'m mut [u8]>;
+}
+
+/// What both sides must agree on beside the scheme. One that the scheme has no use for is an error.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Inputs {
+    /// `sizeof(ovalis_inputs)`.
+    pub size: usize,
+    /// Extra input to the KDF.
+    pub info: Bytes,
+    /// Extra input to the tag: ECIES's label, or HPKE's associated data.
+    pub label: Bytes,
+    /// For an ECIES dialect whose KDF takes one.
+    pub salt: Bytes,
+    /// For an ECIES dialect whose IV is agreed beforehand. Empty stands for zeros.
+    pub iv: Bytes,
+    /// Tink's key id, or NULL.
+    pub key_id: *const u32,
+    /// HPKE's pre-shared key, of at least 32 bytes.
+    pub psk: Bytes,
+    /// Its id.
+    pub psk_id: Bytes,
+}
+
+/// The inputs once they are checked, with what the key adds.
+pub struct Job<'a> {
+    pub curve: &'a Curve,
+    pub policy: Policy,
+    /// Info, label, salt, IV, pre-shared key and its id.
+    pub parts: [&'a [u8]; 6],
+    pub key_id: Option<u32>,
+}
+
+impl<'a> Job<'a> {
+    /// # Safety
+    /// The contract.
+    unsafe fn new(
+        curve: &'a Curve,
+        policy: Policy,
+        inputs: *const Inputs,
+        out: &Output,
+    ) -> Result<Self> {
+        let mut job = Self { curve, policy, parts: [&[]; _], key_id: None };
+        if !inputs.is_null() {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let Inputs { info, label, salt, iv, key_id, psk, psk_id, .. } = versioned(inputs)?;
+                for (part, bytes) in job.parts.iter_mut().zip([info, label, salt, iv, psk, psk_id])
+                {
+                    *part = apart(bytes.get()?, out)?;
+                }
+                job.key_id = key_id.as_ref().copied();
+            }
+        }
+        Ok(job)
+    }
+}
+
+fn apart<'a>(bytes: &'a [u8], out: &Output) -> Result<&'a [u8]> {
+    if out.overlaps(bytes) { Err(Status::InvalidParameter) } else { Ok(bytes) }
+}
+
+/// Encrypts to a key on a Weierstrass curve, Curve25519 or Curve448. `inputs` may be NULL. `out`
+/// may overlap neither them nor the plaintext. Flags: `OVALIS_LEGACY`.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_encrypt(
+    key: Option<&PublicKey>,
+    scheme: Option<&Scheme>,
+    inputs: *const Inputs,
+    flags: u32,
+    random: Option<&Random>,
+    plaintext: *const u8,
+    plaintext_len: usize,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the contract, and nothing that is read overlaps the output.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        let (key, Scheme(method)) = (required(key)?, required(scheme)?);
+        let job = Job::new(key.curve()?, Flags::new(flags, OVALIS_LEGACY)?.policy(), inputs, &out)?;
+        let (key, plaintext) =
+            (key.for_encryption()?, apart(input(plaintext, plaintext_len)?, &out)?);
+        let message = out.work(method.encrypted_len(&job, key, plaintext.len())?, None)?;
+        let rng = &mut random::source(random)?;
+        method.encrypt(&job, key, rng, plaintext, message).inspect_err(|_| message.zeroize())?;
+        out.report(message.len());
+        Ok(())
+    })
+}
+
+/// Decrypts, however weak the scheme. `inputs` may be NULL. `out` needs room for the whole message,
+/// and may be the message. It is given no plaintext unless the tag is right.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_decrypt(
+    key: Option<&PrivateKey>,
+    scheme: Option<&Scheme>,
+    inputs: *const Inputs,
+    message: *const u8,
+    message_len: usize,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the contract. The message is read only to be copied, and no input overlaps the output.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        let (key, Scheme(method)) = (required(key)?, required(scheme)?);
+        let job = Job::new(key.curve()?, Policy::Legacy, inputs, &out)?;
+        let key = key.for_decryption()?;
+        let work = out.work(input(message, message_len)?.len(), Some(message))?;
+        let plaintext = method.decrypt(&job, key, work)?;
+        let (address, len) = (plaintext.as_ptr().addr(), plaintext.len());
+        let start = work.as_mut_ptr();
+        core::ptr::copy(start.with_addr(address), start, len);
+        work.iter_mut().skip(len).for_each(Zeroize::zeroize);
+        out.report(len);
+        Ok(())
+    })
+}

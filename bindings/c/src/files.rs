@@ -1,0 +1,219 @@
+//! Keys and curves in every format that the command reads and writes. It needs a heap.
+
+use core::ffi::{c_char, c_void};
+use core::mem::MaybeUninit;
+
+use ovalis::curve::{Explicit, SubgroupPoint};
+use ovalis::int::{MAX_BYTES, Uint};
+use ovalis::{CurveRef, eddsa, xdh};
+use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader};
+
+use crate::arguments::{self, Output, give, input, required};
+use crate::curve::Curve;
+use crate::curve::run_time::Room;
+use crate::flags::{Flags, OVALIS_COMPRESSED, OVALIS_EXPLICIT, OVALIS_LEGACY};
+use crate::guard::guard;
+use crate::last_error::note;
+use crate::object::{Object, Place};
+use crate::private_key::PrivateKey;
+use crate::public_key::PublicKey;
+use crate::status::{Result, Status};
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            Error::Library(error) => Self::of(error),
+            Error::NeedsCurve(_) => Self::NeedsCurve,
+            Error::NeedsPassword | Error::WrongPassword => Self::Password,
+            Error::Unsupported(_) | Error::UnknownCurve { .. } => Self::Unsupported,
+            _ => Self::InvalidInput,
+        };
+        note(status, error)
+    }
+}
+
+fn reader(curve: Option<&'static Curve>) -> Reader {
+    Reader::new().with_curve(curve.map(|curve| ovalis::Curve::from_static(curve.handle.group())))
+}
+
+fn algorithm(curve: &'static Curve) -> Algorithm {
+    Algorithm::on(ovalis::Curve::from_static(curve.handle.group()))
+}
+
+/// The curve to put a key on. The reader has checked it against one that was given.
+fn curve_for(algorithm: &Algorithm, given: Option<&'static Curve>) -> Result<&'static Curve> {
+    let found =
+        algorithm.curve().ok_or_else(|| note(Status::Unsupported, "unsupported: RSA in C"))?;
+    given.or_else(|| Curve::in_catalog(found)).ok_or(Status::NeedsCurve)
+}
+
+/// # Safety
+/// As for [`arguments::name`].
+unsafe fn encoding(format: *const c_char, flags: u32) -> Result<Encoding> {
+    // SAFETY: the caller's promise.
+    let name = unsafe { arguments::name(format)? };
+    let found = Format::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let mut encoding = Encoding::new(found.ok_or(Status::UnknownName)?.1);
+    let flags = Flags::new(flags, OVALIS_COMPRESSED | OVALIS_EXPLICIT)?;
+    encoding.compressed = flags.has(OVALIS_COMPRESSED);
+    encoding.explicit = flags.has(OVALIS_EXPLICIT);
+    Ok(encoding)
+}
+
+/// A writer fails only if the format does not fit the key or the options.
+fn misfit(error: Error) -> Status {
+    match error {
+        Error::Library(error) => error.into(),
+        other => note(Status::InvalidParameter, other),
+    }
+}
+
+/// Reads a key in any format that the command reads. `curve` may be NULL if the key names one of
+/// the catalogue. An empty password is none. Flags: `OVALIS_LEGACY`. Hosts only.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_private_key_load(
+    key: *mut PrivateKey,
+    curve: Option<&'static Curve>,
+    flags: u32,
+    data: *const u8,
+    data_len: usize,
+    password: *const u8,
+    password_len: usize,
+) -> Status {
+    // SAFETY: the contract.
+    guard(|| unsafe {
+        Place::new(key)?.fill(|key| {
+            let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
+            let reader = match input(password, password_len)? {
+                [] => reader(curve),
+                password => reader(curve).with_password(password),
+            };
+            let found = reader.private_key(input(data, data_len)?)?;
+            key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?)
+        })
+    })
+}
+
+/// The same for a public key, a certificate, or a private key's public half. Hosts only.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_load(
+    key: *mut PublicKey,
+    curve: Option<&'static Curve>,
+    data: *const u8,
+    data_len: usize,
+) -> Status {
+    // SAFETY: the contract.
+    guard(|| unsafe {
+        Place::new(key)?.fill(|key| {
+            let found = reader(curve).public_key(input(data, data_len)?)?;
+            key.decode(curve_for(&found.algorithm(), curve)?, &found.to_bytes(false)?)
+        })
+    })
+}
+
+/// Makes in `storage` the curve of a parameter file, a key or a certificate. Hosts only.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_load(
+    curve: Option<&mut MaybeUninit<*const Curve>>,
+    data: *const u8,
+    data_len: usize,
+    storage: *mut c_void,
+    storage_size: usize,
+    storage_len: *mut usize,
+) -> Status {
+    guard(|| {
+        give(curve, || {
+            // SAFETY: the contract.
+            let found = keys::curves::read(unsafe { input(data, data_len)? })?;
+            // SAFETY: the contract.
+            let room = unsafe { Room::new((storage, storage_size, storage_len))? };
+            let (numbers, bytes) = (found.parameters(), |value: Uint| value.to_be_bytes(MAX_BYTES));
+            room.checked(&Explicit {
+                form: numbers.form,
+                modulus: &bytes(numbers.modulus),
+                a: &bytes(numbers.a),
+                b: &bytes(numbers.b),
+                generator: &SubgroupPoint::generator(&found).to_sec1(),
+                order: &bytes(numbers.order),
+                cofactor: None,
+            })
+        })
+    })
+}
+
+/// Writes a key in one of the command's formats, such as "pem", "der", "jwk" or "ssh". Text has no
+/// final zero. An empty password is none. Flags: `OVALIS_COMPRESSED`, `OVALIS_EXPLICIT`. Hosts only.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_private_key_encode(
+    key: Option<&PrivateKey>,
+    format: *const c_char,
+    flags: u32,
+    password: *const u8,
+    password_len: usize,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (out, mut encoding, password) = unsafe {
+            let out = Output::new(out, out_size, out_len)?;
+            (out, encoding(format, flags)?, input(password, password_len)?)
+        };
+        encoding.password = (!password.is_empty()).then(|| password.to_vec().into());
+        let key = required(key)?;
+        let key = key.with_bytes(|bytes| {
+            Ok(match algorithm(key.curve()?) {
+                Algorithm::EdDsa(kind) => {
+                    keys::PrivateKey::EdDsa(eddsa::SecretKey::from_bytes(kind, bytes)?)
+                }
+                Algorithm::Xdh(kind) => {
+                    keys::PrivateKey::Xdh(xdh::SecretKey::from_bytes(kind, bytes)?)
+                }
+                Algorithm::Ec(curve) => {
+                    keys::PrivateKey::Ec(ovalis::SecretKey::from_bytes(curve, bytes)?)
+                }
+                _ => return Err(Status::Internal),
+            })
+        })?;
+        out.put(&key.encode(&encoding).map_err(misfit)?)
+    })
+}
+
+/// The same for a public key. Hosts only.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_encode(
+    key: Option<&PublicKey>,
+    format: *const c_char,
+    flags: u32,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (out, encoding) =
+            unsafe { (Output::new(out, out_size, out_len)?, encoding(format, flags)?) };
+        let key = required(key)?;
+        let key = key.with_bytes(Flags::new(0, 0)?, |bytes| {
+            Ok(match algorithm(key.curve()?) {
+                Algorithm::EdDsa(kind) => {
+                    keys::PublicKey::EdDsa(eddsa::PublicKey::from_bytes(kind, bytes)?)
+                }
+                Algorithm::Xdh(kind) => {
+                    keys::PublicKey::Xdh(xdh::PublicKey::from_bytes(kind, bytes)?)
+                }
+                Algorithm::Ec(curve) => {
+                    keys::PublicKey::Ec(ovalis::PublicKey::from_sec1(curve, bytes)?)
+                }
+                _ => return Err(Status::Internal),
+            })
+        })?;
+        out.put(&key.encode(&encoding).map_err(misfit)?)
+    })
+}

@@ -1,0 +1,44 @@
+//! The flags. No two share a bit, so one in the wrong place is noticed.
+
+use ovalis::Policy;
+use ovalis::curve::Geometry;
+
+use crate::status::{Result, Status};
+
+/// Allows less than 112 bits of strength, SHA-1 and triple DES for new data.
+pub const OVALIS_LEGACY: u32 = 0x01;
+/// Writes a SEC 1 point as `02 || x` or `03 || x`.
+pub const OVALIS_COMPRESSED: u32 = 0x02;
+/// Signs by plain RFC 6979. One scalar that signs one message on two curves of the same order,
+/// such as brainpoolP256r1 and brainpoolP256t1, can then be computed from the signatures.
+pub const OVALIS_DETERMINISTIC: u32 = 0x04;
+/// Makes, or requires, an ECDSA signature whose s is below n/2.
+pub const OVALIS_LOW_S: u32 = 0x08;
+/// The curve is y^2 + xy = x^3 + ax^2 + b over GF(2^m), and not y^2 = x^3 + ax + b over GF(p).
+pub const OVALIS_BINARY: u32 = 0x10;
+/// A table of 2.5 KiB at 256 bits, and not the faster one of 86 KiB.
+pub const OVALIS_SMALL_TABLE: u32 = 0x20;
+/// Writes a curve as its numbers, even if it has an OID.
+#[cfg(not(target_os = "none"))]
+pub const OVALIS_EXPLICIT: u32 = 0x40;
+
+#[derive(Clone, Copy)]
+pub struct Flags(u32);
+
+impl Flags {
+    pub fn new(given: u32, allowed: u32) -> Result<Self> {
+        (given & !allowed == 0).then_some(Self(given)).ok_or(Status::InvalidParameter)
+    }
+
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    pub fn policy(self) -> Policy {
+        if self.has(OVALIS_LEGACY) { Policy::Legacy } else { Policy::Modern }
+    }
+
+    pub fn geometry(self) -> Geometry {
+        if self.has(OVALIS_SMALL_TABLE) { Geometry::SMALL } else { Geometry::FAST }
+    }
+}

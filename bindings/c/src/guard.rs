@@ -1,0 +1,50 @@
+//! What surrounds every call: no panic crosses into C.
+
+use crate::status::{Result, Status};
+
+/// Runs the call, and wipes the stack on which it moved keys about.
+#[cfg(not(target_os = "none"))]
+pub fn guard(call: impl FnOnce() -> Result) -> Status {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    #[inline(never)]
+    fn in_own_frame(call: impl FnOnce() -> Result) -> Result {
+        catch_unwind(AssertUnwindSafe(call)).unwrap_or(Err(Status::Internal))
+    }
+
+    #[inline(never)]
+    fn wipe_stack() {
+        let zeros = [0u8; 16 * 1024];
+        zeroize::optimization_barrier(&zeros);
+    }
+
+    let status = in_own_frame(call).err().unwrap_or(Status::Ok);
+    crate::last_error::settle(status);
+    wipe_stack();
+    status
+}
+
+/// Runs the call. A bare-metal stack may be too small to wipe.
+#[cfg(target_os = "none")]
+#[inline(always)]
+pub fn guard(call: impl FnOnce() -> Result) -> Status {
+    call().err().unwrap_or(Status::Ok)
+}
+
+/// No input leads here. A bug that does goes to the firmware's fault handler.
+#[cfg(target_os = "none")]
+#[panic_handler]
+fn trap(_: &core::panic::PanicInfo) -> ! {
+    loop {
+        // SAFETY: an undefined instruction only raises an exception.
+        #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+        unsafe {
+            core::arch::asm!(core::cfg_select! { target_arch = "arm" => "udf #0", _ => "unimp" });
+        }
+    }
+}
+
+#[test]
+fn a_panic_becomes_a_status() {
+    assert_eq!(guard(|| panic!("planted")), Status::Internal);
+}

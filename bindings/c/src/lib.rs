@@ -1,0 +1,47 @@
+//! The C interface. Comments on public items go into `include/ovalis.h`, and use its names.
+//!
+//! Every exported function trusts its caller for *the contract* at the top of that header: a
+//! pointer is null or valid for its length, and curves and tables outlive what is made on them.
+
+#![cfg_attr(target_os = "none", no_std)]
+// With some choices of curves a whole family of schemes is unreachable.
+#![cfg_attr(chosen_curves, allow(unused))]
+
+// Each module depends only on those above it.
+mod status;
+
+#[cfg(not(target_os = "none"))]
+mod last_error;
+
+mod arguments;
+mod flags;
+mod guard;
+
+#[macro_use]
+mod curve;
+
+mod hash;
+mod object;
+mod random;
+mod signature;
+
+mod point;
+mod private_key;
+mod public_key;
+
+mod agreement;
+mod encryption;
+mod scheme;
+mod signing;
+
+#[cfg(not(target_os = "none"))]
+mod files;
+
+#[cfg(test)]
+mod header;
+
+/// The version of the library that is linked, as `OVALIS_VERSION` is of this header.
+#[unsafe(no_mangle)]
+pub extern "C" fn ovalis_version() -> *const core::ffi::c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

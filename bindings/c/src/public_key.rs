@@ -1,0 +1,233 @@
+//! Public keys.
+
+use core::mem::MaybeUninit;
+
+use ovalis::ecdsa::Signature;
+use ovalis::{CurveRef, EncryptionKey, eddsa, xdh};
+
+use crate::arguments::{Output, input, required};
+use crate::curve::{Curve, Family};
+use crate::flags::{Flags, OVALIS_COMPRESSED};
+use crate::guard::guard;
+use crate::object::{self, Object, Place};
+use crate::point::{self, Point};
+use crate::private_key::PrivateKey;
+use crate::status::{Result, Status, borrowed};
+
+/// A validated public key.
+#[repr(C)]
+pub struct PublicKey {
+    opaque: [MaybeUninit<u64>; 40],
+}
+
+// SAFETY: only `Place` writes the mark.
+unsafe impl Object for PublicKey {
+    const MARK: usize = 0x4f76_5075;
+}
+
+/// What it holds in [`Family::Ec`].
+pub enum Ec<C> {
+    Plain(ovalis::PublicKey<C>),
+    #[cfg(not(chosen_curves))]
+    Prepared(ovalis::PreparedKey<C, &'static mut [ovalis::int::Word]>),
+}
+
+impl<C: CurveRef> Ec<C> {
+    pub fn key(&self) -> &ovalis::PublicKey<C> {
+        match self {
+            Self::Plain(key) => key,
+            #[cfg(not(chosen_curves))]
+            Self::Prepared(prepared) => prepared.key(),
+        }
+    }
+
+    pub fn verify_prehashed(&self, digest: &[u8], signature: &Signature) -> Result {
+        Ok(match self {
+            Self::Plain(key) => key.verify_prehashed(digest, signature),
+            #[cfg(not(chosen_curves))]
+            Self::Prepared(key) => key.verify_prehashed(digest, signature),
+        }?)
+    }
+}
+
+impl PublicKey {
+    /// The key, as one on a curve of this type.
+    pub fn ec<C: 'static>(&self, _: C) -> Result<&Ec<C>> {
+        self.get()
+    }
+
+    pub fn for_encryption(&self) -> Result<&dyn EncryptionKey> {
+        let curve = self.curve()?;
+        match curve.family() {
+            Family::Xdh(_) => Ok(self.get::<xdh::PublicKey>()?),
+            _ => with_ec!(curve, |c| Ok(self.ec(c)?.key())),
+        }
+    }
+
+    pub fn with_bytes<T>(&self, flags: Flags, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let curve = self.curve()?;
+        match curve.family() {
+            Family::EdDsa(_) => work(&self.get::<eddsa::PublicKey>()?.to_bytes()),
+            Family::Xdh(_) => work(&self.get::<xdh::PublicKey>()?.to_bytes()),
+            _ => with_ec!(curve, |c| work(borrowed(&mut point::encode(
+                self.ec(c)?.key().point(),
+                flags
+            ))?)),
+        }
+    }
+}
+
+impl Place<PublicKey> {
+    #[inline(never)]
+    fn put_ec<C: CurveRef + 'static>(
+        &self,
+        curve: &'static Curve,
+        made: &ovalis::Result<ovalis::PublicKey<C>>,
+    ) -> Result {
+        self.put(curve, Ec::Plain(made.clone()?))
+    }
+
+    pub fn decode(&self, curve: &'static Curve, bytes: &[u8]) -> Result {
+        match curve.family() {
+            Family::EdDsa(kind) => self.put(curve, eddsa::PublicKey::from_bytes(kind, bytes)?),
+            Family::Xdh(kind) => self.put(curve, xdh::PublicKey::from_bytes(kind, bytes)?),
+            Family::Ec => {
+                with_ec!(curve, |c| self.put_ec(curve, &ovalis::PublicKey::from_sec1(c, bytes)))
+            }
+            Family::PointsOnly => Err(Status::Unsupported),
+        }
+    }
+}
+
+/// Computes the public key of a private one.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_from_private_key(
+    key: *mut PublicKey,
+    private_key: Option<&PrivateKey>,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        unsafe { Place::new(key)? }.fill(|key| {
+            let private = required(private_key)?;
+            let curve = private.curve()?;
+            match curve.family() {
+                Family::EdDsa(_) => key.put::<eddsa::PublicKey>(
+                    curve,
+                    private.get::<eddsa::SecretKey>()?.public_key().clone(),
+                ),
+                Family::Xdh(_) => key.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
+                _ => with_ec!(curve, |c| key.put_ec(curve, &private.ec(c)?.public_key())),
+            }
+        })
+    })
+}
+
+/// Takes and validates a SEC 1 point in any form, or the bytes of RFC 8032 or RFC 7748.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_from_bytes(
+    key: *mut PublicKey,
+    curve: Option<&'static Curve>,
+    bytes: *const u8,
+    bytes_len: usize,
+) -> Status {
+    // SAFETY: the contract.
+    guard(|| unsafe {
+        Place::new(key)?.fill(|key| key.decode(required(curve)?, input(bytes, bytes_len)?))
+    })
+}
+
+/// The same for `04 || x || y` alone, which links no square root.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_from_sec1_uncompressed(
+    key: *mut PublicKey,
+    curve: Option<&'static Curve>,
+    bytes: *const u8,
+    bytes_len: usize,
+) -> Status {
+    // SAFETY: the contract.
+    guard(|| unsafe {
+        Place::new(key)?.fill(|key| {
+            let (curve, bytes) = (required(curve)?, input(bytes, bytes_len)?);
+            with_ec!(curve, |c| {
+                key.put_ec(curve, &ovalis::PublicKey::from_sec1_uncompressed(c, bytes))
+            })
+        })
+    })
+}
+
+/// Writes a SEC 1 point, or the bytes of RFC 8032 or RFC 7748. Flags: `OVALIS_COMPRESSED`.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_to_bytes(
+    key: Option<&PublicKey>,
+    flags: u32,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let out = unsafe { Output::new(out, out_size, out_len)? };
+        required(key)?.with_bytes(Flags::new(flags, OVALIS_COMPRESSED)?, |bytes| out.put(bytes))
+    })
+}
+
+/// Gives the key a table of its multiples in `storage`, with which ECDSA verifies faster. Any other
+/// kind of key needs no storage, and stays as it is; so does the key after a failure. Flags:
+/// `OVALIS_SMALL_TABLE`.
+#[must_use]
+#[cfg(not(chosen_curves))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_public_key_prepare(
+    key: *mut PublicKey,
+    flags: u32,
+    storage: *mut core::ffi::c_void,
+    storage_size: usize,
+    storage_len: *mut usize,
+) -> Status {
+    // SAFETY: the contract. The key is copied before it is written.
+    guard(|| unsafe {
+        let (place, geometry) =
+            (Place::new(key)?, Flags::new(flags, crate::flags::OVALIS_SMALL_TABLE)?.geometry());
+        let curve = (*key).curve()?;
+        if !matches!(curve.family(), Family::Ec) {
+            return Output::new(storage.cast(), storage_size, storage_len).map(drop);
+        }
+        with_ec!(curve, |c| {
+            let (plain, words) = ((*key).ec(c)?.key().clone(), geometry.words(c.group()));
+            let (_, table) =
+                crate::arguments::storage::<()>((storage, storage_size, storage_len), words)?;
+            // Its old table may have been in this storage.
+            place.put(curve, Ec::Plain(plain.clone()))?;
+            place.put(curve, Ec::Prepared(plain.prepare(table, geometry)?))
+        })
+    })
+}
+
+/// The point of a key on a Weierstrass curve.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_point_from_public_key(
+    point: *mut Point,
+    key: Option<&PublicKey>,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        unsafe { Place::new(point)? }.fill(|point| {
+            let key = required(key)?;
+            let curve = key.curve()?;
+            with_ec!(curve, |c| {
+                point.put(curve, ovalis::Point::from(key.ec(c)?.key().point().clone()))
+            })
+        })
+    })
+}
+
+/// The curve, or NULL if the key is empty or NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn ovalis_public_key_curve(key: Option<&PublicKey>) -> *const Curve {
+    object::curve_of(key)
+}

@@ -1,0 +1,198 @@
+//! The encryption schemes, under the command's names.
+
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
+
+use ovalis::ecies::{Dialect, Ecies, Iv};
+use ovalis::hpke::Hpke;
+use ovalis::{Cipher, DecryptionKey, EncryptionKey, Hash};
+
+use crate::arguments::{self, give};
+use crate::curve::{Curve, Family};
+use crate::encryption::{Job, Method, Scheme};
+use crate::guard::guard;
+use crate::random::Random;
+use crate::status::{Result, Status};
+
+const HPKE_TAG_LEN: usize = 16;
+
+fn ecies<'a>(dialect: &'a Dialect, job: &Job<'a>) -> Result<Ecies<'a>> {
+    let [info, label, salt, mut iv, [], []] = job.parts else {
+        return Err(Status::InvalidParameter);
+    };
+    if dialect.iv == Iv::Given && iv.is_empty() {
+        let len = dialect.cipher_for(job.curve.domain().field_bits()).iv_len();
+        iv = [0; 32].get(..len).unwrap_or_default();
+    }
+    let ecies = Ecies::new(dialect).with_info(info).with_label(label).with_salt(salt).with_iv(iv);
+    Ok(job.key_id.map_or(ecies, |id| ecies.with_key_id(id)).with_policy(job.policy))
+}
+
+impl Method for Dialect {
+    fn encrypted_len(&self, job: &Job, key: &dyn EncryptionKey, len: usize) -> Result<usize> {
+        Ok(ecies(self, job)?.encrypted_len(key, len)?)
+    }
+
+    fn encrypt(
+        &self,
+        job: &Job,
+        key: &dyn EncryptionKey,
+        rng: &mut Random,
+        plaintext: &[u8],
+        out: &mut [u8],
+    ) -> Result {
+        Ok(ecies(self, job)?.encrypt_into(key, plaintext, out, rng).map(drop)?)
+    }
+
+    fn decrypt<'m>(
+        &self,
+        job: &Job,
+        key: &dyn DecryptionKey,
+        message: &'m mut [u8],
+    ) -> Result<&'m mut [u8]> {
+        Ok(ecies(self, job)?.decrypt_in_place(key, message)?)
+    }
+}
+
+/// HPKE, as `enc || ciphertext || tag`, with the KDF and the AEAD for a curve.
+struct Suite(fn(&Curve) -> (Hash, Cipher));
+
+fn by_strength(curve: &Curve) -> (Hash, Cipher) {
+    match curve.domain().strength() {
+        ..=128 => (Hash::SHA256, Cipher::AES_128_GCM),
+        129..=192 => (Hash::SHA384, Cipher::AES_256_GCM),
+        _ => (Hash::SHA512, Cipher::AES_256_GCM),
+    }
+}
+
+impl Suite {
+    /// With the associated data.
+    fn hpke<'a>(&self, job: &Job<'a>) -> Result<(Hpke<'a>, &'a [u8])> {
+        let ([info, label, [], [], psk, id], None) = (job.parts, job.key_id) else {
+            return Err(Status::InvalidParameter);
+        };
+        let (hash, cipher) = self.0(job.curve);
+        let hpke = Hpke::new(hash, cipher).with_info(info);
+        Ok((if psk.is_empty() && id.is_empty() { hpke } else { hpke.with_psk(psk, id) }, label))
+    }
+}
+
+impl Method for Suite {
+    fn encrypted_len(&self, job: &Job, _: &dyn EncryptionKey, len: usize) -> Result<usize> {
+        let field = job.curve.domain().field_bytes();
+        let enc = if matches!(job.curve.family(), Family::Xdh(_)) { field } else { 1 + 2 * field };
+        Ok(enc + len + HPKE_TAG_LEN)
+    }
+
+    fn encrypt(
+        &self,
+        job: &Job,
+        key: &dyn EncryptionKey,
+        rng: &mut Random,
+        plaintext: &[u8],
+        out: &mut [u8],
+    ) -> Result {
+        let (hpke, label) = self.hpke(job)?;
+        let (enc, mut sender) = hpke.sender(key, None, rng)?;
+        out.iter_mut().zip(enc.iter().chain(plaintext)).for_each(|(out, byte)| *out = *byte);
+        let sealed =
+            out.get_mut(enc.len()..).and_then(<[u8]>::split_last_chunk_mut::<HPKE_TAG_LEN>);
+        let (data, tag) = sealed.ok_or(Status::Internal)?;
+        *tag = sender.seal_in_place(label, data)?;
+        Ok(())
+    }
+
+    fn decrypt<'m>(
+        &self,
+        job: &Job,
+        key: &dyn DecryptionKey,
+        message: &'m mut [u8],
+    ) -> Result<&'m mut [u8]> {
+        let (hpke, label) = self.hpke(job)?;
+        Ok(hpke.decrypt_in_place(key, None, label, message)?)
+    }
+}
+
+macro_rules! schemes {
+    ($($function:ident $method:expr,)*) => {
+        $(
+            #[unsafe(no_mangle)]
+            extern "C" fn $function() -> &'static Scheme {
+                &Scheme(&$method)
+            }
+        )*
+
+        const ALL: &[(&str, extern "C" fn() -> &'static Scheme)] =
+            &[$((stringify!($function), $function)),*];
+    };
+}
+
+macro_rules! suite {
+    ($hash:ident $cipher:ident) => {
+        Suite(|_| (Hash::$hash, Cipher::$cipher))
+    };
+}
+
+schemes! {
+    ovalis_scheme_modern Dialect::MODERN,
+    ovalis_scheme_java_card Dialect::JAVA_CARD,
+    ovalis_scheme_x963 Dialect::X963,
+    ovalis_scheme_x963_sha1 Dialect::X963_SHA1,
+    ovalis_scheme_sec1 Dialect::SEC1,
+    ovalis_scheme_sec1_aes_cbc Dialect::SEC1_AES_CBC,
+    ovalis_scheme_ieee_1363a Dialect::IEEE_1363A,
+    ovalis_scheme_iso_18033_2 Dialect::ISO_18033_2,
+    ovalis_scheme_bc Dialect::BC,
+    ovalis_scheme_bc_sha256 Dialect::BC_SHA256,
+    ovalis_scheme_bc_sha256_mac128 Dialect::BC_SHA256_MAC128,
+    ovalis_scheme_bc_aes_cbc Dialect::BC_AES_CBC,
+    ovalis_scheme_bc_sha256_aes_cbc Dialect::BC_SHA256_AES_CBC,
+    ovalis_scheme_botan Dialect::BOTAN,
+    ovalis_scheme_botan_single_hash Dialect::BOTAN_SINGLE_HASH,
+    ovalis_scheme_botan_kdf1_sha1 Dialect::BOTAN_KDF1_SHA1,
+    ovalis_scheme_cryptopp Dialect::CRYPTOPP,
+    ovalis_scheme_cryptopp_p1363 Dialect::CRYPTOPP_P1363,
+    ovalis_scheme_apple Dialect::APPLE,
+    ovalis_scheme_apple_zero_iv Dialect::APPLE_ZERO_IV,
+    ovalis_scheme_geth Dialect::GETH,
+    ovalis_scheme_eciespy Dialect::ECIESPY,
+    ovalis_scheme_tink Dialect::TINK,
+    ovalis_scheme_tink_ctr_hmac Dialect::TINK_CTR_HMAC,
+    ovalis_scheme_suci_a Dialect::SUCI_A,
+    ovalis_scheme_suci_b Dialect::SUCI_B,
+    ovalis_scheme_ieee_1609_2 Dialect::IEEE_1609_2,
+    ovalis_scheme_hpke Suite(by_strength),
+    ovalis_scheme_hpke_sha256_aes_128_gcm suite!(SHA256 AES_128_GCM),
+    ovalis_scheme_hpke_sha256_aes_256_gcm suite!(SHA256 AES_256_GCM),
+    ovalis_scheme_hpke_sha256_chacha20_poly1305 suite!(SHA256 CHACHA20_POLY1305),
+    ovalis_scheme_hpke_sha384_aes_128_gcm suite!(SHA384 AES_128_GCM),
+    ovalis_scheme_hpke_sha384_aes_256_gcm suite!(SHA384 AES_256_GCM),
+    ovalis_scheme_hpke_sha384_chacha20_poly1305 suite!(SHA384 CHACHA20_POLY1305),
+    ovalis_scheme_hpke_sha512_aes_128_gcm suite!(SHA512 AES_128_GCM),
+    ovalis_scheme_hpke_sha512_aes_256_gcm suite!(SHA512 AES_256_GCM),
+    ovalis_scheme_hpke_sha512_chacha20_poly1305 suite!(SHA512 CHACHA20_POLY1305),
+}
+
+/// The letters and digits of a name, in lower case. Crypto++ is `cryptopp`.
+fn spelling(name: &str) -> impl Iterator<Item = char> {
+    let letters = name.chars().map(|c| if c == '+' { 'p' } else { c.to_ascii_lowercase() });
+    letters.filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric())
+}
+
+/// Finds a scheme by its name. Case and punctuation do not matter. It links them all.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_scheme_named(
+    scheme: Option<&mut MaybeUninit<*const Scheme>>,
+    name: *const c_char,
+) -> Status {
+    guard(|| {
+        give(scheme, || {
+            // SAFETY: the contract.
+            let name = unsafe { arguments::name(name)? };
+            let wanted = || spelling("ovalis_scheme").chain(spelling(name));
+            let found = ALL.iter().find(|(function, _)| spelling(function).eq(wanted()));
+            found.map(|(_, get)| get()).ok_or(Status::UnknownName)
+        })
+    })
+}

@@ -1,0 +1,18 @@
+#include "check.h"
+
+#include <stdio.h>
+
+#define RUN(test) (test_##test(), free_buffers(), printf(#test ": passed\n"))
+
+int main(void) {
+    CHECK(strcmp(ovalis_version(), OVALIS_VERSION) == 0);
+    RUN(signing);
+    RUN(agreement);
+    RUN(encryption);
+    RUN(points);
+    RUN(curves);
+    RUN(coprocessor);
+    RUN(files);
+    RUN(misuse);
+    RUN(threads);
+}

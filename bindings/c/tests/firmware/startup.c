@@ -1,0 +1,36 @@
+// Runs an image, and sends QEMU its verdict and its depth of stack by semihosting.
+#include "firmware.h"
+
+extern uint32_t stack_bottom[], stack_top[];
+
+enum { WRITE = 0x04, EXIT = 0x18, PASSED = 0x20026, FAILED = 0x20023, PAINT = 0x5ca1ab1e };
+
+static void host(uint32_t operation, uintptr_t argument) {
+    register uint32_t r0 __asm__("r0") = operation;
+    register uintptr_t r1 __asm__("r1") = argument;
+    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+}
+
+static void fault(void) { host(EXIT, FAILED); }
+
+void reset(void) {
+    volatile uint32_t *word, *here;
+    __asm__ volatile("mov %0, sp" : "=r"(here));
+    for (word = stack_bottom; word < here; word++)
+        *word = PAINT;
+    bool passed = run();
+    for (word = stack_bottom; *word == PAINT; word++) {
+    }
+
+    char text[8], *digit = text + sizeof text;
+    *--digit = 0;
+    for (size_t depth = 4 * (size_t)(here - word); depth; depth /= 10)
+        *--digit = (char)('0' + depth % 10);
+    host(WRITE, (uintptr_t)digit);
+    host(EXIT, passed ? PASSED : FAILED);
+}
+
+__attribute__((section(".vectors"), used)) static const struct {
+    uint32_t *stack;
+    void (*handlers[3])(void);
+} vectors = {stack_top, {reset, fault, fault}};

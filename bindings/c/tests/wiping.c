@@ -1,0 +1,73 @@
+// No copy of a secret is left on the stack. It reads dead stack, so it runs under no sanitiser.
+#define _GNU_SOURCE
+#include "api/check.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+static _Alignas(4096) uint8_t stack[1 << 20];
+static buffer secret, shared, out;
+static ovalis_private_key key;
+static ovalis_public_key peer;
+static const ovalis_curve *curve;
+
+static void load(void) { OK(ovalis_private_key_from_bytes(&key, curve, 0, IN(secret))); }
+
+static void generate(void) {
+    buffer entropy = secret;
+    OK(ovalis_private_key_generate(&key, curve, 0, &(ovalis_random){replay, &entropy}));
+}
+
+static void store(void) { OK(ovalis_private_key_to_bytes(&key, out.data, 81, &out.len)); }
+
+static void derive(void) { OK(ovalis_derive(&key, &peer, out.data, 81, &out.len)); }
+
+static void planted(void) {
+    volatile uint8_t copy[4096];
+    for (size_t i = 0; i < sizeof copy; i++)
+        copy[i] = secret.data[i % secret.len];
+}
+
+static void *call(void *step) {
+    (*(void (**)(void))step)();
+    return NULL;
+}
+
+// Whether any eight bytes of the value are there, in either order.
+static bool is_on_stack(buffer value) {
+    for (size_t i = 0; i + 8 <= value.len; i += 8) {
+        uint64_t word[2];
+        memcpy(word, value.data + i, 8);
+        word[1] = __builtin_bswap64(word[0]);
+        if (memmem(stack, sizeof stack, word, 8) || memmem(stack, sizeof stack, word + 1, 8))
+            return true;
+    }
+    return false;
+}
+
+static bool leaks(void step(void)) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    memset(stack, 0, sizeof stack);
+    CHECK(!pthread_attr_init(&attributes) &&
+          !pthread_attr_setstack(&attributes, stack, sizeof stack));
+    CHECK(!pthread_create(&thread, &attributes, call, &step) && !pthread_join(thread, NULL));
+    return is_on_stack(secret) || is_on_stack(shared);
+}
+
+int main(void) {
+    const ovalis_curve *curves[] = {ovalis_curve_p256(), ovalis_curve_curve25519()};
+    secret = text("Thirty-two bytes that are secret");
+    out = room(81);
+    for (size_t i = 0; i < COUNT(curves); i++) {
+        curve = curves[i];
+        key = new_key(curve);
+        peer = public_half(&key);
+        load();
+        derive();
+        shared = copy(IN(out));
+        CHECK(!leaks(load) && !leaks(generate) && !leaks(store) && !leaks(derive));
+    }
+    CHECK(leaks(planted));
+    puts("wiping: passed");
+}
