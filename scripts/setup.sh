@@ -3,6 +3,16 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# in_turn COMMAND...: suites run side by side, and neither apt nor rustup can run twice at once.
+in_turn() {
+  if command -v flock >/dev/null; then
+    flock --close "$installer_lock" "$@"
+  else
+    "$@"
+  fi
+}
+installer_lock=$PWD/scripts/setup.sh
+
 # need_packages DEBIAN_PACKAGE...
 need_packages() {
   local package missing=() sudo=()
@@ -17,8 +27,8 @@ need_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "installing ${missing[*]}" >&2
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
+  in_turn "${sudo[@]}" apt-get update -qq >&2
+  in_turn "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
     install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -34,7 +44,7 @@ need_command() {
 need_rust_linters() {
   cargo fmt --version &>/dev/null && cargo clippy --version &>/dev/null && return
   echo "installing rustfmt and clippy" >&2
-  rustup component add rustfmt clippy
+  in_turn rustup component add rustfmt clippy
 }
 
 # need_rust_targets TARGET...
@@ -43,7 +53,7 @@ need_rust_targets() {
   for target; do
     [[ -d $(rustc --print target-libdir --target "$target") ]] && continue
     echo "installing Rust's library for $target" >&2
-    rustup target add "$target" >&2
+    in_turn rustup target add "$target" >&2
   done
 }
 
