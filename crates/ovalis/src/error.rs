@@ -58,6 +58,8 @@ pub enum Error {
     UnhealthySource,
     /// The arithmetic back end reported a failure.
     Backend,
+    /// The key is on the curve SM2, and ECDSA was not asked for by name.
+    Sm2Key,
 }
 
 /// What is wrong with a signature.
@@ -195,6 +197,7 @@ impl fmt::Display for Error {
             Self::Randomness => "the source of randomness failed",
             Self::UnhealthySource => "the source of randomness failed a health test",
             Self::Backend => "the arithmetic back end failed",
+            Self::Sm2Key => "unsupported: SM2 signatures; keys on that curve do not normally use ECDSA, and no SM2 verifier accepts it",
         })
     }
 }

@@ -168,3 +168,18 @@ fn another_back_end_gives_the_same_bytes() {
     }
     assert_eq!(Algorithm::ED448.over(&ovalis::catalog::ED25519), Err(Error::CurveMismatch));
 }
+
+#[test]
+fn a_message_that_changes_between_its_readings_is_not_signed() {
+    for algorithm in [Algorithm::ED25519, Algorithm::ED448] {
+        let key = SecretKey::generate_with(algorithm, &mut SeededRng(9)).unwrap();
+        let sign = |readings: [&[u8]; 2]| {
+            let count = std::cell::Cell::new(0);
+            key.sign_pieces(Variant::default(), &|feed| {
+                readings[count.replace(count.get() + 1)].chunks(3).for_each(feed);
+            })
+        };
+        assert_eq!(sign([b"message"; 2]), key.sign(b"message"));
+        assert_eq!(sign([b"message", b"massage"]), Err(Error::Fault));
+    }
+}

@@ -129,14 +129,21 @@ fn any_change_to_a_signature_or_to_its_block_is_refused() {
             for bad in signed.chain(damaged(&signature)).chain([beyond]) {
                 let verdict = public.verify(padding, b"message", &bad);
                 assert!(matches!(verdict, Err(Error::InvalidSignature(_))));
-                public.guess_padding(Hash::SHA512, &bad);
+                let hash = padding.hash();
+                let found = public.verify_prehashed_in_any_padding(
+                    hash,
+                    hash,
+                    &hash.digest(b"message"),
+                    &bad,
+                );
+                assert!(matches!(found, Err(Error::InvalidSignature(_))));
             }
         }
     }
 }
 
 #[test]
-fn a_signature_verifies_only_under_its_own_padding_which_can_be_guessed() {
+fn a_signature_verifies_only_under_its_own_padding_which_can_be_found() {
     let (key, rng) = (key(1041), &mut SeededRng(6));
     let public = key.public_key();
     let mut paddings: Vec<_> =
@@ -144,7 +151,10 @@ fn a_signature_verifies_only_under_its_own_padding_which_can_be_guessed() {
     paddings.extend([0, 1, 96].map(|len| Padding::pss_with_salt_length(Hash::SHA256, len)));
     for &padding in &paddings {
         let signature = key.sign(padding, b"", rng).unwrap();
-        assert_eq!(public.guess_padding(padding.hash(), &signature), padding);
+        let hash = padding.hash();
+        let found =
+            public.verify_prehashed_in_any_padding(hash, hash, &hash.digest(b""), &signature);
+        assert_eq!(found, Ok(padding));
         for &other in &paddings {
             assert_eq!(public.verify(other, b"", &signature).is_ok(), other == padding);
         }

@@ -73,7 +73,14 @@ pub fn cavp_signing() {
                     let signature = key.sign(padding, &message, &mut replay(&salt)).unwrap();
                     assert_eq!(*signature, case.bytes("S"), "{case:?}");
                     key.public_key().verify(padding, &message, &signature).unwrap();
-                    assert_eq!(key.public_key().guess_padding(padding.hash(), &signature), padding);
+                    let (hash, public) = (padding.hash(), key.public_key());
+                    let found = public.verify_prehashed_in_any_padding(
+                        hash,
+                        hash,
+                        &hash.digest(&message),
+                        &signature,
+                    );
+                    assert_eq!(found, Ok(padding));
                 }
             }
         }

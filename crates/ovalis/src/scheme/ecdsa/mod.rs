@@ -31,9 +31,47 @@ pub mod hazmat {
 use super::secret_key::read_leftmost_bits;
 use crate::curve::Domain;
 use crate::int::Uint;
+use crate::{Error, Result};
+
+/// The lengths of the digests of [`Hash::ALL`](crate::Hash::ALL), which would link every function.
+const DIGEST_LENGTHS: [u8; 5] = [64, 48, 32, 28, 20];
+
+/// Fails on a curve whose standard defines a signature scheme of its own, so that ECDSA is used
+/// there only by a caller who names it.
+pub fn check_is_default(domain: &Domain) -> Result<()> {
+    if domain.name() == Some("SM2") { Err(Error::Sm2Key) } else { Ok(()) }
+}
 
 /// Reads a digest into a zeroed scalar: cut to the order's length, so below 2n, and then reduced.
 fn read_digest(domain: &Domain, z: &mut Uint, digest: &[u8]) {
-    read_leftmost_bits(domain, z, digest);
+    read_leftmost_bits(domain, z, without_padding(domain, digest));
     domain.order().reduce_once(z);
+}
+
+/// Whether cutting a string of this length to the order's length in bits drops any of its bits.
+fn is_cut(domain: &Domain, len: usize) -> bool {
+    !domain.order_bits().is_multiple_of(8) && len == domain.scalar_bytes()
+}
+
+/// Cards want a digest padded with zeros on the left to the order's length. Cutting that would
+/// push the digest's own bits out, so the zeros go. A length that a digest has is never padded.
+#[inline(always)]
+fn without_padding<'a>(domain: &Domain, digest: &'a [u8]) -> &'a [u8] {
+    if !is_cut(domain, digest.len()) {
+        return digest;
+    }
+    let padding = DIGEST_LENGTHS.iter().find_map(|&len| digest.len().checked_sub(len.into()));
+    match digest.split_at_checked(padding.unwrap_or(0)) {
+        Some((padding, rest)) if padding.iter().all(|&byte| byte == 0) => rest,
+        _ => digest,
+    }
+}
+
+#[test]
+fn the_lengths_are_those_of_the_hash_functions() {
+    let mut lengths: std::vec::Vec<_> =
+        crate::Hash::ALL.iter().map(|hash| hash.output_len() as u8).collect();
+    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    lengths.dedup();
+    assert_eq!(lengths, DIGEST_LENGTHS);
 }

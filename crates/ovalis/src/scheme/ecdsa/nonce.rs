@@ -29,8 +29,8 @@ impl Nonce {
 
     /// Plain RFC 6979: one message always gives one signature.
     ///
-    /// It does not bind the curve. One scalar that signs one message on two curves of the same
-    /// order, such as brainpoolP256r1 and brainpoolP256t1, can be computed from the signatures.
+    /// It does not bind the curve. One scalar that signs one message on two curves of one size, such
+    /// as P-256 and secp256k1, uses one nonce twice, and can be computed from the signatures.
     pub fn deterministic() -> Self {
         Self(None)
     }

@@ -4,7 +4,7 @@ use zeroize::Zeroizing;
 
 use super::nonce::Candidates;
 use super::verify::verify_digest_vartime;
-use super::{Nonce, Signature, read_digest};
+use super::{Nonce, Signature, is_cut, read_digest, without_padding};
 use crate::arch::{scrubbed, valgrind};
 use crate::curve::{Coordinates, mul_generator};
 use crate::int::{Timing, Uint, words_for};
@@ -13,8 +13,12 @@ use crate::{CurveRef, Error, Hash, Result, SecretKey, SignatureFault};
 
 impl<C: CurveRef> SecretKey<C> {
     /// Signs with the curve's default hash function and a hedged nonce.
+    ///
+    /// It refuses a key on the curve SM2, whose verifiers expect another scheme. To use ECDSA there
+    /// all the same, call [`sign_with`](Self::sign_with).
     #[cfg(feature = "std")]
     pub fn sign(&self, message: &[u8]) -> Result<Signature> {
+        super::check_is_default(self.curve().domain())?;
         self.sign_with(Hash::default_for(self.curve().domain()), message, Nonce::hedged()?)
     }
 
@@ -29,11 +33,15 @@ impl<C: CurveRef> SecretKey<C> {
         self.policy().check_curve(domain)?;
         self.policy().check_hash(hash)?;
         // The zeros go, or cutting the digest to the order's length would push its own bits out.
+        // A verifier, who is not told the hash function, must be able to see that they are padding.
+        let is_unclear = is_cut(domain, digest.len())
+            && digest.len() != hash.output_len()
+            && without_padding(domain, digest).len() == digest.len();
         let (padding, digest) = (digest.len().checked_sub(hash.output_len()))
             .and_then(|len| digest.split_at_checked(len))
             .ok_or(Error::DigestLength)?;
         let room = domain.scalar_bytes().saturating_sub(digest.len());
-        if padding.len() > room || padding.iter().any(|&byte| byte != 0) {
+        if is_unclear || padding.len() > room || padding.iter().any(|&byte| byte != 0) {
             return Err(Error::DigestLength);
         }
 

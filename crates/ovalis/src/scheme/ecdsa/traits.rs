@@ -28,7 +28,7 @@ impl<C: CurveRef> RandomizedSigner<Signature> for SecretKey<C> {
 #[cfg(feature = "std")]
 impl<C: CurveRef> signature::Signer<Signature> for SecretKey<C> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
-        Ok(SecretKey::sign(self, message)?)
+        self.try_sign_with_rng(&mut crate::OsRng, message)
     }
 }
 

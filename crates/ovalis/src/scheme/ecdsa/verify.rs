@@ -12,7 +12,8 @@ impl<C: CurveRef> PublicKey<C> {
     }
 
     /// Checks a signature on a digest, which the caller must have computed: anyone can make a
-    /// signature that fits some digest of their own choosing.
+    /// signature that fits some digest of their own choosing. It may be padded with zeros on the
+    /// left, as for [`sign_prehashed`](crate::SecretKey::sign_prehashed).
     pub fn verify_prehashed(&self, digest: &[u8], signature: &Signature) -> Result<()> {
         verify_vartime(self, None, digest, signature)
     }

@@ -176,6 +176,7 @@ impl<'a> Ecies<'a> {
         let (dialect, cipher) = (self.dialect, self.dialect.cipher_for(shape.field_bits));
         dialect.check()?;
         match dialect.iv {
+            Iv::Given if self.iv.is_empty() => require(false, "this dialect needs its IV")?,
             Iv::Given => require(self.iv.len() == cipher.iv_len(), "the IV's length is wrong")?,
             _ => require(self.iv.is_empty(), "this dialect takes no IV")?,
         }

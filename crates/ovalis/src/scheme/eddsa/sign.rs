@@ -1,5 +1,6 @@
 //! Private keys, and signing (RFC 8032, sections 5.1.5, 5.1.6, 5.2.5 and 5.2.6).
 
+use core::cell::{Cell, RefCell};
 use core::fmt;
 
 use rand_core::TryCryptoRng;
@@ -7,7 +8,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{Algorithm, MAX_KEY_BYTES, PublicKey, Signature, Variant};
 use crate::arch::{scrubbed, valgrind};
-use crate::int::Uint;
+use crate::int::{Choice, Uint};
 use crate::scheme::hash::Pieces;
 use crate::scheme::xdh::clamped;
 use crate::{Bytes, Error, Result, SecretBytes};
@@ -91,13 +92,54 @@ impl SecretKey {
     /// Signs with a context, or signs a digest.
     pub fn sign_with(&self, variant: Variant, message: &[u8]) -> Result<Signature> {
         variant.check(message)?;
+        let message: Pieces = &|feed| feed(message);
+        self.sign_twice_read(variant, message, |_, parts| {
+            Ok(self.algorithm().scalar(variant, parts, message))
+        })
+    }
+
+    /// Signs a message that may change while it is read, such as a file or shared memory. Each call
+    /// of `message` passes all of it, piece by piece, to the function that it is given.
+    ///
+    /// EdDSA reads a message once for the nonce and once for the challenge. Two challenges for one
+    /// nonce give the key away, so the second reading also computes the nonce again, and a
+    /// difference is [`Error::Fault`].
+    pub fn sign_pieces(&self, variant: Variant, message: Pieces) -> Result<Signature> {
+        // A digest has no pieces, and is refused.
+        variant.check(&[])?;
+        let algorithm = self.algorithm();
+        self.sign_twice_read(variant, message, |r, parts| {
+            let is_same = Cell::new(Choice::NO);
+            let k = algorithm.scalar(variant, parts, &|for_challenge| {
+                let for_challenge = RefCell::new(for_challenge);
+                let again = algorithm.scalar(variant, [&self.prefix, &[]], &|for_nonce| {
+                    if let Ok(mut for_challenge) = for_challenge.try_borrow_mut() {
+                        message(&mut |piece| {
+                            for_nonce(piece);
+                            for_challenge(piece);
+                        });
+                    }
+                });
+                is_same.set(again.equals(r));
+            });
+            // Public: it shows only whether the message changed.
+            is_same.get().declassify().then_some(k).ok_or(Error::Fault)
+        })
+    }
+
+    /// `challenge` takes the nonce r and the bytes of R and A, and gives k = H(R, A, message).
+    fn sign_twice_read(
+        &self,
+        variant: Variant,
+        message: Pieces,
+        challenge: impl FnOnce(&Uint, [&[u8]; 2]) -> Result<Zeroizing<Uint>>,
+    ) -> Result<Signature> {
         let algorithm = self.algorithm();
         let (len, order) = (algorithm.key_len(), algorithm.domain().order());
-        let message: Pieces = &|feed| feed(message);
         scrubbed(|| {
             let r = algorithm.scalar(variant, [&self.prefix, &[]], message);
             let commitment = public_multiple(algorithm, &r)?.to_bytes();
-            let k = algorithm.scalar(variant, [&commitment, &self.public.to_bytes()], message);
+            let k = challenge(&r, [&commitment, &self.public.to_bytes()])?;
             let mut s = order.add(&r, &order.mul_montgomery(&self.scalar, &k));
             // Public: this is the signature.
             valgrind::mark_public(&mut s);

@@ -52,6 +52,11 @@ pub type Block = Bytes<MAX_BYTES>;
 /// A plaintext or a secret number.
 pub type SecretBlock = SecretBytes<MAX_BYTES>;
 
+/// SHA-256, or SHA-384 from 7680 bits on, which SP 800-57 rates at 192 bits of strength.
+pub fn default_hash(bits: usize) -> Hash {
+    if bits < 7680 { Hash::SHA256 } else { Hash::SHA384 }
+}
+
 /// The strength of a modulus in bits: the estimate of SP 800-56B, appendix D, at the usual size
 /// that it reaches.
 pub fn strength(bits: usize) -> u32 {

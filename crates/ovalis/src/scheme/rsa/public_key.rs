@@ -70,9 +70,9 @@ impl PublicKey {
         self.bits() < MODERN_BITS
     }
 
-    /// SHA-256, or SHA-384 from 7680 bits on, which SP 800-57 rates at 192 bits of strength.
+    /// The [hash function](super::default_hash) for a key of this size.
     pub fn default_hash(&self) -> Hash {
-        if self.bits() < 7680 { Hash::SHA256 } else { Hash::SHA384 }
+        super::default_hash(self.bits())
     }
 
     /// block^e modulo n, with no padding: Java Card's `ALG_RSA_NOPAD`. The block is as long as the

@@ -111,32 +111,61 @@ impl PublicKey {
         signature: &[u8],
     ) -> Result<()> {
         padding.check_digest(digest)?;
-        if signature.len() != self.block_len() {
-            return Err(SignatureFault::Encoding.into());
-        }
-        let mut block = self.raise(signature).map_err(|_| SignatureFault::Mismatch)?;
+        let mut block = self.signed_block(signature)?;
         let is_valid = match padding {
-            Padding::Pkcs1 { hash } => encode_pkcs1(self, hash, digest).is_ok_and(|b| b == block),
+            Padding::Pkcs1 { hash } => is_pkcs1(self, hash, digest, &block),
             Padding::Pss { hash, mask_hash, salt_length } => {
-                open_pss_vartime(self, [hash, mask_hash], &mut block).is_some_and(|(salt, seed)| {
-                    salt.len() == salt_length && *salted(hash, digest, salt) == *seed
-                })
+                pss_salt_length_vartime(self, [hash, mask_hash], digest, &mut block)
+                    == Some(salt_length)
             }
         };
         is_valid.then_some(()).ok_or(SignatureFault::Mismatch.into())
     }
 
-    /// The padding that a signature with this hash function appears to have, for tools whose user
-    /// does not know: PSS with the salt length found, or else PKCS #1 v1.5. It verifies nothing.
-    pub fn guess_padding(&self, hash: Hash, signature: &[u8]) -> Padding {
-        let salt_length = self.raise(signature).ok().and_then(|mut block| {
-            // One block in 256 ends as PSS does, and one of those in 256 also unmasks.
-            let is_pkcs1 = block.starts_with(&[0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff]);
-            let (salt, _) = open_pss_vartime(self, [hash; 2], &mut block)?;
-            (!is_pkcs1).then_some(salt.len())
-        });
-        salt_length.map_or(Padding::pkcs1(hash), |len| Padding::pss_with_salt_length(hash, len))
+    /// Checks a signature in either padding and with any salt, for tools whose user does not know
+    /// them, and gives the padding that it has. `mask_hash` is the hash function in PSS's MGF1.
+    pub fn verify_prehashed_in_any_padding(
+        &self,
+        hash: Hash,
+        mask_hash: Hash,
+        digest: &[u8],
+        signature: &[u8],
+    ) -> Result<Padding> {
+        Padding::pkcs1(hash).check_digest(digest)?;
+        let mut block = self.signed_block(signature)?;
+        if is_pkcs1(self, hash, digest, &block) {
+            return Ok(Padding::pkcs1(hash));
+        }
+        let salt_length = pss_salt_length_vartime(self, [hash, mask_hash], digest, &mut block);
+        Ok(Padding::Pss {
+            hash,
+            mask_hash,
+            salt_length: salt_length.ok_or(SignatureFault::Mismatch)?,
+        })
     }
+
+    #[inline(always)]
+    fn signed_block(&self, signature: &[u8]) -> Result<Block> {
+        if signature.len() != self.block_len() {
+            return Err(SignatureFault::Encoding.into());
+        }
+        self.raise(signature).map_err(|_| SignatureFault::Mismatch.into())
+    }
+}
+
+fn is_pkcs1(key: &PublicKey, hash: Hash, digest: &[u8], block: &Block) -> bool {
+    encode_pkcs1(key, hash, digest).is_ok_and(|expected| expected == *block)
+}
+
+/// The length of the salt, if the block is PSS's encoding of this digest.
+fn pss_salt_length_vartime(
+    key: &PublicKey,
+    hashes: [Hash; 2],
+    digest: &[u8],
+    block: &mut [u8],
+) -> Option<usize> {
+    let (salt, seed) = open_pss_vartime(key, hashes, block)?;
+    (*salted(hashes[0], digest, salt) == *seed).then_some(salt.len())
 }
 
 /// 00 01 ff...ff 00 DigestInfo, with at least eight ff.

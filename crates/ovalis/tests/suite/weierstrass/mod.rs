@@ -1,6 +1,7 @@
 //! Prime Weierstrass curves, ECDSA and ECDH.
 
 mod back_ends;
+mod defaults;
 mod edges;
 mod explicit;
 mod hardened;
