@@ -1,10 +1,11 @@
 //! The options that every command takes, and reading keys and curves under them.
 
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
-use ovalis::{Curve, Hash, Policy};
-use ovalis_keys::{Algorithm, Bare, Found, PrivateKey, PublicKey, Reader, Scheme};
+use ovalis::{Curve, Policy};
+use ovalis_keys::{Algorithm, Bare, Buffer, Error, Found, PrivateKey, PublicKey, Reader, Scheme};
 
 use crate::input::Input;
 use crate::password::{self, PasswordFile};
@@ -12,12 +13,15 @@ use crate::report::warn;
 
 #[derive(clap::Args)]
 pub struct Context {
-    /// Allow making what is weak: less than 112 bits of strength, SHA-1 or triple DES
+    /// Allow making and accepting what is weak: less than 112 bits of strength, SHA-1 or triple DES
     #[arg(long, global = true, display_order = 900)]
     legacy: bool,
     /// Take the password or PIN from the first line of this file, and not from a prompt
     #[arg(long, global = true, value_name = "FILE", display_order = 901)]
     password_file: Option<PasswordFile>,
+    /// The password that was last tried on a key.
+    #[arg(skip)]
+    last_password: Arc<Mutex<Option<Buffer>>>,
 }
 
 impl Context {
@@ -25,22 +29,39 @@ impl Context {
         if self.legacy { Policy::Legacy } else { Policy::Modern }
     }
 
-    /// A reader for keys on the curve, if one is given.
-    pub fn reader(&self, curve: Option<&Curve>) -> Reader {
-        let file = self.password_file.clone();
-        Reader::new().with_curve(curve.cloned()).with_password_source(move || {
-            let password = password::ask(file.as_ref(), "Password of the key");
-            let unread = |cause| ovalis_keys::Error::Unsuitable(format!("no password: {cause:#}"));
-            password.map_err(unread)?.ok_or(ovalis_keys::Error::NeedsPassword)
+    /// Gives `read` the input, and a reader for keys on the curve that asks for their password.
+    pub fn parse<T>(
+        &self,
+        input: &Input,
+        curve: Option<&Curve>,
+        read: impl Fn(&Reader, &[u8]) -> ovalis_keys::Result<T>,
+    ) -> Result<T> {
+        let reader = |known: Option<Buffer>| {
+            let (file, last) = (self.password_file.clone(), self.last_password.clone());
+            Reader::new().with_curve(curve.cloned()).with_password_source(move || {
+                let ask = || password::ask(file.as_ref(), "Password of the key");
+                let password = known.clone().map_or_else(ask, |known| Ok(Some(known)));
+                let unread = |cause| Error::Unsuitable(format!("no password: {cause:#}"));
+                let password = password.map_err(unread)?.ok_or(Error::NeedsPassword)?;
+                last.lock().iter_mut().for_each(|last| **last = Some(password.clone()));
+                Ok(password)
+            })
+        };
+        input.parse(|bytes| match read(&reader(None), bytes) {
+            // OpenSSL may have locked the key with this very file.
+            Err(Error::WrongPassword)
+                if let Some(theirs) =
+                    self.password_file().and_then(PasswordFile::as_openssl_reads_it) =>
+            {
+                read(&reader(Some(theirs)), bytes)
+            }
+            other => other,
         })
     }
 
-    /// The same, but only `--password-file` opens an encrypted key.
-    pub fn reader_without_prompt(&self, curve: Option<&Curve>) -> Reader {
-        match self.password_file {
-            Some(_) => self.reader(curve),
-            None => Reader::new().with_curve(curve.cloned()),
-        }
+    /// The password that opened the last encrypted key.
+    pub fn last_password(&self) -> Option<Buffer> {
+        self.last_password.lock().ok()?.clone()
     }
 
     pub fn password_file(&self) -> Option<&PasswordFile> {
@@ -50,7 +71,7 @@ impl Context {
     /// A key of either kind, and how it was stored.
     pub fn key(&self, input: &Input, curve: Option<&Curve>, bare: Bare) -> Result<Found> {
         input.mark_as_key();
-        input.parse(|bytes| self.reader(curve).key(bytes, bare))
+        self.parse(input, curve, |reader, bytes| reader.key(bytes, bare))
     }
 
     /// A private key, under the policy.
@@ -69,25 +90,18 @@ impl Context {
         Ok(self.key(input, curve, Bare::Public)?.key.public_key()?)
     }
 
-    /// For operations that work on weak keys and hash functions without `--legacy`.
-    pub fn warn_if_legacy(&self, algorithm: &Algorithm, hash: Option<Hash>) {
+    /// For decrypting, which works on what is weak without `--legacy`.
+    pub fn warn_if_legacy(&self, algorithm: Option<&Algorithm>, scheme: &Scheme) {
         if self.legacy {
             return;
         }
-        if algorithm.is_legacy() {
+        if let Some(algorithm) = algorithm.filter(|algorithm| algorithm.is_legacy()) {
             warn(format_args!(
                 "{algorithm} is legacy: it has {} bits of strength",
                 algorithm.strength()
             ));
         }
-        if let Some(hash) = hash.filter(|hash| hash.is_legacy()) {
-            warn(format_args!("{hash} is legacy: collisions can be made"));
-        }
-    }
-
-    /// The same for decrypting.
-    pub fn warn_if_legacy_scheme(&self, scheme: &Scheme) {
-        if let (false, Err(weakness)) = (self.legacy, scheme.check_policy(Policy::Modern)) {
+        if let Err(weakness) = scheme.check_policy(Policy::Modern) {
             warn(format_args!("the scheme is legacy: {weakness}"));
         }
     }

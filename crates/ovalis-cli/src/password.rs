@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use ovalis_keys::text::{first_line, printable};
+use ovalis_keys::text::{first_line, first_line_as_openssl, printable};
 use ovalis_keys::{Buffer, limits};
 
 use crate::input::Input;
@@ -14,25 +14,32 @@ use crate::report::warn;
 #[derive(Clone)]
 pub struct PasswordFile {
     input: Input,
-    line: Arc<OnceLock<Buffer>>,
+    content: Arc<OnceLock<Buffer>>,
 }
 
 impl From<std::ffi::OsString> for PasswordFile {
     fn from(argument: std::ffi::OsString) -> Self {
-        Self { input: argument.into(), line: Arc::default() }
+        Self { input: argument.into(), content: Arc::default() }
     }
 }
 
 impl PasswordFile {
     pub fn read(&self) -> Result<Buffer> {
-        if let Some(line) = self.line.get() {
-            return Ok(line.clone());
+        if let Some(content) = self.content.get() {
+            return Ok(first_line(content));
         }
-        let line = first_line(&self.input.read(limits::KEY_FILE)?);
+        let content = self.input.read(limits::KEY_FILE)?;
+        let line = first_line(self.content.get_or_init(|| content));
         if line.trim_ascii().len() != line.len() {
             warn("the password in the file begins or ends with a space, which counts");
         }
-        Ok(self.line.get_or_init(|| line).clone())
+        Ok(line)
+    }
+
+    /// The password that OpenSSL takes from the file, if it has been read and that is another.
+    pub fn as_openssl_reads_it(&self) -> Option<Buffer> {
+        let content = self.content.get()?;
+        Some(first_line_as_openssl(content)).filter(|theirs| *theirs != first_line(content))
     }
 }
 

@@ -51,20 +51,32 @@ pub fn outcome(result: anyhow::Result<()>) -> ExitCode {
 
 /// The option that gets past an error of the libraries, which know nothing of options.
 fn way_out(error: &anyhow::Error) -> Option<&'static str> {
-    use ovalis_keys::Error::{
-        Library, NeedsCurve, NeedsPassword, NoCertificate, UnknownCurve, UnknownScheme,
-    };
+    error.downcast_ref().map_or_else(|| library_way_out(error.downcast_ref()?), keys_way_out)
+}
 
-    let library = match error.downcast_ref() {
-        Some(NeedsCurve(_)) => return Some("give it with --curve"),
-        Some(NeedsPassword) => return Some("give it with --password-file"),
-        Some(NoCertificate) => return Some("a message needs its --signature"),
-        Some(UnknownCurve { .. }) => return Some("`ovalis curve list` has the names"),
-        Some(UnknownScheme { .. }) => return Some("`ovalis schemes` has the names"),
-        Some(Library(library)) => library,
-        _ => error.downcast_ref()?,
-    };
-    match library {
+pub fn keys_way_out(error: &ovalis_keys::Error) -> Option<&'static str> {
+    use ovalis_keys::Error;
+
+    Some(match error {
+        Error::NeedsCurve(_) => "give it with --curve",
+        Error::NeedsPassword => "give it with --password-file",
+        Error::NeedsIv(_) => "give it with --iv",
+        Error::NeedsPrehashed => "add --prehashed if you computed the digests yourself",
+        Error::LosesPassword => "use pem, der or ssh, or add --no-password",
+        Error::LosesRestrictions(_) => "add --unrestricted to drop them",
+        Error::Restricted(_) => "`ovalis key --unrestricted` makes a copy that is not",
+        Error::LegacySignature(_) => "it needs --legacy",
+        Error::NoCertificate | Error::NotOnlyCertificate(_) => "a message needs its --signature",
+        Error::UnknownCurve { .. } => "`ovalis curve list` has the names",
+        Error::UnknownScheme { .. } => "`ovalis schemes` has the names",
+        Error::Library(library) => return library_way_out(library),
+        _ => return None,
+    })
+}
+
+fn library_way_out(error: &ovalis::Error) -> Option<&'static str> {
+    match error {
+        ovalis::Error::Sm2Key => Some("add --algorithm ecdsa if ECDSA is meant"),
         ovalis::Error::LegacyCurve
         | ovalis::Error::LegacyHash
         | ovalis::Error::LegacyRsa

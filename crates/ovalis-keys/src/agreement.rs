@@ -1,6 +1,9 @@
 //! Key agreement.
 
-use crate::{Buffer, Error, PrivateKey, PublicKey, Result};
+use crate::{
+    Buffer, Error, Method, Operation, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial,
+    Result,
+};
 
 impl PrivateKey {
     /// The shared secret, as long as a field element. Pass it through a KDF before use.
@@ -24,11 +27,14 @@ impl PrivateKey {
                 "the key is for {ours}, and the peer's for {theirs}"
             )));
         }
+        self.restrictions.check(Operation::Derive, Method::Ecdh)?;
+        peer.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh)?;
+        let both = (&self.material, &peer.material);
         // Its scalar is a multiple of the cofactor already.
-        if let (Self::Xdh(key), PublicKey::Xdh(peer)) = (self, peer) {
+        if let (PrivateMaterial::Xdh(key), PublicMaterial::Xdh(peer)) = both {
             return Ok(key.derive(peer)?.to_vec().into());
         }
-        let (Self::Ec(key), PublicKey::Ec(peer)) = (self, peer) else {
+        let (PrivateMaterial::Ec(key), PublicMaterial::Ec(peer)) = both else {
             return Err(Error::Unsuitable(format!("a key for {ours} cannot agree on a secret")));
         };
         ecdh(key, peer).map(Buffer::new)
@@ -42,8 +48,16 @@ impl PrivateKey {
         peer: &PublicKey,
         peer_ephemeral: &PublicKey,
     ) -> Result<Buffer> {
-        let (Self::Ec(key), Self::Ec(ephemeral), PublicKey::Ec(peer), PublicKey::Ec(theirs)) =
-            (self, ephemeral, peer, peer_ephemeral)
+        for (ours, theirs) in [(self, peer), (ephemeral, peer_ephemeral)] {
+            ours.restrictions.check(Operation::Derive, Method::Mqv)?;
+            theirs.restrictions.check(Operation::DeriveAsPeer, Method::Mqv)?;
+        }
+        let (
+            PrivateMaterial::Ec(key),
+            PrivateMaterial::Ec(ephemeral),
+            PublicMaterial::Ec(peer),
+            PublicMaterial::Ec(theirs),
+        ) = (&self.material, &ephemeral.material, &peer.material, &peer_ephemeral.material)
         else {
             return Err(Error::Unsuitable(
                 "MQV needs keys on a Weierstrass or binary curve".into(),

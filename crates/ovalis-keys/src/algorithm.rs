@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ovalis::{Curve, catalog, eddsa, rsa, xdh};
+use ovalis::{Curve, Hash, Policy, catalog, eddsa, rsa, xdh};
 
 use crate::curves;
 
@@ -61,13 +61,27 @@ impl Algorithm {
         }
     }
 
-    /// Whether new uses need [`ovalis::Policy::Legacy`].
-    pub fn is_legacy(&self) -> bool {
+    /// The hash function of a signature unless another is named. EdDSA has its own.
+    pub fn default_hash(&self) -> Option<Hash> {
         match self {
-            Self::Ec(curve) => curve.is_legacy(),
-            Self::EdDsa(_) | Self::Xdh(_) => false,
-            &Self::Rsa(bits) => bits < rsa::MODERN_BITS,
+            Self::Ec(curve) => Some(Hash::default_for(curve)),
+            Self::EdDsa(_) | Self::Xdh(_) => None,
+            &Self::Rsa(bits) => Some(rsa::default_hash(bits)),
         }
+    }
+
+    /// Fails if keys of this kind and size are too weak.
+    pub fn check_policy(&self, policy: Policy) -> ovalis::Result<()> {
+        match self {
+            Self::Ec(curve) => policy.check_curve(curve),
+            Self::EdDsa(_) | Self::Xdh(_) => Ok(()),
+            &Self::Rsa(bits) => policy.check_rsa(bits),
+        }
+    }
+
+    /// Whether it needs [`Policy::Legacy`], to do anything but decrypt.
+    pub fn is_legacy(&self) -> bool {
+        self.check_policy(Policy::Modern).is_err()
     }
 }
 

@@ -29,9 +29,35 @@ pub enum Error {
     /// The key is encrypted, and the password does not open it.
     #[error("the password is wrong, or the key is damaged")]
     WrongPassword,
+    /// The key came from under a password, and would be written without one.
+    #[error("the key came with a password, and would be written without one")]
+    LosesPassword,
+    /// The key's own restrictions forbid this use.
+    #[error("{0}")]
+    Restricted(String),
+    /// The format has no place for these restrictions of the key.
+    #[error("the key is restricted to {0}, which this format cannot say")]
+    LosesRestrictions(String),
+    /// The signature matches, but its key or hash function is too weak for the policy.
+    #[error("the signature matches, but is legacy: {0}")]
+    LegacySignature(ovalis::Error),
+    /// A digest is given where anyone could have chosen it, and was not allowed.
+    #[error(
+        "it has a digest in place of a message, and anyone can make a signature for some digest"
+    )]
+    NeedsPrehashed,
+    /// The tag of this scheme does not cover the IV, and none was given.
+    #[error("{0} needs the IV that both sides agreed on, since no tag shows a wrong one")]
+    NeedsIv(String),
+    /// A certificate's signature is right, but its dates, its names or its issuer's rights are not.
+    #[error("invalid certificate: {0}")]
+    InvalidCertificate(String),
     /// A certificate is needed.
     #[error("it is not a certificate")]
     NoCertificate,
+    /// The file has this beside its certificate, and no signature covers it.
+    #[error("it has {0} its certificate, which no signature covers")]
+    NotOnlyCertificate(&'static str),
     /// No curve has this name.
     #[error("unknown curve \"{name}\"{}", did_you_mean(suggestions))]
     #[non_exhaustive]
@@ -62,9 +88,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether a signature was checked, and is not valid.
+    /// Whether a signature or a certificate was checked, and is not valid.
     pub fn is_invalid_signature(&self) -> bool {
-        matches!(self, Self::Library(ovalis::Error::InvalidSignature(_)))
+        matches!(
+            self,
+            Self::Library(ovalis::Error::InvalidSignature(_)) | Self::InvalidCertificate(_)
+        )
     }
 }
 

@@ -2,15 +2,32 @@
 
 use ovalis::{OsRng, Policy, eddsa, rsa, xdh};
 
-use crate::{Algorithm, Buffer, Error, Result};
+use crate::{Algorithm, Buffer, Error, Restrictions, Result};
 
 pub(crate) const MISMATCH: &str = "the public key stored with it does not match it";
 
-/// A private key.
+/// A private key, with what its file said of it. Make one from a key of the `ovalis` crate with
+/// `into`.
+#[derive(Clone, Debug)]
+pub struct PrivateKey {
+    pub(crate) material: PrivateMaterial,
+    pub(crate) restrictions: Restrictions,
+    /// Whether it was read from under a password.
+    pub(crate) was_locked: bool,
+}
+
+/// A validated public key, with what its file said of it. Keys are equal if their numbers are.
+#[derive(Clone, Debug)]
+pub struct PublicKey {
+    pub(crate) material: PublicMaterial,
+    pub(crate) restrictions: Restrictions,
+}
+
+/// The numbers of a private key.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a program holds a few keys")]
-pub enum PrivateKey {
+pub enum PrivateMaterial {
     /// A scalar on a curve.
     Ec(ovalis::SecretKey),
     /// An Ed25519 or Ed448 key.
@@ -21,11 +38,11 @@ pub enum PrivateKey {
     Rsa(Box<rsa::SecretKey>),
 }
 
-/// A validated public key.
+/// The numbers of a public key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a program holds a few keys")]
-pub enum PublicKey {
+pub enum PublicMaterial {
     /// A point of a curve.
     Ec(ovalis::PublicKey),
     /// An Ed25519 or Ed448 key.
@@ -46,15 +63,40 @@ pub enum Key {
     Public(PublicKey),
 }
 
+macro_rules! conversions {
+    ($($variant:ident: $private:ty, $public:ty;)*) => {$(
+        impl From<$private> for PrivateKey {
+            fn from(key: $private) -> Self {
+                let material = PrivateMaterial::$variant(key.into());
+                Self { material, restrictions: Restrictions::default(), was_locked: false }
+            }
+        }
+
+        impl From<$public> for PublicKey {
+            fn from(key: $public) -> Self {
+                let material = PublicMaterial::$variant(key.into());
+                Self { material, restrictions: Restrictions::default() }
+            }
+        }
+    )*};
+}
+
+conversions! {
+    Ec: ovalis::SecretKey, ovalis::PublicKey;
+    EdDsa: eddsa::SecretKey, eddsa::PublicKey;
+    Xdh: xdh::SecretKey, xdh::PublicKey;
+    Rsa: rsa::SecretKey, rsa::PublicKey;
+}
+
 impl PrivateKey {
     /// A new key from the operating system's randomness.
     pub fn generate(algorithm: &Algorithm, policy: Policy) -> Result<Self> {
         Ok(match algorithm {
             Algorithm::Ec(curve) => {
-                Self::Ec(ovalis::SecretKey::generate_with(curve.clone(), &mut OsRng, policy)?)
+                ovalis::SecretKey::generate_with(curve.clone(), &mut OsRng, policy)?.into()
             }
-            Algorithm::EdDsa(algorithm) => Self::EdDsa(eddsa::SecretKey::generate(*algorithm)?),
-            Algorithm::Xdh(algorithm) => Self::Xdh(xdh::SecretKey::generate(*algorithm)?),
+            Algorithm::EdDsa(algorithm) => eddsa::SecretKey::generate(*algorithm)?.into(),
+            Algorithm::Xdh(algorithm) => xdh::SecretKey::generate(*algorithm)?.into(),
             &Algorithm::Rsa(bits) => {
                 rsa::SecretKey::generate_with(bits, &mut OsRng, policy, &mut |_| ())?.into()
             }
@@ -63,40 +105,57 @@ impl PrivateKey {
 
     /// The same key under another policy for signing and deriving.
     pub fn with_policy(self, policy: Policy) -> Self {
-        match self {
-            Self::Ec(key) => Self::Ec(key.with_policy(policy)),
-            Self::EdDsa(_) | Self::Xdh(_) => self,
-            Self::Rsa(key) => key.with_policy(policy).into(),
-        }
+        let material = match self.material {
+            PrivateMaterial::Ec(key) => PrivateMaterial::Ec(key.with_policy(policy)),
+            PrivateMaterial::Rsa(key) => PrivateMaterial::Rsa(key.with_policy(policy).into()),
+            other => other,
+        };
+        Self { material, ..self }
     }
 
-    /// What the key is for.
+    /// The key of the `ovalis` crate, which knows nothing of restrictions.
+    pub fn material(&self) -> &PrivateMaterial {
+        &self.material
+    }
+
+    /// What its file said that it is for.
+    pub fn restrictions(&self) -> Restrictions {
+        self.restrictions
+    }
+
+    /// The same key under other restrictions. The default lifts them all.
+    pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
+        Self { restrictions, ..self }
+    }
+
+    /// Its kind and size.
     pub fn algorithm(&self) -> Algorithm {
-        match self {
-            Self::Ec(key) => Algorithm::Ec(key.curve().clone()),
-            Self::EdDsa(key) => Algorithm::EdDsa(key.algorithm()),
-            Self::Xdh(key) => Algorithm::Xdh(key.algorithm()),
-            Self::Rsa(key) => Algorithm::Rsa(key.public_key().bits()),
+        match &self.material {
+            PrivateMaterial::Ec(key) => Algorithm::Ec(key.curve().clone()),
+            PrivateMaterial::EdDsa(key) => Algorithm::EdDsa(key.algorithm()),
+            PrivateMaterial::Xdh(key) => Algorithm::Xdh(key.algorithm()),
+            PrivateMaterial::Rsa(key) => Algorithm::Rsa(key.public_key().bits()),
         }
     }
 
     /// Computes the public key.
     pub fn public_key(&self) -> Result<PublicKey> {
-        Ok(match self {
-            Self::Ec(key) => PublicKey::Ec(key.public_key()?),
-            Self::EdDsa(key) => PublicKey::EdDsa(key.public_key().clone()),
-            Self::Xdh(key) => PublicKey::Xdh(key.public_key()?),
-            Self::Rsa(key) => key.public_key().clone().into(),
-        })
+        let key: PublicKey = match &self.material {
+            PrivateMaterial::Ec(key) => key.public_key()?.into(),
+            PrivateMaterial::EdDsa(key) => key.public_key().clone().into(),
+            PrivateMaterial::Xdh(key) => key.public_key()?.into(),
+            PrivateMaterial::Rsa(key) => key.public_key().clone().into(),
+        };
+        Ok(key.with_restrictions(self.restrictions.of_public_half()))
     }
 
     /// The bare key: the scalar, as long as the order, or the bytes of a 25519 or 448 key.
     pub fn to_bytes(&self) -> Result<Buffer> {
-        Ok(Buffer::new(match self {
-            Self::Ec(key) => key.to_bytes().to_vec(),
-            Self::EdDsa(key) => key.to_bytes().to_vec(),
-            Self::Xdh(key) => key.to_bytes().to_vec(),
-            Self::Rsa(_) => {
+        Ok(Buffer::new(match &self.material {
+            PrivateMaterial::Ec(key) => key.to_bytes().to_vec(),
+            PrivateMaterial::EdDsa(key) => key.to_bytes().to_vec(),
+            PrivateMaterial::Xdh(key) => key.to_bytes().to_vec(),
+            PrivateMaterial::Rsa(_) => {
                 return Err(Error::Unsuitable(
                     "an RSA private key has no bare form; write it as PEM or DER".into(),
                 ));
@@ -114,46 +173,73 @@ impl PrivateKey {
 }
 
 impl PublicKey {
-    /// What the key is for.
+    /// The key of the `ovalis` crate, which knows nothing of restrictions.
+    pub fn material(&self) -> &PublicMaterial {
+        &self.material
+    }
+
+    /// What its file said that it is for.
+    pub fn restrictions(&self) -> Restrictions {
+        self.restrictions
+    }
+
+    /// The same key under other restrictions. The default lifts them all.
+    pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
+        Self { restrictions, ..self }
+    }
+
+    /// Its kind and size.
     pub fn algorithm(&self) -> Algorithm {
-        match self {
-            Self::Ec(key) => Algorithm::Ec(key.curve().clone()),
-            Self::EdDsa(key) => Algorithm::EdDsa(key.algorithm()),
-            Self::Xdh(key) => Algorithm::Xdh(key.algorithm()),
-            Self::Rsa(key) => Algorithm::Rsa(key.bits()),
+        match &self.material {
+            PublicMaterial::Ec(key) => Algorithm::Ec(key.curve().clone()),
+            PublicMaterial::EdDsa(key) => Algorithm::EdDsa(key.algorithm()),
+            PublicMaterial::Xdh(key) => Algorithm::Xdh(key.algorithm()),
+            PublicMaterial::Rsa(key) => Algorithm::Rsa(key.bits()),
         }
     }
 
     /// The bare key: the SEC 1 point, or RSA's n.
     pub fn to_bytes(&self, compressed: bool) -> Result<Vec<u8>> {
-        Ok(match self {
-            Self::Ec(key) if compressed => key.to_sec1_compressed()?.to_vec(),
-            Self::Ec(key) => key.to_sec1().to_vec(),
-            Self::EdDsa(key) => key.to_bytes().to_vec(),
-            Self::Xdh(key) => key.to_bytes().to_vec(),
-            Self::Rsa(key) => key.modulus().to_vec(),
+        Ok(match &self.material {
+            PublicMaterial::Ec(key) if compressed => key.to_sec1_compressed()?.to_vec(),
+            PublicMaterial::Ec(key) => key.to_sec1().to_vec(),
+            PublicMaterial::EdDsa(key) => key.to_bytes().to_vec(),
+            PublicMaterial::Xdh(key) => key.to_bytes().to_vec(),
+            PublicMaterial::Rsa(key) => key.modulus().to_vec(),
         })
     }
 }
 
-impl From<rsa::SecretKey> for PrivateKey {
-    fn from(key: rsa::SecretKey) -> Self {
-        Self::Rsa(Box::new(key))
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.material == other.material
     }
 }
 
-impl From<rsa::PublicKey> for PublicKey {
-    fn from(key: rsa::PublicKey) -> Self {
-        Self::Rsa(Box::new(key))
-    }
-}
+impl Eq for PublicKey {}
 
 impl Key {
-    /// What the key is for.
+    /// Its kind and size.
     pub fn algorithm(&self) -> Algorithm {
         match self {
             Self::Private(key) => key.algorithm(),
             Self::Public(key) => key.algorithm(),
+        }
+    }
+
+    /// What its file said that it is for.
+    pub fn restrictions(&self) -> Restrictions {
+        match self {
+            Self::Private(key) => key.restrictions,
+            Self::Public(key) => key.restrictions,
+        }
+    }
+
+    /// The same key under other restrictions. The default lifts them all.
+    pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
+        match self {
+            Self::Private(key) => Self::Private(key.with_restrictions(restrictions)),
+            Self::Public(key) => Self::Public(key.with_restrictions(restrictions)),
         }
     }
 

@@ -20,6 +20,7 @@
 
 mod error;
 pub mod limits;
+mod restrictions;
 pub mod text;
 
 // Bytes and their structure.
@@ -46,16 +47,18 @@ mod diagnosis;
 mod inspect;
 
 pub use algorithm::Algorithm;
-pub use certificate::Certificate;
+pub use certificate::{Certificate, Checked, Checks};
 pub use diagnosis::Diagnosis;
 pub use encryption::{Detected, Inputs, Scheme};
 pub use error::{Error, Result};
 pub use format::Container;
 pub use inspect::Item;
-pub use key::{Key, PrivateKey, PublicKey};
+pub use key::{Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial};
 pub use read::{Bare, Found, Reader};
+pub use restrictions::{Method, Operation, Pss, Restrictions};
 pub use signing::{
-    Message, PreparedKey, RsaPadding, SignatureFormat, Signing, Verified, Verifying,
+    Digest, Message, PreparedKey, RsaPadding, SignatureAlgorithm, SignatureFormat, Signing,
+    Verified, Verifying,
 };
 pub use write::{Encoding, Format};
 

@@ -13,6 +13,8 @@ pub const EDDSA_MESSAGE: usize = 1 << 30;
 pub(crate) const COSE_KEY: usize = 1 << 16;
 /// The size of one line of a batch.
 pub(crate) const BATCH_LINE: usize = 1 << 20;
+/// How far the end of a longer line is looked for, since a stream may have none.
+pub(crate) const BATCH_SKIP: usize = 256 << 20;
 /// The PEM blocks or OpenSSH keys in one file.
 pub(crate) const BLOCKS: u64 = 1000;
 /// The depth of nested CBOR.

@@ -35,6 +35,12 @@ pub fn first_line(bytes: &[u8]) -> crate::Buffer {
     line.strip_suffix(b"\r").unwrap_or(line).to_vec().into()
 }
 
+/// The same as OpenSSL reads it: a C string up to the first LF, with any mark and CR left in.
+#[doc(hidden)]
+pub fn first_line_as_openssl(bytes: &[u8]) -> crate::Buffer {
+    bytes.split(|&byte| matches!(byte, 0 | b'\n')).next().unwrap_or_default().to_vec().into()
+}
+
 /// The text in UTF-8, or in UTF-16 with a byte-order mark, unless the bytes are binary.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Text> {
     let mut text = characters(bytes)?;

@@ -5,7 +5,10 @@ use crate::curves::x962;
 use crate::format::parts::Parts;
 use crate::format::{cose, encrypted, jwk, pkcs1, pkix, sec1, source, ssh};
 use crate::text::Text;
-use crate::{Algorithm, Buffer, Error, Key, PrivateKey, PublicKey, Result};
+use crate::{
+    Algorithm, Buffer, Error, Key, Method, Operation, PrivateKey, PrivateMaterial, PublicKey,
+    PublicMaterial, Restrictions, Result,
+};
 
 /// A format to write a key in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,6 +93,8 @@ pub struct Encoding {
     pub explicit: bool,
     /// The password of a private key, in a format that [has one](Format::takes_password).
     pub password: Option<Buffer>,
+    /// Whether a key that was read from under a password may be written without one.
+    pub no_password: bool,
     /// The name of the array or class in source code.
     pub name: Option<String>,
 }
@@ -119,17 +124,31 @@ impl PrivateKey {
 
     fn file(&self, encoding: &Encoding) -> Result<Buffer> {
         let sec1 = || {
-            let Self::Ec(key) = self else { return Err(has_no("SEC 1", self.algorithm())) };
+            let PrivateMaterial::Ec(key) = &self.material else {
+                return Err(has_no("SEC 1", self.algorithm()));
+            };
             let parameters = x962::encode(key.curve(), encoding.explicit, encoding.compressed)?;
             sec1::encode(self, Some(&parameters), encoding)
         };
-        let pkcs1 = || match self {
-            Self::Rsa(key) => pkcs1::encode_private(key),
+        let pkcs1 = || match &self.material {
+            PrivateMaterial::Rsa(key) => pkcs1::encode_private(key),
             _ => Err(has_no("PKCS#1", self.algorithm())),
         };
         if encoding.password.is_some() && !encoding.format.takes_password() {
             return Err(Error::Unsuitable("only pem, der and ssh can have a password".into()));
         }
+        if encoding.password.as_ref().is_some_and(|password| password.is_empty()) {
+            return Err(Error::Unsuitable("the password is empty".into()));
+        }
+        if self.was_locked && encoding.password.is_none() && !encoding.no_password {
+            return Err(Error::LosesPassword);
+        }
+        check_kept(
+            &self.algorithm(),
+            self.restrictions,
+            encoding.format,
+            [Operation::Sign, Operation::Decrypt],
+        )?;
         let pkcs8 = || {
             let info = pkix::encode_private(self, encoding)?;
             match &encoding.password {
@@ -156,16 +175,24 @@ impl PrivateKey {
 impl PublicKey {
     /// The key as the content of a file.
     pub fn encode(&self, encoding: &Encoding) -> Result<Buffer> {
-        let pkcs1 = || match self {
-            Self::Rsa(key) => pkcs1::encode_public(key),
+        let pkcs1 = || match &self.material {
+            PublicMaterial::Rsa(key) => pkcs1::encode_public(key),
             _ => Err(has_no("PKCS#1", self.algorithm())),
         };
+        if !self.only_marks_signatures() {
+            check_kept(
+                &self.algorithm(),
+                self.restrictions,
+                encoding.format,
+                [Operation::Verify, Operation::Encrypt],
+            )?;
+        }
         Ok(match encoding.format {
             Format::Pem => pem::encode("PUBLIC KEY", &pkix::encode_public(self, encoding)?),
             Format::Der => pkix::encode_public(self, encoding)?,
             Format::Pkcs1 => pem::encode("RSA PUBLIC KEY", &pkcs1()?),
             Format::Pkcs1Der => pkcs1()?,
-            Format::Sec1 | Format::Sec1Der if matches!(self, Self::Rsa(_)) => {
+            Format::Sec1 | Format::Sec1Der if matches!(self.material, PublicMaterial::Rsa(_)) => {
                 return Err(has_no("SEC 1", self.algorithm()));
             }
             Format::Sec1 | Format::Sec1Der | Format::Raw => {
@@ -175,6 +202,47 @@ impl PublicKey {
             _ => from_parts(&Key::Public(self.clone()), encoding)?,
         })
     }
+
+    /// Whether the restrictions say no more than that the key checks signatures in the usual way,
+    /// as those of every WebAuthn and OpenID key do. Such a key may go into any format.
+    fn only_marks_signatures(&self) -> bool {
+        let usual = match (&self.material, self.algorithm().default_hash()) {
+            (PublicMaterial::Ec(_), Some(hash)) => Method::Ecdsa(hash),
+            (PublicMaterial::Rsa(_), Some(hash)) => Method::Pkcs1(hash),
+            (PublicMaterial::EdDsa(_), _) => Method::EdDsa,
+            _ => return false,
+        };
+        self.restrictions.check(Operation::Verify, usual).is_ok()
+    }
+}
+
+/// Fails if a key in this format could do more than the restrictions let it. `operations` are what
+/// a key of its kind does with signatures and with ciphertexts.
+fn check_kept(
+    algorithm: &Algorithm,
+    restrictions: Restrictions,
+    format: Format,
+    [with_signatures, with_ciphertexts]: [Operation; 2],
+) -> Result<()> {
+    let written = match format {
+        // Their writers fail on what they cannot name.
+        Format::Jwk | Format::Cose => return Ok(()),
+        Format::Pem | Format::Der => pkix::method_for(algorithm, restrictions),
+        _ => None,
+    };
+    // Keys of RFC 8410 have one method whatever their file says.
+    let method = written.or(match algorithm {
+        Algorithm::EdDsa(_) => Some(Method::EdDsa),
+        Algorithm::Xdh(_) => Some(Method::Ecdh),
+        _ => None,
+    });
+    let is_kept = restrictions.is_empty()
+        || method.is_some_and(|method| {
+            let signs = matches!(method, Method::EdDsa | Method::Pss(_));
+            let operation = if signs { with_signatures } else { with_ciphertexts };
+            restrictions.check(operation, method).is_ok()
+        });
+    if is_kept { Ok(()) } else { Err(restrictions.lost()) }
 }
 
 fn has_no(format: &str, algorithm: Algorithm) -> Error {

@@ -42,7 +42,8 @@ pub fn run(
 ) -> Result<()> {
     let key = context.private_key(&key, curve.load()?.as_ref())?;
     let algorithm = key.algorithm();
-    let scheme = (!options.is_auto()).then(|| options.scheme(&algorithm)).transpose()?;
+    let scheme =
+        (!options.is_auto()).then(|| options.scheme(&algorithm, key.restrictions())).transpose()?;
     output.plain.check(Content::Secret)?;
 
     let (scheme, plaintext) = options.with_inputs(context, &algorithm, Bare::Public, |inputs| {
@@ -52,9 +53,7 @@ pub fn run(
             None => detect(&key, &message, inputs),
         }
     })?;
-    options.warn_if_iv_is_assumed(&scheme);
-    context.warn_if_legacy(&algorithm, None);
-    context.warn_if_legacy_scheme(&scheme);
+    context.warn_if_legacy(Some(&algorithm), &scheme);
     output.bytes(&plaintext, Content::Secret)
 }
 

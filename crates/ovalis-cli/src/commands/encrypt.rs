@@ -35,13 +35,12 @@ pub fn run(
     ensure!(!options.is_auto(), "--scheme auto is for decrypt; name a scheme");
     let key = context.public_key(&key, curve.load()?.as_ref())?;
     let algorithm = key.algorithm();
-    let scheme = options.scheme(&algorithm)?;
+    let scheme = options.scheme(&algorithm, key.restrictions())?;
     scheme.check_policy(context.policy())?;
     output.plain.check(Content::Ordinary)?;
 
     let message = options.with_inputs(context, &algorithm, Bare::Private, |inputs| {
         Ok(key.encrypt(&scheme, &file.read(limits::PLAINTEXT)?, inputs, context.policy())?)
     })?;
-    options.warn_if_iv_is_assumed(&scheme);
     output.bytes(&message, Content::Ordinary)
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use ovalis_keys::armor::to_hex;
 use ovalis_keys::text::printable;
-use ovalis_keys::{Encoding, Format, Item, Key, curves};
+use ovalis_keys::{Item, Key, Reader, curves};
 use serde_json::{Map, Value, json};
 
 use crate::context::Context;
@@ -28,8 +28,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
-    let reader = context.reader_without_prompt(arguments.curve.load()?.as_ref());
-    let items = arguments.file.parse(|bytes| reader.inspect(bytes))?;
+    let curve = arguments.curve.load()?;
+    // Only --password-file opens an encrypted key: there is no prompt.
+    let items = match context.password_file() {
+        Some(_) => context.parse(&arguments.file, curve.as_ref(), Reader::inspect)?,
+        None => arguments.file.parse(|bytes| Reader::new().with_curve(curve).inspect(bytes))?,
+    };
     let reports: Vec<_> =
         items.iter().map(|item| facts(item, arguments.show_secret)).collect::<Result<_>>()?;
     let content = if arguments.show_secret { Content::Secret } else { Content::Ordinary };
@@ -53,9 +57,10 @@ fn facts(item: &Item, show_secret: bool) -> Result<Facts> {
     let algorithm = item.algorithm.as_ref();
     let public = item.key.as_ref().map(|key| key.public_key()?.to_bytes(false)).transpose()?;
     let secret = match &item.key {
-        Some(Key::Private(key)) if show_secret => Some(key.encode(&Encoding::new(Format::Hex))?),
+        Some(Key::Private(key)) if show_secret => Some(key.to_bytes()?),
         _ => None,
     };
+    let restrictions = item.key.as_ref().map(Key::restrictions).filter(|bound| !bound.is_empty());
     let facts = [
         ("kind", json!(item.kind)),
         ("format", json!(item.format)),
@@ -70,8 +75,9 @@ fn facts(item: &Item, show_secret: bool) -> Result<Facts> {
         },
         ("strength", json!(algorithm.map(|algorithm| algorithm.strength()))),
         ("legacy", json!(algorithm.map(|algorithm| algorithm.is_legacy()))),
+        ("restrictions", json!(restrictions.map(|bound| bound.to_string()))),
         ("public", json!(public.map(|bytes| to_hex(&bytes)))),
-        ("secret", json!(secret.as_ref().map(|hex| String::from_utf8_lossy(hex.trim_ascii())))),
+        ("secret", json!(secret.as_ref().map(|bytes| to_hex(bytes)))),
         ("curves", item.curves.iter().map(curves::label).collect()),
         ("repairs", json!(item.repairs)),
         ("note", json!(item.note)),

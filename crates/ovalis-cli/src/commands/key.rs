@@ -3,17 +3,17 @@ use ovalis_keys::{Bare, Key};
 
 use crate::context::Context;
 use crate::input::Input;
-use crate::options::{CurveOption, EncodingOptions, one_of};
+use crate::options::{CurveOption, EncodingOptions, ProtectionOptions, one_of};
 use crate::output::{BinaryOutput, Content};
 use crate::password::PasswordFile;
-use crate::report::warn;
 
 /// Convert a key, or take its public half
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ovalis key private.pem --public --format jwk
   ovalis key card-reply.hex -o public.pem
-  ovalis key private.pem --encrypt -o locked.pem")]
+  ovalis key private.pem --encrypt -o locked.pem
+  ovalis key locked.pem --no-password -o open.pem")]
 pub struct Arguments {
     /// The key, in any format
     key: Input,
@@ -31,20 +31,32 @@ pub struct Arguments {
     #[command(flatten)]
     encoding: EncodingOptions,
     #[command(flatten)]
+    protection: ProtectionOptions,
+    #[command(flatten)]
     output: BinaryOutput,
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.load()?;
     arguments.output.plain.check(Content::PublicKey)?;
-    let found = context.key(&arguments.key, curve.as_ref(), arguments.bare.unwrap_or_default())?;
-    let key = if arguments.public { Key::Public(found.key.public_key()?) } else { found.key };
-    let (new_password, is_private) =
-        (arguments.new_password_file.as_ref(), matches!(key, Key::Private(_)));
-    let encrypts = arguments.encoding.encrypt || new_password.is_some();
-    ensure!(is_private || !encrypts, "a public key cannot have a password");
-    if is_private && !encrypts && !found.encrypted && context.password_file().is_some() {
-        warn("the key is written without a password; add --encrypt to use the one given");
+    let mut found =
+        context.key(&arguments.key, curve.as_ref(), arguments.bare.unwrap_or_default())?;
+    if arguments.public {
+        found.key = Key::Public(found.key.public_key()?);
     }
-    arguments.output.key(&key, &arguments.encoding.resolve(new_password, context)?)
+    let (is_private, no_password) =
+        (matches!(found.key, Key::Private(_)), arguments.protection.no_password);
+    let encrypts = arguments.encoding.encrypt || arguments.new_password_file.is_some();
+    ensure!(is_private || !encrypts, "a public key cannot have a password");
+    ensure!(
+        !no_password || !encrypts,
+        "--no-password contradicts --encrypt and --new-password-file"
+    );
+    // A password that opened nothing can only be meant for what is written.
+    let unused = context.password_file().filter(|_| is_private && !found.encrypted && !no_password);
+    let new_password = arguments.new_password_file.as_ref().or(unused);
+
+    let mut encoding = arguments.encoding.resolve(new_password, context)?;
+    let key = arguments.protection.apply(found, &mut encoding, context);
+    arguments.output.key(&key, &encoding)
 }

@@ -1,5 +1,6 @@
 use anyhow::{Context as _, Result};
 use ovalis::Point;
+use ovalis_keys::Reader;
 
 use crate::context::Context;
 use crate::input::Input;
@@ -51,11 +52,10 @@ enum Operation {
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.context("a point needs its curve; give it with --curve")?.load()?;
-    let reader = context.reader(Some(&curve));
-    let read = |point: &Input| point.parse(|bytes| reader.point(bytes));
+    let read = |point: &Input| context.parse(point, Some(&curve), Reader::point);
     let result = match &arguments.operation {
         Operation::Mul { scalar, point } => {
-            let scalar = scalar.parse(|bytes| reader.scalar(bytes))?;
+            let scalar = context.parse(scalar, Some(&curve), Reader::scalar)?;
             match point {
                 Some(point) => read(point)?.mul(&scalar)?,
                 None => Point::mul_generator(curve, &scalar)?,

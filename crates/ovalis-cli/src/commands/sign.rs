@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ovalis_keys::{Bare, Buffer, Container, Message, PrivateKey, SignatureFormat, limits};
+use ovalis_keys::{Algorithm, Bare, Buffer, Container, Message, SignatureFormat, limits};
 
 use crate::context::Context;
 use crate::input::Input;
@@ -21,7 +21,7 @@ pub struct Arguments {
     key: Input,
     #[command(flatten)]
     curve: CurveOption,
-    /// FILE is the digest of the message
+    /// FILE is the digest of the message: bytes, hex, or a line of sha256sum or openssl dgst
     #[arg(long)]
     prehashed: bool,
     /// Use no randomness (RFC 6979)
@@ -44,12 +44,17 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
 
     let mut options = arguments.options.signing();
     (options.deterministic, options.format) = (arguments.deterministic, arguments.format);
-    let signature = if matches!(key, PrivateKey::EdDsa(_)) && !options.ph && !arguments.prehashed {
+    let algorithm = key.algorithm();
+    let signature = if arguments.prehashed {
+        let digest;
+        (digest, options.hash) = arguments.file.digest(options.hash, &algorithm)?;
+        key.sign(Message::Digest(&digest), &options)?
+    } else if matches!(algorithm, Algorithm::EdDsa(_)) && !options.ph {
         key.sign(Message::Bytes(&whole_message(&arguments.file)?), &options)?
     } else {
-        arguments.file.with_message(arguments.prehashed, |message| key.sign(message, &options))?
+        arguments.file.with_message(|message| key.sign(message, &options))?
     };
-    if is_bare && arguments.deterministic && matches!(key, PrivateKey::Ec(_)) {
+    if is_bare && arguments.deterministic && matches!(algorithm, Algorithm::Ec(_)) {
         warn(
             "RFC 6979 does not bind the curve: signing with this scalar on a second curve can give it away",
         );

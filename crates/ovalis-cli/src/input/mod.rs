@@ -12,7 +12,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ovalis_keys::{Buffer, Message, Reader, armor, limits};
+use ovalis::Hash;
+use ovalis_keys::{Algorithm, Buffer, Digest, Message, Reader, armor, limits};
 
 /// A message up to this size is held in memory, where a failed check can be diagnosed.
 const HELD_MESSAGE: usize = 1 << 20;
@@ -99,20 +100,32 @@ impl Input {
         result.with_context(|| self.to_string())
     }
 
-    /// Passes the input on as a message of any length, or as a digest.
+    /// The digest that it holds, as bytes or as text. A `hex:` argument is decoded exactly once.
+    pub fn digest(
+        &self,
+        named: Option<Hash>,
+        algorithm: &Algorithm,
+    ) -> Result<(Vec<u8>, Option<Hash>)> {
+        let bytes = self.read_or_advise(limits::KEY_FILE, "for a digest; leave out --prehashed")?;
+        if let Self::Hex(_) = self {
+            return Ok((bytes.to_vec(), named));
+        }
+        let digest = Digest::read(&bytes, named, algorithm).with_context(|| self.to_string())?;
+        Ok((digest.bytes, digest.hash))
+    }
+
+    /// Passes the input on as a message of any length.
     pub fn with_message<T>(
         &self,
-        prehashed: bool,
         operation: impl FnOnce(Message) -> ovalis_keys::Result<T>,
     ) -> Result<T> {
         let mut source = self.open()?;
         let head =
             bounded::read_up_to(&mut source, HELD_MESSAGE).with_context(|| self.to_string())?;
-        let result = match (prehashed, head.len() < HELD_MESSAGE) {
-            (true, true) => operation(Message::Digest(&head)),
-            (true, false) => bail!("{self} is far too long for a digest; leave out --prehashed"),
-            (false, true) => operation(Message::Bytes(&head)),
-            (false, false) => operation(Message::Stream(&mut head.chain(source))),
+        let result = if head.len() < HELD_MESSAGE {
+            operation(Message::Bytes(&head))
+        } else {
+            operation(Message::Stream(&mut head.chain(source)))
         };
         match result {
             Err(ovalis_keys::Error::Io(cause)) => Err(cause).context(self.to_string()),

@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
-use ovalis_keys::{Algorithm, Bare, Inputs, Scheme};
+use ovalis_keys::{Algorithm, Bare, Inputs, Restrictions, Scheme};
 
 use crate::context::Context;
 use crate::input::Input;
-use crate::report::warn;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,7 +23,7 @@ pub struct EncryptionOptions {
     /// HKDF's salt, in an ECIES dialect that uses HKDF
     #[arg(long, value_name = "FILE")]
     salt: Option<Input>,
-    /// The IV, in an ECIES dialect that neither sends nor derives it [default: zeros]
+    /// The IV, which an ECIES dialect needs if it neither sends nor derives one
     #[arg(long, value_name = "FILE")]
     iv: Option<Input>,
     /// Tink's key id
@@ -47,8 +46,8 @@ impl EncryptionOptions {
         self.scheme.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("auto"))
     }
 
-    pub fn scheme(&self, algorithm: &Algorithm) -> Result<Scheme> {
-        self.scheme.as_ref().map_or(Ok(Scheme::default_for(algorithm)), load_scheme)
+    pub fn scheme(&self, algorithm: &Algorithm, restrictions: Restrictions) -> Result<Scheme> {
+        self.scheme.as_ref().map_or(Ok(Scheme::default_under(algorithm, restrictions)), load_scheme)
     }
 
     /// Reads the inputs, and lends them to `work`. `sender_is` says what a bare `--sender` is.
@@ -71,14 +70,6 @@ impl EncryptionOptions {
         inputs.psk = self.psk.is_some().then_some((&psk, &psk_id));
         inputs.sender = sender.as_ref().map(|found| &found.key);
         work(&inputs)
-    }
-
-    pub fn warn_if_iv_is_assumed(&self, scheme: &Scheme) {
-        if scheme.takes_iv() && self.iv.is_none() {
-            warn(
-                "with no --iv it is all zeros; a wrong IV passes the tag, and garbles the first block",
-            );
-        }
     }
 }
 

@@ -1,14 +1,17 @@
 //! What `sign` and `verify` must be told alike.
 
-use ovalis::Hash;
-use ovalis_keys::{RsaPadding, Signing, Verifying};
+use ovalis::{Hash, Policy};
+use ovalis_keys::{RsaPadding, SignatureAlgorithm, Signing, Verifying};
 
 use super::{hash, one_of};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
 pub struct SignatureOptions {
-    /// The hash function [default: by the key's size]
+    /// The scheme, on a curve whose own is another, as SM2's is
+    #[arg(long, value_name = "A", value_parser = one_of(SignatureAlgorithm::ALL))]
+    algorithm: Option<SignatureAlgorithm>,
+    /// The hash function [default: the key's own, or by its size]
     #[arg(long, value_name = "H", value_parser = hash)]
     hash: Option<Hash>,
     /// ECDSA's s is below n/2, as Bitcoin and Ethereum require
@@ -31,14 +34,16 @@ pub struct SignatureOptions {
 impl SignatureOptions {
     pub fn signing(&self) -> Signing {
         let mut options = Signing::default();
+        options.algorithm = self.algorithm;
         (options.hash, options.low_s) = (self.hash, self.low_s);
         (options.context, options.ph) = (self.context(), self.ph);
         (options.padding, options.salt_length) = (self.padding, self.salt_length);
         options
     }
 
-    pub fn verifying(&self) -> Verifying {
+    pub fn verifying(&self, policy: Policy) -> Verifying {
         let mut options = Verifying::default();
+        (options.policy, options.algorithm) = (policy, self.algorithm);
         (options.hash, options.low_s) = (self.hash, self.low_s);
         (options.context, options.ph) = (self.context(), self.ph);
         (options.padding, options.salt_length) = (self.padding, self.salt_length);

@@ -1,5 +1,6 @@
 //! `verify --batch`.
 
+use ovalis::{Hash, Policy};
 use ovalis_keys::armor::to_hex;
 use ovalis_keys::{Encoding, Format, PrivateKey, Reader, Signing, curves};
 use ovalis_testkit::Test;
@@ -11,6 +12,8 @@ pub const TESTS: &[Test] = &[
     ("batch::every_spelling", OPENSSL, every_spelling),
     ("batch::failures_keep_their_lines", &[], failures_keep_their_lines),
     ("batch::one_key_for_all", &[], one_key_for_all),
+    ("batch::a_line_cannot_weaken_the_check", &[], a_line_cannot_weaken_the_check),
+    ("batch::a_long_line_is_one_unusable_line", &[], a_long_line_is_one_unusable_line),
 ];
 
 fn key(curve: &str, scalar: u32) -> PrivateKey {
@@ -24,6 +27,19 @@ fn sign(key: &PrivateKey, message: &str) -> String {
 
 fn lines(lines: &[Value]) -> String {
     lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// Checks the status, and how each line of the report starts.
+#[track_caller]
+fn reports(sandbox: &Sandbox, options: &str, status: i32, expected: &[&str]) {
+    let output = sandbox.output(&format!("ovalis verify --batch batch {options}"));
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(
+        (output.status.code(), report.lines().count()),
+        (Some(status), expected.len()),
+        "{report}"
+    );
+    assert!(report.lines().zip(expected).all(|(line, start)| line.starts_with(start)), "{report}");
 }
 
 fn every_spelling() {
@@ -45,7 +61,8 @@ fn every_spelling() {
         json!({ "key": public("rsa", "ssh"), "signature": signed("-sha256 -sign rsa"), "message": message }),
     ]);
     sandbox.write("batch", format!("\u{feff}{}", text.replace('\n', "\r\n\r\n").trim_end()));
-    assert_eq!(sandbox.text("ovalis verify --batch batch"), "5 valid, 0 invalid, 0 unusable");
+    let report = sandbox.text("ovalis verify --batch batch --prehashed");
+    assert_eq!(report, "5 valid, 0 invalid, 0 unusable");
 }
 
 /// Two keys repeat and get tables, among more single ones than are remembered.
@@ -93,8 +110,6 @@ fn one_key_for_all() {
         json!({ "signature": signature, "message": "41", "version": 2 }),
     ]);
     sandbox.write("batch", text + "{\"signature\": \x1b\n");
-    let output = sandbox.output("ovalis verify --batch batch --key key");
-    let report = String::from_utf8(output.stdout).unwrap();
     let expected = [
         "line 2: invalid signature",
         "line 3: its key is not",
@@ -105,11 +120,54 @@ fn one_key_for_all() {
         "line 8: invalid line",
         "1 valid, 1 invalid, 6 unusable",
     ];
-    assert_eq!((output.status.code(), report.lines().count()), (Some(2), expected.len()));
-    assert!(report.lines().zip(expected).all(|(line, start)| line.starts_with(start)), "{report}");
+    reports(&sandbox, "--key key", 2, &expected);
 
     sandbox.write("batch", "[\n{}]");
     sandbox.fails("ovalis verify --batch batch", 2, "one JSON array");
     sandbox.write("batch", "\n");
     sandbox.fails("ovalis verify --batch batch", 2, "no lines");
+}
+
+fn a_line_cannot_weaken_the_check() {
+    let (sandbox, key) = (Sandbox::new(), key("P-256", 1).with_policy(Policy::Legacy));
+    let point = to_hex(&key.public_key().unwrap().to_bytes(false).unwrap());
+    let line = |hash: Hash, curve: &str| {
+        let mut options = Signing::default();
+        options.hash = Some(hash);
+        let signature = to_hex(&key.sign("m".into(), &options).unwrap());
+        json!({ "key": point, "curve": curve, "hash": hash.name(), "signature": signature, "message": "m", "version": 1.0 })
+    };
+    let digest = to_hex(&Hash::SHA256.digest(b"m"));
+    let with_digest =
+        json!({ "key": point, "curve": "P-256", "signature": sign(&key, "m"), "digest": digest });
+    let all = [line(Hash::SHA256, "prime256v1"), line(Hash::SHA1, "P-256"), with_digest];
+    sandbox.write("batch", lines(&all));
+    let (weak, chosen) =
+        ("line 2: the signature matches, but is legacy", "line 3: it has a digest");
+    reports(&sandbox, "", 2, &[weak, chosen, "1 valid, 0 invalid, 2 unusable"]);
+    reports(&sandbox, "--legacy --prehashed", 0, &["3 valid"]);
+    let other_hash = "line 2: its hash is sha1, and the batch's is sha256";
+    reports(&sandbox, "--legacy --prehashed --hash sha256", 2, &[other_hash, "2 valid"]);
+
+    sandbox.write("batch", lines(&all[..1]));
+    reports(&sandbox, "--curve P-256", 0, &["1 valid"]);
+    reports(&sandbox, "--curve secp256k1", 2, &["line 1: its curve is secp256r1", "0 valid"]);
+}
+
+fn a_long_line_is_one_unusable_line() {
+    let (sandbox, key) = (Sandbox::new(), key("P-256", 1));
+    sandbox.run("ovalis key hex:01 --curve P-256 --public -o key");
+    let long = "x".repeat(3 << 20);
+    let line = |signed: &str, message: &str| json!({ "signature": sign(&key, signed), "message": message });
+    sandbox.write(
+        "batch",
+        lines(&[line("a", "b"), line(&long, &long), line("a", "a"), line("a", "c")]),
+    );
+    let expected = [
+        "line 1: invalid signature",
+        "line 2: it is larger than the limit of 1 MiB",
+        "line 4: invalid signature",
+        "1 valid, 2 invalid, 1 unusable",
+    ];
+    reports(&sandbox, "--key key", 2, &expected);
 }

@@ -2,20 +2,34 @@
 
 use std::fs::File;
 
-use ovalis::ecies::PRESETS;
+use ovalis::ecies::{Ecies, Iv, PRESETS};
+use ovalis::{Curve, Point, Policy};
 use ovalis_keys::armor::to_hex;
-use ovalis_testkit::Test;
+use ovalis_keys::{Inputs, PrivateKey};
+use ovalis_testkit::{SeededRng, Test};
 
 use crate::sandbox::{OPENSSL, Sandbox};
 
 pub const TESTS: &[Test] = &[
     ("encryption::each_preset_is_found_and_has_a_file", &[], each_preset_is_found_and_has_a_file),
     ("encryption::rival_dialects_release_nothing", &[], rival_dialects_release_nothing),
+    (
+        "encryption::detection_gives_the_plaintext_or_nothing",
+        &[],
+        detection_gives_the_plaintext_or_nothing,
+    ),
+    ("encryption::an_iv_that_no_tag_covers_is_required", &[], an_iv_that_no_tag_covers_is_required),
     ("encryption::a_refused_message_writes_nothing", &[], a_refused_message_writes_nothing),
     ("encryption::dialect_files", &[], dialect_files),
     ("encryption::refusals", &[], refusals),
     ("encryption::derive_applies_kdfs", OPENSSL, derive_applies_kdfs),
 ];
+
+const IV: &str = "--iv hex:07070707070707070707070707070707";
+
+fn fixed_key() -> ovalis::SecretKey {
+    ovalis::SecretKey::from_bytes(Curve::named("P-256").unwrap(), &[1, 0x23]).unwrap()
+}
 
 fn with_key() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -24,16 +38,26 @@ fn with_key() -> Sandbox {
 }
 
 fn each_preset_is_found_and_has_a_file() {
-    let sandbox = with_key();
+    let (sandbox, public) = (Sandbox::new(), fixed_key().public_key().unwrap());
+    sandbox.run("ovalis key hex:0123 --curve P-256 -o key");
     for preset in PRESETS {
         let (name, plaintext) = (preset.name, vec![b'x'; preset.dialect.fixed_len.unwrap_or(40)]);
         sandbox.write("m", &plaintext);
-        sandbox
-            .run(&format!("ovalis encrypt --legacy --key key --scheme {name} m --hex -o sealed"));
-        let output = sandbox.output("ovalis decrypt --key key --scheme auto sealed");
+        let iv = if preset.dialect.iv == Iv::Given { IV } else { "" };
+        // One in 256 messages of 16 bytes of XOR is also a block of CBC, so the keys are fixed.
+        let ecies = Ecies::new(&preset.dialect).with_policy(Policy::Legacy);
+        let ecies = ecies.with_iv(&[7; 16][..iv.len().min(16)]);
+        let mut out = [0; 200];
+        let sealed = ecies.encrypt_into(&public, &plaintext, &mut out, &mut SeededRng(1));
+        sandbox.write("sealed", to_hex(sealed.unwrap()));
+        let output = sandbox.output(&format!("ovalis decrypt --key key --scheme auto sealed {iv}"));
         let report = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.stdout, plaintext, "{name}: {report}");
         assert!(report.lines().next().unwrap().split([' ', ',']).any(|word| word == name));
+
+        let options = format!("--legacy --key key --scheme {name} {iv}");
+        sandbox.run(&format!("ovalis encrypt {options} m -o sealed"));
+        assert_eq!(sandbox.run(&format!("ovalis decrypt {options} sealed")), plaintext);
 
         let file = sandbox.run(&format!("ovalis schemes {name}"));
         let scheme = ovalis_keys::Scheme::from_dialect_file(&file).unwrap();
@@ -46,6 +70,69 @@ fn rival_dialects_release_nothing() {
     let sandbox = with_key();
     sandbox.run("ovalis encrypt --key key --scheme sec1-aes-cbc m -o sealed");
     sandbox.fails("ovalis decrypt --key key --scheme auto sealed", 2, "x963, sec1-aes-cbc");
+    let sealed = sandbox.read("sealed");
+    sandbox.write("cut", &sealed[..sealed.len() - 16]);
+    sandbox.fails("ovalis decrypt --key key --scheme auto cut", 2, "ieee-1609.2, sec1-aes-cbc");
+}
+
+/// Detection tries every dialect, so this sets each against all the others.
+fn detection_gives_the_plaintext_or_nothing() {
+    let (public, key) = (fixed_key().public_key().unwrap(), PrivateKey::from(fixed_key()));
+    let (mut rng, mut opened) = (SeededRng(2), 0);
+    for (preset, len) in PRESETS.iter().flat_map(|preset| [8, 16].map(|len| (preset, len))) {
+        let iv = &[7; 16][..if preset.dialect.iv == Iv::Given { 16 } else { 0 }];
+        let ecies = Ecies::new(&preset.dialect).with_policy(Policy::Legacy).with_iv(iv);
+        let (plaintext, mut out) = (&b"sixteen  letters"[..len], [0; 200]);
+        let Ok(sealed) = ecies.encrypt_into(&public, plaintext, &mut out, &mut rng) else {
+            assert_eq!(preset.dialect.fixed_len, Some(16));
+            continue;
+        };
+        let (point, rest) = sealed.split_at(if sealed[0] == 4 { 65 } else { 33 });
+        let point = Point::from_sec1(public.curve().clone(), point).unwrap();
+        let negated = point.neg().unwrap().to_sec1_compressed().unwrap();
+        // Cuts that leave a tag of another dialect's length, and then a block moved into the label.
+        let mut variants: Vec<(Vec<u8>, &[u8])> = Vec::new();
+        for cut in [0, 8, 12, 16, 24].into_iter().filter(|&cut| cut < rest.len()) {
+            variants.push((rest[..rest.len() - cut].to_vec(), &[]));
+        }
+        if let [first, second, tag @ ..] = rest.as_chunks::<16>().0
+            && !tag.is_empty()
+        {
+            variants.push(([first, tag.as_flattened()].concat(), second));
+            variants.push(([*first, tag[0]].concat(), second));
+        }
+        for (rest, label) in variants {
+            for point in [&point.to_sec1(), &negated] {
+                let mut inputs = Inputs::default();
+                inputs.label = label;
+                if let Ok(found) = key.detect_scheme(&[point, &rest[..]].concat(), &inputs) {
+                    // Where the tag leaves the label's length out, the text may lose its end to it.
+                    let kept = if label.is_empty() { len } else { found.plaintext.len() };
+                    assert_eq!(
+                        *found.plaintext,
+                        plaintext[..kept],
+                        "{} as {:?}",
+                        preset.name,
+                        found.names
+                    );
+                    opened += 1;
+                }
+            }
+        }
+    }
+    assert!(opened > PRESETS.len());
+}
+
+fn an_iv_that_no_tag_covers_is_required() {
+    let sandbox = with_key();
+    for name in PRESETS.iter().filter(|preset| preset.dialect.iv == Iv::Given).map(|p| p.name) {
+        let options = format!("--legacy --key key --scheme {name}");
+        sandbox.fails(&format!("ovalis encrypt {options} m"), 2, "give it with --iv");
+        sandbox.run(&format!("ovalis encrypt {options} {IV} m -o sealed"));
+        sandbox.fails(&format!("ovalis decrypt {options} sealed"), 2, "give it with --iv");
+        let cause = format!("the tag matches in {name}, which needs the IV");
+        sandbox.fails("ovalis decrypt --key key --scheme auto sealed", 2, &cause);
+    }
 }
 
 fn a_refused_message_writes_nothing() {

@@ -54,7 +54,11 @@ fn encrypted_by_openssl() {
         ] {
             sandbox.run(&format!("openssl {recipe} -in {key} -passout pass:pässword -out locked"));
             sandbox.write("right", "pässword");
-            assert_eq!(sandbox.run("ovalis key locked --password-file right"), clean, "{recipe}");
+            assert_eq!(
+                sandbox.run("ovalis key locked --password-file right --no-password"),
+                clean,
+                "{recipe}"
+            );
             sandbox.fails("ovalis key locked --password-file wrong", 2, "password is wrong");
             sandbox.fails("ovalis key locked", 2, "--password-file");
         }
@@ -114,7 +118,8 @@ fn openssh() {
         sandbox.fails(&format!("ovalis key {key} --password-file m"), 2, "password is wrong");
 
         // Through PKCS#8, and back to ssh-keygen, which signs with it.
-        sandbox.run(&format!("ovalis key {key} --password-file right --force -o pkcs8"));
+        sandbox
+            .run(&format!("ovalis key {key} --password-file right --no-password --force -o pkcs8"));
         sandbox.run("ovalis key pkcs8 --format ssh --force -o ours");
         assert_eq!(sandbox.text("ssh-keygen -y -f ours"), line);
         sandbox.run(&format!("ssh-keygen -q -s ours -I id {key}.pub"));
@@ -145,7 +150,7 @@ fn openssh_as_it_is_kept() {
         assert_eq!(sandbox.run("ovalis key kept"), sandbox.read("pkcs8"), "{text}");
     }
     sandbox.write("password", "secret");
-    sandbox.run("ovalis key key --password-file password --format ssh -o open");
+    sandbox.run("ovalis key key --password-file password --no-password --format ssh -o open");
     sandbox.run("ssh-keygen -q -Y sign -n file -f open m");
     sandbox.fails("ovalis verify --key key.pub --signature m.sig m", 2, "ssh-keygen -Y verify");
     sandbox.write("short", &line[..100]);
@@ -198,6 +203,8 @@ fn cose() {
         sandbox.write("key", bytes(key));
         assert_eq!(sandbox.text("ovalis key key --format hex"), format!("04{x}{y}"));
     }
+    assert_eq!(sandbox.run("ovalis key key --format cose"), bytes(&of_fido));
+    sandbox.write("key", bytes(&compressed));
     assert_eq!(sandbox.run("ovalis key key --format cose"), bytes(&plain));
     assert_eq!(sandbox.run("ovalis key key --format cose --compressed"), bytes(&compressed));
     sandbox.fails(&format!("ovalis key hex:{}", &of_fido[..100]), 2, "cut short");

@@ -38,7 +38,7 @@ fn bash_completes() {
     sandbox.run("ovalis completions bash -o completions");
     let complete = "COMP_WORDS=(ovalis verify --sig) COMP_CWORD=2; _ovalis ovalis --sig verify";
     sandbox.write("script", format!(". ./completions; {complete}; echo \"${{COMPREPLY[@]}}\""));
-    assert_eq!(sandbox.text("bash script"), "--signature");
+    assert_eq!(sandbox.text("bash script"), "--signature --signature-only");
 }
 
 fn the_page_is_sound_roff() {

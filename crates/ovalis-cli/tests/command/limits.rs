@@ -55,13 +55,17 @@ fn endless_input() {
         "point mul --curve P-256 -",
         "verify --key key --signature - m",
         "verify --key key -",
-        "verify --batch - --threads 2",
+        "verify --batch - --threads 2 -o report",
         "derive --key key --peer -",
         "encrypt --key key --info - m",
     ] {
         refused(&sandbox, &format!("{arguments} </dev/zero"), "limit of 1 MiB");
     }
-    refused(&sandbox, "sign --key key --prehashed - </dev/zero", "too long for a digest");
+    refused(
+        &sandbox,
+        "sign --key key --prehashed - </dev/zero",
+        "for a digest; leave out --prehashed",
+    );
 
     sandbox.run("ovalis keygen --curve Ed25519 -o ed25519");
     std::fs::File::create(sandbox.path("large")).unwrap().set_len(2 << 30).unwrap();

@@ -14,9 +14,13 @@ mod help;
 mod limits;
 mod openssl;
 mod ordinary;
+mod passwords;
+mod released;
+mod restrictions;
 mod rfc8410;
 mod rsa;
 mod sandbox;
+mod verdicts;
 
 fn main() -> std::process::ExitCode {
     let tests = [
@@ -34,8 +38,12 @@ fn main() -> std::process::ExitCode {
         limits::TESTS,
         openssl::TESTS,
         ordinary::TESTS,
+        passwords::TESTS,
+        released::TESTS,
+        restrictions::TESTS,
         rfc8410::TESTS,
         rsa::TESTS,
+        verdicts::TESTS,
     ];
     ovalis_testkit::run(&tests.concat())
 }

@@ -47,7 +47,7 @@ fn exchange(sandbox: &Sandbox) {
     sandbox.run("ovalis sign --legacy --hash sha256 --key ours m -o sig");
     sandbox.run("openssl dgst -sha256 -verify ours.pub -signature sig m");
     sandbox.run("openssl dgst -sha256 -sign theirs -out sig m");
-    sandbox.run("ovalis verify --hash sha256 --key theirs --signature sig m");
+    sandbox.run("ovalis verify --legacy --hash sha256 --key theirs --signature sig m");
     sandbox.fails(
         "ovalis verify --legacy --hash sha256 --key ours.pub --signature sig m",
         1,

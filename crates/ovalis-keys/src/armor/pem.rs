@@ -3,7 +3,7 @@
 use base64ct::{Base64, Encoding};
 
 use crate::error::invalid;
-use crate::text::{Text, excerpt};
+use crate::text::{Text, excerpt, is_blank};
 use crate::{Buffer, Result};
 
 /// One block. Its label is not trusted: the bytes say what they are.
@@ -32,11 +32,28 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
     if !text.contains("BEGIN") {
         return Ok(Vec::new());
     }
-    let mut text = Text::new(text.replace('\u{a0}', " "));
-    for (damaged, restored) in DAMAGE {
-        text = Text::new(text.replace(damaged, restored));
-    }
-    text.split("-BEGIN ").skip(1).map(block).collect()
+    restored(text).split("-BEGIN ").skip(1).map(block).collect()
+}
+
+/// Whether the text is one block of these bytes under this label, and nothing else.
+pub fn is_only(text: &str, label: &str, bytes: &[u8]) -> bool {
+    let plain = |c: char| match c {
+        // The two digits in which base64url differs, of which one is lost among the dashes.
+        '+' | '-' | '=' => None,
+        '_' => Some('/'),
+        _ => Some(c).filter(|&c| !is_blank(c)),
+    };
+    let strict = encode(label, bytes);
+    restored(text).chars().filter_map(plain).eq(strict
+        .iter()
+        .copied()
+        .map(char::from)
+        .filter_map(plain))
+}
+
+fn restored(text: &str) -> Text {
+    let text = Text::new(text.replace('\u{a0}', " "));
+    DAMAGE.iter().fold(text, |text, (damaged, restored)| Text::new(text.replace(damaged, restored)))
 }
 
 fn block(text: &str) -> Result<Block> {

@@ -9,7 +9,9 @@ use ovalis::{Curve, CurveRef, Hash};
 use super::Batch;
 use super::line::unprefixed;
 use crate::error::invalid;
-use crate::{Error, Message, PreparedKey, PublicKey, Reader, Result, Verified, Verifying, curves};
+use crate::{
+    Algorithm, Error, Message, PreparedKey, PublicKey, Reader, Result, Verified, Verifying, curves,
+};
 
 /// How many keys are remembered, how many of them have a table, and how many curves are given one.
 const KEYS: usize = 4096;
@@ -20,7 +22,6 @@ const USES_BEFORE_TABLE: u32 = 16;
 
 pub struct Entry {
     pub key: PublicKey,
-    pub is_legacy: bool,
     uses: AtomicU32,
     /// Whether it was used since the last sweep.
     is_recent: AtomicBool,
@@ -29,9 +30,8 @@ pub struct Entry {
 
 impl Entry {
     fn new(key: PublicKey) -> Arc<Self> {
-        let is_legacy = key.algorithm().is_legacy();
         let (uses, is_recent, prepared) = Default::default();
-        Arc::new(Self { key, is_legacy, uses, is_recent, prepared })
+        Arc::new(Self { key, uses, is_recent, prepared })
     }
 }
 
@@ -49,12 +49,14 @@ impl Keys {
     pub fn new(batch: &Batch) -> Self {
         let (entries, tables, curves) = Default::default();
         let default = batch.key.clone().map(Entry::new);
-        Self { default, curve: batch.curve.clone(), entries, tables, curves }
+        let of_key = || batch.key.as_ref()?.algorithm().curve().cloned();
+        Self { default, curve: batch.curve.clone().or_else(of_key), entries, tables, curves }
     }
 
     /// The key of a line, from the JSON of its `key` and the name of its `curve`.
     pub fn get(&self, json: Option<&str>, curve: Option<&str>) -> Result<Arc<Entry>> {
         let Some(json) = json else {
+            self.curve_of_line(curve)?;
             return self.default.clone().ok_or_else(|| invalid("line", "it has no key"));
         };
         let mut hasher = ovalis::Hasher::new(Hash::SHA256);
@@ -73,16 +75,32 @@ impl Keys {
         Ok(entries.entry(name).or_insert(entry).clone())
     }
 
+    /// A line may name a curve only where the batch has none, or has the same.
+    fn curve_of_line(&self, name: Option<&str>) -> Result<Option<Curve>> {
+        match (name.map(curves::named).transpose()?, &self.curve) {
+            (Some(named), Some(own))
+                if Algorithm::on(named.clone()) != Algorithm::on(own.clone()) =>
+            {
+                let (named, own) = (curves::label(&named), curves::label(own));
+                Err(Error::Unsuitable(format!("its curve is {named}, and the batch's is {own}")))
+            }
+            (named, own) => Ok(named.or_else(|| own.clone())),
+        }
+    }
+
     fn read(&self, json: &str, curve: Option<&str>) -> Result<Arc<Entry>> {
-        let own = self.default.as_ref().and_then(|entry| entry.key.algorithm().curve().cloned());
-        let curve = curve.map(curves::named).transpose()?.or(self.curve.clone()).or(own);
+        let curve = self.curve_of_line(curve)?;
         // What is not a string is a JWK or an array of bytes.
         let text = serde_json::from_str::<String>(json).ok();
         let text = unprefixed(text.as_deref().unwrap_or(json));
         let key = Reader::new().with_curve(curve).public_key(text.as_bytes())?;
         match &self.default {
             None => Ok(Entry::new(key)),
-            Some(default) if default.key == key => Ok(default.clone()),
+            Some(default) if default.key == key => {
+                let both = default.key.restrictions.merged(key.restrictions)?;
+                let is_same = both == default.key.restrictions;
+                Ok(if is_same { default.clone() } else { Entry::new(key.with_restrictions(both)) })
+            }
             Some(_) => Err(Error::Unsuitable("its key is not the one given for the batch".into())),
         }
     }

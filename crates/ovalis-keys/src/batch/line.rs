@@ -27,7 +27,7 @@ struct Line<'a> {
     message: Option<Text<'a>>,
     message_hex: Option<Text<'a>>,
     digest: Option<Text<'a>>,
-    version: Option<u64>,
+    version: Option<f64>,
     // A line that asks for one of these would get the verdict of a line that does not.
     context: Option<IgnoredAny>,
     low_s: Option<IgnoredAny>,
@@ -38,7 +38,7 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn check_members(&self) -> Result<()> {
-        if let Some(version) = self.version.filter(|&version| version != 1) {
+        if let Some(version) = self.version.filter(|&version| version != 1.0) {
             return Err(Error::Unsupported(format!("version {version} of a batch's line")));
         }
         let options = [
@@ -82,6 +82,7 @@ impl<'a> Job<'a> {
             (Some(Text(Cow::Borrowed(text))), None, None) => (text.as_bytes().into(), false),
             (Some(Text(Cow::Owned(text))), None, None) => (text.into_bytes().into(), false),
             (None, Some(digits), None) => (from_hex(digits)?.into(), false),
+            (None, None, Some(_)) if !batch.prehashed => return Err(Error::NeedsPrehashed),
             (None, None, Some(digits)) => (from_hex(digits)?.into(), true),
             _ => return Err(invalid("line", "it needs one of message, message_hex and digest")),
         };
@@ -95,7 +96,7 @@ impl<'a> Job<'a> {
         let signature = unprefixed(&signature).as_bytes();
         Ok(Self {
             key: keys.get(line.key.map(RawValue::get), line.curve.as_ref().map(|name| &*name.0))?,
-            options: batch.options(hash.transpose()?),
+            options: batch.options(hash.transpose()?)?,
             signature: armor::remove(signature).map_or(signature.to_vec(), |bytes| bytes.to_vec()),
             content,
             is_digest,
@@ -112,11 +113,9 @@ pub fn unprefixed(text: &str) -> &str {
     text.strip_prefix("hex:").unwrap_or(text)
 }
 
-/// For a valid line, whether its key or hash function is legacy.
-pub fn verify(line: &[u8], batch: &Batch, keys: &Keys) -> Result<bool> {
+pub fn verify(line: &[u8], batch: &Batch, keys: &Keys) -> Result<()> {
     let job = Job::read(line, batch, keys)?;
-    let hash = keys.verify(&job.key, job.message(), &job.signature, &job.options)?.hash;
-    Ok(job.key.is_legacy || hash.is_some_and(|hash| hash.is_legacy()))
+    keys.verify(&job.key, job.message(), &job.signature, &job.options).map(drop)
 }
 
 pub fn diagnose(line: &[u8], batch: &Batch, keys: &Keys) -> Option<Diagnosis> {

@@ -4,8 +4,9 @@
 
 mod keys;
 mod line;
+mod source;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -14,14 +15,10 @@ use std::thread;
 use ovalis::{Curve, Hash};
 
 use self::keys::Keys;
-use crate::error::invalid;
-use crate::{Diagnosis, Error, PublicKey, Result, Verifying, limits};
+use self::source::{Chunk, Source};
+use crate::{Diagnosis, Error, PublicKey, Result, Verifying};
 
-/// A thread takes whole lines until it has this many bytes or lines.
-const CHUNK_BYTES: usize = 1 << 16;
-const CHUNK_LINES: u64 = 256;
-
-/// What holds for the lines that do not say otherwise.
+/// What holds for every line. One that says otherwise is unusable.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Batch {
@@ -31,6 +28,9 @@ pub struct Batch {
     pub curve: Option<Curve>,
     /// The hash function and the like.
     pub verifying: Verifying,
+    /// Whether a line may have a digest in place of its message. Anyone can make such a line for any
+    /// ECDSA key, so the digests must come from the caller.
+    pub prehashed: bool,
     /// How many threads verify. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
 }
@@ -57,27 +57,18 @@ pub struct Tally {
     pub invalid: u64,
     /// The line could not be used.
     pub unusable: u64,
-    /// Of the valid ones, those whose key or hash function is legacy.
-    pub legacy: u64,
-}
-
-/// Whole lines, and the number of the first.
-struct Chunk {
-    first: u64,
-    bytes: Vec<u8>,
 }
 
 /// A chunk, the count of its valid lines, and the others with their places in it.
 struct Checked {
     chunk: Chunk,
-    tally: Tally,
+    valid: u64,
     failures: Vec<(usize, Error)>,
 }
 
 /// The input, and the queue that keeps the chunks' results in its order.
-struct Source<R> {
-    input: BufReader<R>,
-    lines: u64,
+struct Work<R> {
+    source: Source<R>,
     /// Gone once the input has ended or failed.
     queue: Option<SyncSender<Receiver<Result<Checked>>>>,
 }
@@ -91,14 +82,13 @@ impl Batch {
     ) -> Result<Tally> {
         let threads = self.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
         let (queue, results) = mpsc::sync_channel(4 * threads);
-        let input = BufReader::with_capacity(CHUNK_BYTES, input);
-        let source = Mutex::new(Source { input, lines: 0, queue: Some(queue) });
+        let work = Mutex::new(Work { source: Source::new(input), queue: Some(queue) });
         let keys = Keys::new(self);
 
         thread::scope(|scope| {
             for _ in 0..threads {
                 scope.spawn(|| {
-                    let take = || source.lock().ok()?.take();
+                    let take = || work.lock().ok()?.take();
                     while let Some((chunk, reply)) = take() {
                         // Nobody listens once reporting has failed.
                         let _ = reply.send(chunk.map(|chunk| self.check(chunk, &keys)));
@@ -107,13 +97,12 @@ impl Batch {
             }
             let mut total = Tally::default();
             for result in results {
-                let Checked { chunk, tally, failures } =
+                let Checked { chunk, valid, failures } =
                     result.recv().map_err(io::Error::other)??;
-                (total.valid, total.legacy) =
-                    (total.valid + tally.valid, total.legacy + tally.legacy);
+                total.valid += valid;
                 for (index, error) in failures {
                     let is_invalid = error.is_invalid_signature();
-                    let diagnose = || line::diagnose(chunk.lines().nth(index)?, self, &keys);
+                    let diagnose = || line::diagnose(chunk.lines().nth(index)?.ok()?, self, &keys);
                     let diagnosis = (is_invalid && total.invalid == 0).then(diagnose).flatten();
                     *if is_invalid { &mut total.invalid } else { &mut total.unusable } += 1;
                     report(Failure { line: chunk.first + index as u64, error, diagnosis })?;
@@ -124,65 +113,35 @@ impl Batch {
     }
 
     fn check(&self, chunk: Chunk, keys: &Keys) -> Checked {
-        let (mut tally, mut failures) = (Tally::default(), Vec::new());
-        for (index, line) in chunk.lines().enumerate().filter(|(_, line)| !line.is_empty()) {
-            match line::verify(line, self, keys) {
-                Ok(is_legacy) => {
-                    tally.valid += 1;
-                    tally.legacy += u64::from(is_legacy);
-                }
+        let (mut valid, mut failures) = (0, Vec::new());
+        for (index, line) in chunk.lines().enumerate().filter(|(_, line)| !matches!(line, Ok([]))) {
+            match line.and_then(|line| line::verify(line, self, keys)) {
+                Ok(()) => valid += 1,
                 Err(error) => failures.push((index, error)),
             }
         }
-        Checked { chunk, tally, failures }
+        Checked { chunk, valid, failures }
     }
 
-    fn options(&self, hash: Option<Hash>) -> Verifying {
-        Verifying { hash: hash.or(self.verifying.hash), ..self.verifying.clone() }
-    }
-}
-
-impl Chunk {
-    /// Files that were joined have a byte-order mark at the start of any line.
-    fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        let lines = self.bytes.split(|&byte| byte == b'\n');
-        lines.map(|line| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii())
+    /// A line may name a hash function only where the batch has none, or has the same.
+    fn options(&self, named: Option<Hash>) -> Result<Verifying> {
+        match (named, self.verifying.hash) {
+            (Some(named), Some(own)) if named != own => {
+                Err(Error::Unsuitable(format!("its hash is {named}, and the batch's is {own}")))
+            }
+            (_, own) => Ok(Verifying { hash: named.or(own), ..self.verifying.clone() }),
+        }
     }
 }
 
-impl<R: Read> Source<R> {
+impl<R: Read> Work<R> {
     /// The next chunk, and where its result goes.
     fn take(&mut self) -> Option<(Result<Chunk>, SyncSender<Result<Checked>>)> {
         let queue = self.queue.take()?;
-        let chunk = self.read().transpose()?;
+        let chunk = self.source.read().transpose()?;
         let (reply, result) = mpsc::sync_channel(1);
         queue.send(result).ok()?;
         self.queue = chunk.is_ok().then_some(queue);
         Some((chunk, reply))
-    }
-
-    fn read(&mut self) -> Result<Option<Chunk>> {
-        let mut chunk = Chunk { first: self.lines + 1, bytes: Vec::with_capacity(2 * CHUNK_BYTES) };
-        while chunk.bytes.len() < CHUNK_BYTES && self.lines + 1 < chunk.first + CHUNK_LINES {
-            let mut line = self.input.by_ref().take(limits::BATCH_LINE as u64 + 1);
-            let len = line.read_until(b'\n', &mut chunk.bytes)?;
-            if len == 0 {
-                break;
-            }
-            self.lines += 1;
-            if self.lines == 1 && matches!(chunk.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-                return Err(invalid("JSON lines", "the file is in UTF-16; save it as UTF-8"));
-            }
-            if self.lines == 1 && chunk.bytes.starts_with(b"[") {
-                return Err(invalid("JSON lines", "it is one JSON array; `jq -c '.[]'` splits it"));
-            }
-            if len > limits::BATCH_LINE {
-                let (line, limit) = (self.lines, limits::size(limits::BATCH_LINE));
-                return Err(Error::Unsuitable(format!(
-                    "line {line} is longer than the limit of {limit}"
-                )));
-            }
-        }
-        Ok((!chunk.bytes.is_empty()).then_some(chunk))
     }
 }

@@ -1,16 +1,23 @@
-//! Checking the signature on one certificate. No chain, date, name or extension is validated.
+//! Checking one certificate against its issuer. No longer chain is built, and no revocation checked.
 
-use der::asn1::{AnyRef, ObjectIdentifier};
-use der::{Decode, Tag, Tagged};
-use ovalis::ecdsa::Signature;
-use ovalis::rsa::Padding;
-use ovalis::{Hash, SignatureFault, eddsa};
+mod claims;
+mod file;
+mod scheme;
+mod validity;
 
+use std::time::SystemTime;
+
+use der::Decode;
+use der::asn1::AnyRef;
+use ovalis::{Policy, SignatureFault};
+
+use self::claims::{Claims, Right};
+use self::validity::Moment;
 use crate::error::invalid;
-use crate::format::{Container, blob, card, detect, x509};
-use crate::{Buffer, Error, Found, PublicKey, Result, SignatureFormat, Verified, asn1, text};
-
-const PKCS1: &str = "1.2.840.113549.1.1";
+use crate::format::name::Name;
+use crate::format::{Container, card, identifier, x509};
+use crate::text::excerpt;
+use crate::{Bare, Buffer, Error, Found, PublicKey, Reader, Result, Verified};
 
 /// An X.509 or card-verifiable certificate, or a request for one.
 #[derive(Clone, Debug)]
@@ -19,36 +26,40 @@ pub struct Certificate {
     bytes: Buffer,
 }
 
-/// What a signature algorithm's OID stands for.
-#[derive(Clone, Copy)]
-enum Scheme {
-    Ecdsa(Hash, SignatureFormat),
-    EdDsa(eddsa::Algorithm),
-    Rsa(Padding),
-    /// TR-03110 wants a salt as long as the digest, but OpenPACE makes it as long as it can be.
-    PssWithAnySalt(Hash),
+/// How to check a certificate. The default checks all that it can, now.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Checks {
+    /// When the certificates must be valid.
+    pub at: Option<SystemTime>,
+    /// Whether a weak key or hash function may make a signature valid.
+    pub policy: Policy,
+    /// Whether dates, names and rights are left out.
+    pub signature_only: bool,
+}
+
+impl Checks {
+    /// A time in UTC as RFC 3339 writes it, or a date, which stands for its first second.
+    #[doc(hidden)]
+    pub fn parse_time(text: &str) -> Result<SystemTime> {
+        let rest = if text.contains('T') { "" } else { "T00:00:00Z" };
+        let time = format!("{text}{rest}").parse::<der::DateTime>();
+        let unread = |_| invalid("date", "write it as 2026-01-31 or 2026-01-31T12:00:00Z");
+        Ok(SystemTime::UNIX_EPOCH + time.map_err(unread)?.unix_duration())
+    }
+}
+
+/// What was checked of a valid certificate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The issuer's signature.
+    pub signature: Verified,
+    /// Each check, in words.
+    pub checks: Vec<String>,
 }
 
 impl Certificate {
-    /// The one certificate in a file, in any armour.
-    pub fn read(input: &[u8]) -> Result<Self> {
-        let is_pem = text::decode(input).is_some_and(|text| text.contains("-BEGIN "));
-        let blobs = blob::split(input)
-            .map_err(|fault| if is_pem { fault } else { Error::NoCertificate })?;
-        let mut certificates = blobs.iter().filter_map(|blob| Self::of(&blob.bytes));
-        match (certificates.next(), certificates.next()) {
-            (Some(certificate), None) => Ok(certificate),
-            (Some(_), Some(_)) => {
-                Err(Error::Ambiguous("it holds several certificates; keep one".into()))
-            }
-            (None, _) => {
-                let fault = blobs.iter().find_map(|blob| detect::fault(&blob.bytes));
-                let damage = fault.filter(|fault| matches!(fault, Error::Invalid(_)));
-                Err(damage.unwrap_or(Error::NoCertificate))
-            }
-        }
-    }
-
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
         let container = Container::of(bytes)?;
         matches!(container, Container::X509 | Container::CardCertificate)
@@ -59,145 +70,176 @@ impl Certificate {
         x509::Certificate::parse(AnyRef::from_der_partial(&self.bytes)?.0)
     }
 
-    /// The names of the subject and of the issuer. An X.509 request has no issuer.
-    pub(crate) fn names(&self) -> Result<[Option<String>; 2]> {
-        Ok(match self.container {
-            Container::X509 => self.x509()?.names(),
-            _ => card::Certificate::parse(&self.bytes)?.names(),
-        })
+    fn card(&self) -> Result<Option<card::Certificate<'_>>> {
+        let is_card = self.container == Container::CardCertificate;
+        is_card.then(|| card::Certificate::parse(&self.bytes)).transpose()
     }
 
-    /// Checks that the issuer's key made the signature, and nothing else.
+    /// The names of the subject and of the issuer, where they can be read.
+    pub(crate) fn names(&self) -> Result<[Option<String>; 2]> {
+        let names = match self.card()? {
+            Some(card) => card.names(),
+            None => self.x509()?.names(),
+        };
+        let names = names.map_or([None, None], |(subject, issuer)| [Some(subject), issuer]);
+        Ok(names.map(|name| name.as_ref().map(Name::to_string)))
+    }
+
+    fn claims(&self) -> Result<Claims> {
+        self.card()?.map_or_else(|| Claims::of_x509(&self.x509()?), |card| Claims::of_card(&card))
+    }
+
+    /// Its own key. A card's may leave the curve to its issuer's.
+    fn key(&self, issuer: &PublicKey) -> Result<PublicKey> {
+        let read = |reader: Reader| reader.key(&self.bytes, Bare::Public)?.key.public_key();
+        match read(Reader::new()) {
+            Err(Error::NeedsCurve(_)) => {
+                read(Reader::new().with_curve(issuer.algorithm().curve().cloned()))
+            }
+            other => other,
+        }
+    }
+
+    /// Checks the signature and the dates. Where the issuer's key came as a certificate, it also
+    /// checks that one's name, dates and right to sign certificates. A request must be signed by its
+    /// own key.
+    ///
+    /// A failed check [is an invalid signature](Error::is_invalid_signature).
+    pub fn verify(&self, issuer: &Found, checks: &Checks) -> Result<Checked> {
+        let key = issuer.key.public_key()?;
+        let issuers: Vec<_> =
+            issuer.certificates.iter().filter_map(|bytes| Self::of(bytes)).collect();
+        let (signature, inner) = self.signatures(&key, &issuers)?;
+        let mut done = vec!["the signature".to_owned()];
+        done.extend(
+            inner.is_some().then(|| "the request's inner signature, by its own key".into()),
+        );
+        if !checks.signature_only {
+            let at = Moment::of(checks.at.unwrap_or_else(SystemTime::now))?;
+            done.extend(self.check_claims(&key, &issuers, at)?);
+        }
+        if let Some((own, verified)) = inner {
+            verified.under(checks.policy, &own.algorithm())?;
+        }
+        Ok(Checked { signature: signature.under(checks.policy, &key.algorithm())?, checks: done })
+    }
+
+    /// Checks that the issuer's key made the signature, under the modern policy, and nothing else.
+    pub fn verify_signature(&self, issuer: &Found) -> Result<Verified> {
+        Ok(self.verify(issuer, &Checks { signature_only: true, ..Checks::default() })?.signature)
+    }
+
+    /// The issuer's signature, and for an authenticated request the inner one with its key.
     ///
     /// A card-verifiable certificate does not say how it was signed. The issuer's certificate
     /// does; for any other issuer it is taken to be signed as its own key signs.
-    pub fn verify_signature(&self, issuer: &Found) -> Result<Verified> {
-        let key = issuer.key.public_key()?;
-        if self.container == Container::CardCertificate {
-            let certificate = card::Certificate::parse(&self.bytes)?;
-            let oid = issuer.scheme.clone().or(certificate.scheme());
+    fn signatures(
+        &self,
+        key: &PublicKey,
+        issuers: &[Self],
+    ) -> Result<(Verified, Option<(PublicKey, Verified)>)> {
+        let Some(card) = self.card()? else { return Ok((self.x509_signature(key)?, None)) };
+        let named = |oid: Option<String>| {
             let oid = oid.ok_or_else(|| invalid("certificate", "it names no signature scheme"))?;
-            return scheme(&oid, None)?.verify(
-                &key,
-                certificate.body.encoded,
-                certificate.signature,
-            );
+            scheme::named(&oid, None)
+        };
+        let of_issuer = issuers.iter().find_map(|issuer| issuer.card().ok()??.scheme());
+        let scheme = named(of_issuer.or(card.scheme()))?;
+        let Some(outer) = &card.outer else {
+            return Ok((scheme.verify(key, card.body.encoded, card.signature)?, None));
+        };
+        let own = self.key(key)?;
+        let inner = named(card.scheme())?.verify(&own, card.body.encoded, card.signature)?;
+        match scheme.verify(key, &outer.signed, outer.signature) {
+            Err(_) if own == *key => Err(Error::Unsuitable(format!(
+                "its outer signature (tag 67) is by \"{}\", whose key is needed to check it",
+                excerpt(&outer.authority.to_string())
+            ))),
+            other => Ok((other?, Some((own, inner)))),
         }
+    }
+
+    fn x509_signature(&self, key: &PublicKey) -> Result<Verified> {
         let certificate = self.x509()?;
-        let (oid, parameters) = algorithm(certificate.algorithm)?;
-        let signed = certificate.signed_algorithm.map(algorithm).transpose()?;
-        // The outer algorithm is not signed, so it counts only as a copy of the inner one.
-        let is_copy = signed.is_none_or(|signed| signed == (oid, parameters));
-        let signature = certificate.signature.as_bytes().filter(|_| is_copy);
+        let (oid, parameters) = identifier::decode(certificate.algorithm)?;
+        let scheme = scheme::named(&oid.to_string(), parameters)?;
+        // The outer algorithm is not signed, so it counts only as a copy of the inner one. A request
+        // has no inner one, and so may have only parameters that the signature depends on.
+        let is_covered = match certificate.signed_algorithm {
+            Some(signed) => identifier::decode(signed)? == (oid, parameters),
+            None => parameters.is_none() || scheme.has_parameters(),
+        };
+        let signature = certificate.signature.as_bytes().filter(|_| is_covered);
         let signature = signature.ok_or(ovalis::Error::from(SignatureFault::Encoding))?;
-        scheme(&oid.to_string(), parameters)?.verify(&key, certificate.signed, signature)
+        scheme.verify(key, certificate.signed, signature)
+    }
+
+    /// Of several certificates for the issuer's key, such as a root and its renewal, one must pass.
+    fn check_claims(&self, key: &PublicKey, issuers: &[Self], at: Moment) -> Result<Vec<String>> {
+        let (mut claims, mut done) = (self.claims()?, Vec::new());
+        let outer = self.card()?.and_then(|card| card.outer);
+        match (claims.period, outer) {
+            (None, Some(outer)) => claims.issuer = Some(outer.authority),
+            (_, Some(_)) => return Err(invalid("request", "it has a certificate's dates")),
+            (None, None) if self.key(key)? == *key => {
+                return Ok(vec!["that the request's own key made it".into()]);
+            }
+            (None, None) => {
+                return Err(Error::InvalidCertificate(
+                    "the request is not signed by its own key".into(),
+                ));
+            }
+            (Some(period), None) => {
+                at.check_within(period, "it")?;
+                done.push(format!("its dates, at {at}"));
+            }
+        }
+        let mut verdicts = Vec::new();
+        for issuer in issuers {
+            let is_itself = issuer.bytes == self.bytes;
+            // A request is a bare key with a name that nobody vouched for.
+            match issuer.claims() {
+                Ok(Claims { period: None, .. }) => {}
+                other => verdicts
+                    .push(other.and_then(|other| check_issuer(&claims, &other, is_itself, at))),
+            }
+        }
+        done.extend(verdicts.into_iter().reduce(Result::or).transpose()?.into_iter().flatten());
+        let [unsupported, _] = claims.unsupported;
+        unsupported
+            .map_or(Ok(done), |what| Err(Error::Unsupported(format!("{what} in a certificate"))))
     }
 }
 
-/// An `AlgorithmIdentifier`. Parameters that are NULL count as absent.
-fn algorithm(identifier: AnyRef<'_>) -> Result<(ObjectIdentifier, Option<AnyRef<'_>>)> {
-    match asn1::fields(identifier)?[..] {
-        [oid] => Ok((oid.decode_as()?, None)),
-        [oid, rest] => Ok((oid.decode_as()?, Some(rest).filter(|rest| rest.tag() != Tag::Null))),
-        _ => Err(invalid("certificate", "an algorithm is not an OID and its parameters")),
+fn check_issuer(
+    claims: &Claims,
+    issuer: &Claims,
+    is_itself: bool,
+    at: Moment,
+) -> Result<Vec<String>> {
+    let fault = |cause: String| Err(Error::InvalidCertificate(cause));
+    if claims.issuer.as_ref() != Some(&issuer.subject) {
+        let named = claims.issuer.as_ref().map(Name::to_string).unwrap_or_default();
+        return fault(format!("it names \"{named}\" as its issuer, not \"{}\"", issuer.subject));
     }
-}
-
-/// From RFC 3279, 4055, 5758 and 8410, NIST's register, and BSI TR-03110 and TR-03111.
-fn scheme(oid: &str, parameters: Option<AnyRef>) -> Result<Scheme> {
-    use SignatureFormat::{Der, Raw};
-    const SHA: [Hash; 5] = [Hash::SHA1, Hash::SHA224, Hash::SHA256, Hash::SHA384, Hash::SHA512];
-    const SHA3: [Hash; 4] = [Hash::SHA3_224, Hash::SHA3_256, Hash::SHA3_384, Hash::SHA3_512];
-
-    let (arc, last) = last_arc(oid);
-    let pkcs1 = |hash| Scheme::Rsa(Padding::pkcs1(hash));
-    Ok(match (arc, last, parameters) {
-        ("1.2.840.10045.4", 1, _) => Scheme::Ecdsa(Hash::SHA1, Der),
-        ("1.2.840.10045.4.3", i @ 1..=4, _) => Scheme::Ecdsa(SHA[i], Der),
-        ("2.16.840.1.101.3.4.3", i @ 9..=12, _) => Scheme::Ecdsa(SHA3[i - 9], Der),
-        ("0.4.0.127.0.7.1.1.4.1" | "0.4.0.127.0.7.2.2.2.2", i @ 1..=5, _) => {
-            Scheme::Ecdsa(SHA[i - 1], Raw)
-        }
-        ("1.3.101", 112, None) => Scheme::EdDsa(eddsa::Algorithm::ED25519),
-        ("1.3.101", 113, None) => Scheme::EdDsa(eddsa::Algorithm::ED448),
-        (PKCS1, 5, _) | ("1.3.14.3.2", 29, _) => pkcs1(Hash::SHA1),
-        (PKCS1, i @ 11..=13, _) => pkcs1(SHA[i - 9]),
-        (PKCS1, i @ 14..=16, _) => {
-            pkcs1([Hash::SHA224, Hash::SHA512_224, Hash::SHA512_256][i - 14])
-        }
-        ("2.16.840.1.101.3.4.3", i @ 13..=16, _) => pkcs1(SHA3[i - 13]),
-        (PKCS1, 10, Some(parameters)) => Scheme::Rsa(pss(parameters)?),
-        ("0.4.0.127.0.7.2.2.2.1", i @ 1..=6, _) => {
-            let hash = [SHA[0], SHA[2], SHA[0], SHA[2], SHA[4], SHA[4]][i - 1];
-            if matches!(i, 1 | 2 | 5) { pkcs1(hash) } else { Scheme::PssWithAnySalt(hash) }
-        }
-        _ => return Err(Error::Unsupported(format!("the signature algorithm {oid}"))),
-    })
-}
-
-/// `RSASSA-PSS-params` (RFC 4055, section 3.1).
-fn pss(parameters: AnyRef) -> Result<Padding> {
-    let fields = asn1::fields(parameters)?;
-    let field = |number| {
-        let field = fields.iter().find(|field| field.tag() == asn1::explicit(number));
-        field.map(|field| AnyRef::from_der(field.value())).transpose()
-    };
-    let mask = match field(1)?.map(algorithm).transpose()? {
-        Some((oid, hash @ Some(_))) if oid.to_string() == format!("{PKCS1}.8") => hash,
-        Some((oid, _)) => return Err(Error::Unsupported(format!("the mask function {oid}"))),
-        None => None,
-    };
-    if field(3)?.is_some_and(|trailer| trailer.value() != [1]) {
-        return Err(invalid("certificate", "its PSS trailer is not 1"));
+    let mut done = vec!["the issuer's name".to_owned()];
+    if is_itself {
+        return Ok(done);
     }
-    let salt_length = field(2)?.map_or(Ok(20), |len| len.decode_as::<u16>())?.into();
-    Ok(Padding::Pss { hash: hash(field(0)?)?, mask_hash: hash(mask)?, salt_length })
-}
-
-/// The function with this `AlgorithmIdentifier`. The default is SHA-1.
-fn hash(identifier: Option<AnyRef>) -> Result<Hash> {
-    let Some(identifier) = identifier else { return Ok(Hash::SHA1) };
-    let oid = algorithm(identifier)?.0;
-    let known = Hash::ALL.iter().copied().find(|hash| *hash.oid() == *oid.as_bytes());
-    known.ok_or_else(|| Error::Unsupported(format!("the hash function {oid}")))
-}
-
-fn last_arc(oid: &str) -> (&str, usize) {
-    let (arc, last) = oid.rsplit_once('.').unwrap_or_default();
-    (arc, last.parse().unwrap_or(usize::MAX))
-}
-
-impl Scheme {
-    /// Nothing is detected here: the certificate has said what its signature is.
-    fn verify(self, key: &PublicKey, signed: &[u8], signature: &[u8]) -> Result<Verified> {
-        match (self, key) {
-            (Self::Ecdsa(hash, format), PublicKey::Ec(key)) => {
-                let signature = match format {
-                    SignatureFormat::Der => Signature::from_der(key.curve(), signature)?,
-                    SignatureFormat::Raw => Signature::from_raw(key.curve(), signature)?,
-                };
-                key.verify_prehashed(&hash.digest(signed), &signature)?;
-                Ok(Verified { hash: Some(hash), format, padding: None })
+    issuer.period.map_or(Ok(()), |period| at.check_within(period, "its issuer"))?;
+    done.push("the issuer's dates".into());
+    // Any holder of a certificate may countersign a request.
+    if claims.period.is_some() {
+        match (issuer.right, claims.right) {
+            (Err(cause), _) => return fault(format!("its issuer {cause}")),
+            (Ok(Right::TerminalsOnly), Ok(_)) => {
+                return fault("its issuer may only certify terminals".into());
             }
-            (Self::EdDsa(algorithm), PublicKey::EdDsa(key)) if key.algorithm() == algorithm => {
-                key.verify(signed, &eddsa::Signature::from_bytes(signature)?)?;
-                Ok(Verified { hash: None, format: SignatureFormat::Raw, padding: None })
-            }
-            (Self::Rsa(padding), PublicKey::Rsa(key)) => {
-                key.verify(padding, signed, signature)?;
-                let (hash, format) = (Some(padding.hash()), SignatureFormat::Raw);
-                Ok(Verified { hash, format, padding: Some(padding) })
-            }
-            (Self::PssWithAnySalt(hash), PublicKey::Rsa(rsa)) => {
-                let padding = match rsa.guess_padding(hash, signature) {
-                    Padding::Pss { salt_length, .. } => {
-                        Padding::pss_with_salt_length(hash, salt_length)
-                    }
-                    _ => Padding::pss(hash),
-                };
-                Self::Rsa(padding).verify(key, signed, signature)
-            }
-            _ => Err(ovalis::Error::from(SignatureFault::Mismatch).into()),
+            _ => done.push("the issuer's right to sign certificates".into()),
         }
     }
+    let [_, unsupported] = &issuer.unsupported;
+    unsupported
+        .as_ref()
+        .map_or(Ok(done), |what| Err(Error::Unsupported(format!("{what} in an issuer"))))
 }

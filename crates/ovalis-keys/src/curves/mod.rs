@@ -17,8 +17,8 @@ pub use forms::{equation_named, equation_of, form_name};
 pub use listing::Listing;
 use ovalis::{Curve, catalog};
 
-use crate::armor::{self, pem};
-use crate::format::{jwk, source};
+use crate::armor::pem;
+use crate::format::{blob, source};
 use crate::text::{self, excerpt, spelling};
 use crate::{Buffer, Encoding, Error, Format, Reader, Result};
 
@@ -63,22 +63,22 @@ pub fn label(curve: &Curve) -> String {
 ///
 /// Unsound parameters give [`ovalis::Error::InvalidCurve`], with the condition that fails.
 pub fn read(input: &[u8]) -> Result<Curve> {
-    let blobs = match text::decode(input) {
-        None => vec![Buffer::new(input.to_vec())],
-        Some(text)
-            if !jwk::is_key(text.trim().as_bytes())
-                && let Some(document) = document::Document::parse(&text)? =>
+    if !Reader::recognizes(input) {
+        if let Some(text) = text::decode(input)
+            && let Some(document) = document::Document::parse(&text)?
         {
             return file::decode(&document);
         }
-        Some(text) => match pem::blocks(&text)? {
-            blocks if blocks.is_empty() => vec![armor::decode(&text)?.1],
-            blocks => blocks.into_iter().map(|block| block.bytes).collect(),
-        },
-    };
-    let mut elements = blobs.iter().filter_map(|blob| AnyRef::from_der_partial(blob).ok());
-    if let Some((parameters, _)) = elements.find(|&(element, _)| x962::is_parameters(element)) {
-        return x962::decode(parameters);
+        let blobs = blob::split(input)?;
+        let elements = blobs.iter().filter_map(|blob| AnyRef::from_der_partial(&blob.bytes).ok());
+        let mut all = elements.map(|(element, _)| element).filter(|&any| x962::is_parameters(any));
+        if let Some(first) = all.next() {
+            let curve = x962::decode(first)?;
+            if all.any(|other| !x962::decode(other).is_ok_and(|other| other == curve)) {
+                return Err(Error::Ambiguous("it holds several different curves; keep one".into()));
+            }
+            return Ok(curve);
+        }
     }
     let none = || Error::Unsuitable("it holds no curve parameters".into());
     match Reader::new().public_key(input) {

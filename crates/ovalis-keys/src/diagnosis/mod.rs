@@ -8,11 +8,11 @@ mod signature;
 
 use std::fmt;
 
-use ovalis::Hash;
 use ovalis::rsa::Padding;
+use ovalis::{Hash, Policy};
 
 use self::message::Subject;
-use crate::{Key, Message, PublicKey, Verifying};
+use crate::{Key, Message, PublicKey, PublicMaterial, Restrictions, Verifying};
 
 /// Up to this length a message is also tried with another hash and a second slip together.
 const SHORT_MESSAGE: usize = 1 << 16;
@@ -47,7 +47,12 @@ impl Key {
         options: &Verifying,
     ) -> Option<Diagnosis> {
         let key = Some(self).filter(|_| signature.len() <= LONGEST_SIGNATURE)?.public_key().ok()?;
-        let tried = default_hash(&key).map(|hash| options.hash.unwrap_or(message.hash_or(hash)));
+        let default = key.algorithm().default_hash();
+        let tried = default.map(|hash| message.hash(options.hash, &key.restrictions, hash));
+        let tried = tried.transpose().ok()?;
+        // The question is how it was made, and not whether that is allowed.
+        let options = &Verifying { policy: Policy::Legacy, ..options.clone() };
+        let (bound, key) = (key.restrictions, key.with_restrictions(Restrictions::default()));
         let subject = match message {
             Message::Bytes(bytes) => Subject::Message(bytes.into()),
             Message::Digest(digest) => Subject::Digest(digest.into()),
@@ -65,19 +70,12 @@ impl Key {
         let attempt = |hash, with_changes| search.with_hash(&subject, hash, with_changes);
 
         if let Some(change) = attempt(tried, true) {
-            return change.map(|change| Diagnosis { hash: None, change: Some(change) });
+            let freed =
+                (!bound.is_empty()).then(|| format!("if the key were not restricted to {bound}"));
+            return change.or(freed).map(|change| Diagnosis { hash: None, change: Some(change) });
         }
         let mut others = others.map(|hash| (hash, attempt(Some(hash), is_short)));
         others.find_map(|(hash, found)| Some(Diagnosis { hash: Some(hash), change: found? }))
-    }
-}
-
-/// None for a scheme that does its own hashing.
-fn default_hash(key: &PublicKey) -> Option<Hash> {
-    match key {
-        PublicKey::Ec(key) => Some(Hash::default_for(key.curve())),
-        PublicKey::EdDsa(_) | PublicKey::Xdh(_) => None,
-        PublicKey::Rsa(key) => Some(key.default_hash()),
     }
 }
 
@@ -126,11 +124,11 @@ impl Search<'_> {
             found.map(|key| format!("on the curve {}", key.algorithm()))
         };
         let of_options = || {
-            let lax = Verifying { hash, ..Verifying::default() };
+            let lax = Verifying { hash, policy: Policy::Legacy, ..Verifying::default() };
             let is_strict =
                 options.low_s || options.padding.is_some() || options.salt_length.is_some();
             let verify = || self.key.verify(hashed.as_message(), self.signature, &lax).ok();
-            if matches!(self.key, PublicKey::EdDsa(_)) {
+            if matches!(self.key.material, PublicMaterial::EdDsa(_)) {
                 return [
                     (false, "as plain EdDSA, without prehashing"),
                     (true, "as prehashed EdDSA (ph)"),

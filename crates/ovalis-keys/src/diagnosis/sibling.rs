@@ -7,11 +7,13 @@ use ovalis::{Curve, catalog};
 
 use crate::format::bare;
 use crate::format::parts::resized;
-use crate::{Key, PublicKey};
+use crate::{Key, PublicKey, PublicMaterial};
 
 /// With the same scalar, with the same compressed point, and through an isomorphism.
 pub fn keys(key: &Key) -> Vec<PublicKey> {
-    let Ok(PublicKey::Ec(public)) = key.public_key() else { return Vec::new() };
+    let Ok(PublicMaterial::Ec(public)) = key.public_key().map(|key| key.material) else {
+        return Vec::new();
+    };
     let (own, mut keys) = (public.curve(), Vec::new());
     for curve in
         catalog::all().filter(|curve| curve != own && curve.field_bytes() == own.field_bytes())

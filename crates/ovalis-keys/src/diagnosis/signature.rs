@@ -4,7 +4,7 @@ use ovalis::Curve;
 
 use crate::format::parts::resized;
 use crate::format::tlv;
-use crate::{PublicKey, armor, text};
+use crate::{PublicKey, PublicMaterial, armor, text};
 
 type Variants = Vec<(&'static str, Vec<u8>)>;
 
@@ -28,10 +28,10 @@ pub fn variants(key: &PublicKey, signature: &[u8]) -> Variants {
     ];
     let mut variants: Variants =
         cuts.into_iter().filter_map(|(name, bytes)| Some((name, bytes?.to_vec()))).collect();
-    match key {
-        PublicKey::Ec(key) => variants.extend(of_ecdsa(key.curve(), bytes)),
-        PublicKey::EdDsa(_) | PublicKey::Xdh(_) => {}
-        PublicKey::Rsa(key) => {
+    match &key.material {
+        PublicMaterial::Ec(key) => variants.extend(of_ecdsa(key.curve(), bytes)),
+        PublicMaterial::EdDsa(_) | PublicMaterial::Xdh(_) => {}
+        PublicMaterial::Rsa(key) => {
             let is_short = bytes.len() < key.block_len();
             let name =
                 if is_short { ZERO_RESTORED } else { "with the zero in front of it removed" };

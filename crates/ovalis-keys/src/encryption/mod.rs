@@ -4,14 +4,17 @@ mod detect;
 mod dialect_file;
 mod scheme;
 
-use ovalis::ecies::{Dialect, Ecies, Iv};
+use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::rsa::Oaep;
 use ovalis::{Cipher, DecryptionFault, DecryptionKey, EncryptionKey, Hash, OsRng, Policy};
 
 pub use self::detect::Detected;
 pub use self::scheme::Scheme;
-use crate::{Algorithm, Buffer, Error, Key, PrivateKey, PublicKey, Result, armor, limits};
+use crate::{
+    Algorithm, Buffer, Error, Key, Method, Operation, PrivateKey, PrivateMaterial, PublicKey,
+    PublicMaterial, Result, armor, limits,
+};
 
 /// What both sides must agree on beside the scheme. One that the scheme has no use for is an error.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +26,7 @@ pub struct Inputs<'a> {
     pub label: &'a [u8],
     /// For an ECIES dialect whose KDF takes one.
     pub salt: &'a [u8],
-    /// For a scheme that [takes one](Scheme::takes_iv). Empty stands for zeros.
+    /// For an ECIES dialect whose IV is agreed beforehand, which cannot do without it.
     pub iv: &'a [u8],
     /// Tink's key id.
     pub key_id: Option<u32>,
@@ -48,18 +51,19 @@ impl<'a> Inputs<'a> {
         ];
         match inputs.into_iter().find(|&(_, is_given, is_taken)| is_given && !is_taken) {
             Some((name, ..)) => Err(Error::Unsuitable(format!("this scheme takes no {name}"))),
+            None if scheme.takes_iv() && self.iv.is_empty() => {
+                Err(Error::NeedsIv("this scheme".into()))
+            }
             None => Ok(()),
         }
     }
 
-    fn ecies(&self, dialect: &'a Dialect, algorithm: &Algorithm) -> Ecies<'a> {
-        let cipher = dialect.cipher_for(algorithm.curve().map_or(0, |curve| curve.field_bits()));
-        let is_missing = dialect.iv == Iv::Given && self.iv.is_empty();
+    fn ecies(&self, dialect: &'a Dialect) -> Ecies<'a> {
         let ecies = Ecies::new(dialect)
             .with_info(self.info)
             .with_label(self.label)
             .with_salt(self.salt)
-            .with_iv(if is_missing { &[0; 32][..cipher.iv_len()] } else { self.iv });
+            .with_iv(self.iv);
         self.key_id.map_or(ecies, |id| ecies.with_key_id(id))
     }
 
@@ -105,19 +109,23 @@ impl PublicKey {
         if plaintext.len() > limits::PLAINTEXT {
             return Err(Error::TooLarge(limits::PLAINTEXT));
         }
+        self.restrictions.check(Operation::Encrypt, scheme.method())?;
         let algorithm = self.algorithm();
-        Ok(match (scheme, self) {
+        Ok(match (scheme, &self.material) {
             (Scheme::Ecies(dialect), _) => {
-                let ecies = inputs.ecies(dialect, &algorithm).with_policy(policy);
+                let ecies = inputs.ecies(dialect).with_policy(policy);
                 ecies.encrypt(self.for_encryption()?, plaintext)?
             }
             (&Scheme::Hpke(suite), _) => {
                 let sender = inputs.sender.cloned().map(Key::into_private).transpose()?;
+                sender
+                    .iter()
+                    .try_for_each(|key| key.restrictions.check(Operation::Derive, Method::Ecdh))?;
                 let sender = sender.as_ref().map(PrivateKey::for_decryption).transpose()?;
                 let hpke = inputs.hpke(suite, &algorithm);
                 hpke.encrypt(self.for_encryption()?, sender, inputs.label, plaintext)?
             }
-            (&Scheme::Oaep { hash, mask_hash }, Self::Rsa(key)) => {
+            (&Scheme::Oaep { hash, mask_hash }, PublicMaterial::Rsa(key)) => {
                 let oaep = inputs.oaep(hash, mask_hash);
                 if let Some(capacity) = oaep.capacity(key).filter(|&len| len < plaintext.len()) {
                     return Err(Error::Unsuitable(format!(
@@ -127,7 +135,7 @@ impl PublicKey {
                 }
                 key.encrypt(oaep, plaintext, &mut OsRng, policy)?.to_vec()
             }
-            (Scheme::Nopad, Self::Rsa(key)) => {
+            (Scheme::Nopad, PublicMaterial::Rsa(key)) => {
                 policy.check_rsa(key.bits())?;
                 key.raw(plaintext)?.to_vec()
             }
@@ -136,9 +144,9 @@ impl PublicKey {
     }
 
     fn for_encryption(&self) -> Result<&dyn EncryptionKey> {
-        match self {
-            Self::Ec(key) => Ok(key),
-            Self::Xdh(key) => Ok(key),
+        match &self.material {
+            PublicMaterial::Ec(key) => Ok(key),
+            PublicMaterial::Xdh(key) => Ok(key),
             _ => Err(misfit(self.algorithm())),
         }
     }
@@ -153,24 +161,28 @@ impl PrivateKey {
 
     fn decrypt_bytes(&self, scheme: &Scheme, message: &[u8], inputs: &Inputs) -> Result<Buffer> {
         inputs.check(scheme)?;
+        self.restrictions.check(Operation::Decrypt, scheme.method())?;
         let algorithm = self.algorithm();
-        Ok(match (scheme, self) {
+        Ok(match (scheme, &self.material) {
             (Scheme::Ecies(dialect), _) => {
-                inputs.ecies(dialect, &algorithm).decrypt(self.for_decryption()?, message)?
+                inputs.ecies(dialect).decrypt(self.for_decryption()?, message)?
             }
             (&Scheme::Hpke(suite), _) => {
                 let sender = inputs.sender.map(Key::public_key).transpose()?;
+                sender.iter().try_for_each(|key| {
+                    key.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh)
+                })?;
                 let sender = sender.as_ref().map(PublicKey::for_encryption).transpose()?;
                 let hpke = inputs.hpke(suite, &algorithm);
                 hpke.decrypt(self.for_decryption()?, sender, inputs.label, message)?
             }
-            (&Scheme::Oaep { hash, mask_hash }, Self::Rsa(key)) => {
+            (&Scheme::Oaep { hash, mask_hash }, PrivateMaterial::Rsa(key)) => {
                 if message.len() != key.public_key().block_len() {
                     return Err(ovalis::Error::from(DecryptionFault::Length).into());
                 }
                 key.decrypt(inputs.oaep(hash, mask_hash), message, &mut OsRng)?.to_vec().into()
             }
-            (Scheme::Nopad, Self::Rsa(key)) => {
+            (Scheme::Nopad, PrivateMaterial::Rsa(key)) => {
                 key.clone().with_policy(Policy::Legacy).raw(message, &mut OsRng)?.to_vec().into()
             }
             _ => return Err(misfit(algorithm)),
@@ -178,9 +190,9 @@ impl PrivateKey {
     }
 
     fn for_decryption(&self) -> Result<&dyn DecryptionKey> {
-        match self {
-            Self::Ec(key) => Ok(key),
-            Self::Xdh(key) => Ok(key),
+        match &self.material {
+            PrivateMaterial::Ec(key) => Ok(key),
+            PrivateMaterial::Xdh(key) => Ok(key),
             _ => Err(misfit(self.algorithm())),
         }
     }

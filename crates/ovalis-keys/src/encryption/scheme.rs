@@ -6,7 +6,7 @@ use ovalis::{Cipher, Hash, Policy};
 
 use super::dialect_file;
 use crate::text::spelling;
-use crate::{Algorithm, Error, Result};
+use crate::{Algorithm, Error, Method, Restrictions, Result};
 
 /// A way to encrypt, with everything but the caller's [`Inputs`](super::Inputs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,23 @@ impl Scheme {
     /// `oaep` for RSA, and otherwise `modern`.
     pub fn default_for(algorithm: &Algorithm) -> Self {
         if matches!(algorithm, Algorithm::Rsa(_)) { OAEP } else { Self::Ecies(Dialect::MODERN) }
+    }
+
+    /// The same, with the hash functions that a key for OAEP alone is restricted to.
+    pub fn default_under(algorithm: &Algorithm, restrictions: Restrictions) -> Self {
+        match restrictions.method() {
+            Some(Method::Oaep(Some([hash, mask_hash]))) => Self::Oaep { hash, mask_hash },
+            _ => Self::default_for(algorithm),
+        }
+    }
+
+    /// What it asks of a key.
+    pub(super) fn method(&self) -> Method {
+        match *self {
+            Self::Ecies(_) | Self::Hpke(_) => Method::Ecdh,
+            Self::Oaep { hash, mask_hash } => Method::Oaep(Some([hash, mask_hash])),
+            Self::Nopad => Method::Other,
+        }
     }
 
     /// Every scheme that has a name. A scheme may have two.

@@ -74,6 +74,17 @@ pub fn names_through(bytes: &[u8]) -> Option<String> {
     (!names.is_empty()).then(|| names.join(" or "))
 }
 
+/// The curves on which bytes that would pass for a scalar of `curve` are a point instead.
+///
+/// Decoding a point takes variable time, so bytes of a scalar's usual length are tried only if they
+/// start as an uncompressed point does, and are not known to be private.
+pub fn foreign_point(curve: &Curve, bytes: &[u8], is_private: bool) -> Option<String> {
+    let (len, wanted) = (bytes.len(), curve.scalar_bytes());
+    let is_short = (2..wanted.saturating_sub(1)).contains(&len);
+    let is_suspect = is_short || ((len != wanted || !is_private) && bytes.starts_with(&[4]));
+    is_suspect.then(|| names_through(bytes))?
+}
+
 fn point_on(curve: &Curve, bytes: &[u8]) -> Result<(Point, Option<&'static str>)> {
     if bytes == [0] {
         return Ok((Point::neutral(curve.clone()), None));
@@ -111,7 +122,7 @@ pub fn repaired_public_key(
         return rfc8410::public_key(curve, bytes);
     }
     let (point, repair) = point(curve, bytes)?;
-    Ok((PublicKey::Ec(point.into_subgroup_vartime()?.into()), repair))
+    Ok((ovalis::PublicKey::from(point.into_subgroup_vartime()?).into(), repair))
 }
 
 pub fn public_key(curve: &Curve, bytes: &[u8]) -> Result<PublicKey> {
@@ -131,5 +142,5 @@ pub fn private_key(curve: &Curve, bytes: &[u8]) -> Result<PrivateKey> {
         };
         invalid("private key", cause)
     })?;
-    Ok(PrivateKey::Ec(key))
+    Ok(key.into())
 }

@@ -56,16 +56,13 @@ fn split_text(text: &str) -> Result<Vec<Blob>> {
     }
     let braces = text.find('{').zip(text.rfind('}').or(text.len().checked_sub(1)));
     let json = braces.and_then(|(start, end)| text.as_bytes().get(start..=end)).unwrap_or_default();
-    if jwk::is_key(json) {
-        return Ok(vec![Blob::new(Armor::Text, json.to_vec().into())]);
-    }
     let blocks = pem::blocks(text)?.into_iter().map(|pem::Block { label, encryption, bytes }| {
         Blob { armor: Armor::Pem, label, encryption, bytes }
     });
+    // No format wins over another: whoever asks for one key must see them all.
     let mut blobs: Vec<_> = blocks.collect();
-    if blobs.is_empty() {
-        blobs.extend(ssh::public_keys(text)?.into_iter().map(|key| Blob::new(Armor::Text, key)));
-    }
+    blobs.extend(jwk::is_key(json).then(|| Blob::new(Armor::Text, json.to_vec().into())));
+    blobs.extend(ssh::public_keys(text)?.into_iter().map(|key| Blob::new(Armor::Text, key)));
     if blobs.is_empty() && json.starts_with(b"{") && json[1..].trim_ascii().starts_with(b"\"") {
         return Err(invalid("JWK", "it is JSON, but has no kty"));
     }

@@ -5,6 +5,7 @@ use der::asn1::ObjectIdentifier;
 use ovalis::Curve;
 use ovalis::curve::{Explicit, Form};
 
+use super::name::Name;
 use super::parts::{Family, Parts};
 use super::{Repairs, bare, tlv};
 use crate::{Error, Result};
@@ -81,22 +82,45 @@ pub struct Certificate<'a> {
     pub signature: &'a [u8],
     /// The value of its 7F49.
     pub template: &'a [u8],
+    /// The second signature of an authenticated request.
+    pub outer: Option<Outer<'a>>,
+    /// Whether it has objects that no signature covers.
+    pub has_extras: bool,
     /// The bytes after its end.
     pub rest: &'a [u8],
+}
+
+pub struct Outer<'a> {
+    /// The request and the authority's reference, with their tags and lengths.
+    pub signed: Vec<u8>,
+    pub authority: Name,
+    pub signature: &'a [u8],
 }
 
 impl<'a> Certificate<'a> {
     /// With or without the 7F21 around the body and the signature, as a card is sent them.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let (outer, rest) = tlv::first(bytes)?;
-        let (content, rest) = match outer.tag {
-            AUTHENTICATED => (tlv::need(outer.value, CERTIFICATE)?.value, rest),
-            CERTIFICATE => (outer.value, rest),
+        let (first, rest) = tlv::first(bytes)?;
+        let (content, rest) = match first.tag {
+            AUTHENTICATED => return Self::authenticated(first.value, rest),
+            CERTIFICATE => (first.value, rest),
             _ => bytes.split_at(bytes.len() - tlv::first(rest)?.1.len()),
         };
-        let body = tlv::need(content, BODY)?;
+        let (body, signature) = (tlv::need(content, BODY)?, tlv::need(content, SIGNATURE)?);
         let template = tlv::need(body.value, TEMPLATE)?.value;
-        Ok(Self { body, signature: tlv::need(content, SIGNATURE)?.value, template, rest })
+        let has_extras = body.encoded.len() + signature.encoded.len() < content.len();
+        Ok(Self { body, signature: signature.value, template, outer: None, has_extras, rest })
+    }
+
+    fn authenticated(content: &'a [u8], rest: &'a [u8]) -> Result<Self> {
+        let (request, authority) =
+            (tlv::need(content, CERTIFICATE)?, tlv::need(content, AUTHORITY)?);
+        let (inner, signature) = (Self::parse(request.encoded)?, tlv::need(content, SIGNATURE)?);
+        let signed = [request.encoded, authority.encoded].concat();
+        let has_extras = inner.has_extras || signed.len() + signature.encoded.len() < content.len();
+        let authority = Name::of_card(authority.value);
+        let outer = Some(Outer { signed, authority, signature: signature.value });
+        Ok(Self { outer, has_extras, rest, ..inner })
     }
 
     /// The OID of the scheme that the certificate's own key signs with.
@@ -104,11 +128,10 @@ impl<'a> Certificate<'a> {
         dotted(tlv::find(self.template, 0x06).ok()??.value)
     }
 
-    /// The references of the holder and of the authority, which are in Latin-1.
-    pub fn names(&self) -> [Option<String>; 2] {
-        [HOLDER, AUTHORITY].map(|tag| {
-            let reference = tlv::find(self.body.value, tag).ok()??;
-            Some(reference.value.iter().copied().map(char::from).collect())
-        })
+    /// The references of the holder and of the authority.
+    pub fn names(&self) -> Result<(Name, Option<Name>)> {
+        let authority = tlv::find(self.body.value, AUTHORITY)?;
+        let holder = tlv::need(self.body.value, HOLDER)?;
+        Ok((Name::of_card(holder.value), authority.map(|name| Name::of_card(name.value))))
     }
 }

@@ -5,9 +5,12 @@ use zeroize::Zeroize;
 
 use super::parts::{Family, Parts, REGISTERED, curve_called};
 use crate::error::invalid;
-use crate::{Buffer, Error, Result, limits};
+use crate::restrictions::Operations;
+use crate::{Buffer, Error, Restrictions, Result, limits};
 
 const KEY_TYPE: i64 = 1;
+const ALGORITHM: i64 = 3;
+const OPERATIONS: i64 = 4;
 const CURVE: i64 = -1;
 const FAMILIES: [(i64, Family); 3] = [(1, Family::Octets), (2, Family::Ec), (3, Family::Rsa)];
 
@@ -57,7 +60,7 @@ pub fn is_key(mut bytes: &[u8]) -> bool {
 
 /// Whether the bytes open as keys do, whatever follows.
 pub fn starts_like_key(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xa3..=0xab, 0x01, 0x01..=0x03, 0x02 | 0x03 | 0x20, ..])
+    matches!(bytes, [0xa3..=0xab, 0x01, 0x01..=0x03, 0x02..=0x04 | 0x20, ..])
 }
 
 /// The key, and the bytes after it.
@@ -83,13 +86,42 @@ pub fn decode(mut bytes: &[u8]) -> Result<(Parts, &[u8])> {
             _ => return Err(invalid("COSE key", format_args!("its {name} has the wrong type"))),
         }
     }
+    parts.restrictions = restrictions(&map)?;
     Ok((parts, bytes))
+}
+
+/// Both may be numbers or text. Some producers write JOSE's names.
+fn restrictions(map: &Map) -> Result<Restrictions> {
+    let is = |value: &Value, number: Option<i64>, name: Option<&str>| {
+        number.is_some_and(|number| *value == number.into())
+            || name.is_some_and(|name| value.as_text() == Some(name))
+    };
+    let mut restrictions = map.get(ALGORITHM)?.map_or_else(Restrictions::default, |alg| {
+        Restrictions::to_name(|name| is(alg, name.cose, name.jose))
+    });
+    if let Some(list) = map.get(OPERATIONS)? {
+        let list = list.as_array().ok_or_else(|| invalid("COSE key", "its key_ops is no list"))?;
+        restrictions.operations = Some(Operations::listed(|number, name| {
+            list.iter().any(|item| is(item, Some(number), Some(name)))
+        }));
+    }
+    Ok(restrictions)
 }
 
 /// In the deterministic order of RFC 8949. With `sign`, that stands in place of y.
 pub fn encode(parts: &Parts, sign: Option<bool>) -> Result<Buffer> {
     let kinds = FAMILIES.iter().filter(|(_, family)| *family == parts.family);
     let mut entries: Vec<_> = kinds.map(|&(number, _)| (KEY_TYPE.into(), number.into())).collect();
+    let restrictions = &parts.restrictions;
+    let alg = restrictions.name_in(|name| name.cose, parts.curve.as_ref())?;
+    entries.extend(alg.map(|number| (ALGORITHM.into(), number.into())));
+    // COSE has no `use`, but can list what one allows.
+    let lists = restrictions.purpose.into_iter().chain(restrictions.operations);
+    if let Some(allowed) = lists.reduce(Operations::and) {
+        let allowed = if parts.get("d").is_some() { allowed } else { allowed.of_public_half() };
+        let numbers = allowed.members().map(|(number, _)| number.into());
+        entries.push((OPERATIONS.into(), Value::Array(numbers.collect())));
+    }
     if let Some(name) = parts.curve_name()? {
         let number = REGISTERED.iter().find(|(known, _)| *known == name);
         entries.push((CURVE.into(), number.map_or(name.into(), |&(_, number)| number.into())));

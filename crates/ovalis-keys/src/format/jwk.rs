@@ -2,11 +2,13 @@
 
 use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::parts::{Family, Parts, curve_called};
 use crate::error::invalid;
+use crate::restrictions::Operations;
 use crate::text::{Text, excerpt};
-use crate::{Buffer, Error, Result, armor};
+use crate::{Buffer, Error, Restrictions, Result, armor};
 
 const FAMILIES: [(&str, Family); 3] =
     [("EC", Family::Ec), ("OKP", Family::Octets), ("RSA", Family::Rsa)];
@@ -23,21 +25,29 @@ struct Jwk<'a> {
     d: Option<&'a str>,
     p: Option<&'a str>,
     q: Option<&'a str>,
+    alg: Option<String>,
+    r#use: Option<String>,
+    key_ops: Option<Vec<String>>,
+    x5c: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
 struct Set<'a> {
     #[serde(borrow)]
     keys: Vec<Jwk<'a>>,
+    kty: Option<IgnoredAny>,
 }
 
 pub fn is_key(bytes: &[u8]) -> bool {
     bytes.starts_with(b"{") && bytes.windows(5).any(|word| word == b"\"kty\"")
 }
 
-/// A key, or a set of one.
-pub fn decode(json: &[u8]) -> Result<Parts> {
+/// A key, or a set of one, and the key's certificate if it has one.
+pub fn decode(json: &[u8]) -> Result<(Parts, Option<Buffer>)> {
     let jwk = match serde_json::from_slice::<Set>(json) {
+        Ok(Set { kty: Some(_), .. }) => {
+            return Err(Error::Ambiguous("it is both a key and a set of keys; keep one".into()));
+        }
         Ok(set) if set.keys.len() > 1 => {
             let count = set.keys.len();
             return Err(Error::Ambiguous(format!("it is a set of {count} keys; keep one")));
@@ -47,7 +57,9 @@ pub fn decode(json: &[u8]) -> Result<Parts> {
             // The parser's own message may quote a secret.
             let what = match cause.classify() {
                 serde_json::error::Category::Eof => "it is cut short",
-                serde_json::error::Category::Data => "a member is missing, repeated or no string",
+                serde_json::error::Category::Data => {
+                    "a member is missing, repeated or of the wrong type"
+                }
                 _ => "it is not JSON",
             };
             invalid(
@@ -67,7 +79,17 @@ pub fn decode(json: &[u8]) -> Result<Parts> {
         let fault = || invalid("JWK", format_args!("its {name} is not base64url"));
         parts.values.push((name, armor::base64(digits).ok_or_else(fault)?));
     }
-    Ok(parts)
+    if let Some(alg) = jwk.alg.as_deref() {
+        parts.restrictions = Restrictions::to_name(|name| name.jose == Some(alg));
+    }
+    parts.restrictions.purpose = jwk.r#use.as_deref().map(Operations::of_use);
+    parts.restrictions.operations =
+        jwk.key_ops.map(|list| Operations::listed(|_, name| list.iter().any(|item| item == name)));
+    let certificate =
+        jwk.x5c.as_deref().and_then(<[_]>::first).map(|digits| {
+            armor::base64(digits).ok_or_else(|| invalid("JWK", "its x5c is not base64"))
+        });
+    Ok((parts, certificate.transpose()?))
 }
 
 /// One line.
@@ -78,6 +100,16 @@ pub fn encode(parts: &Parts) -> Result<Buffer> {
     members.extend(parts.curve_name()?.map(|name| member("crv", name)));
     for (name, value) in &parts.values {
         members.push(member(name, &Text::new(Base64UrlUnpadded::encode_string(value))));
+    }
+    let restrictions = &parts.restrictions;
+    let alg = restrictions.name_in(|name| name.jose, parts.curve.as_ref())?;
+    members.extend(alg.map(|name| member("alg", name)));
+    if let Some(purpose) = restrictions.purpose {
+        members.push(member("use", purpose.as_use().ok_or_else(|| restrictions.lost())?));
+    }
+    if let Some(operations) = restrictions.operations {
+        let names: serde_json::Value = operations.members().map(|(_, name)| name).collect();
+        members.push(Text::new(format!("\"key_ops\":{names}")));
     }
     let list = Text::new(members.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(","));
     Ok(["{", &list, "}\n"].concat().into_bytes().into())

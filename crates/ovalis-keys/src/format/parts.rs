@@ -9,7 +9,9 @@ use super::{Repairs, bare, needed};
 use crate::asn1::without_leading_zeros;
 use crate::error::invalid;
 use crate::text::excerpt;
-use crate::{Buffer, Error, Key, PrivateKey, PublicKey, Result};
+use crate::{
+    Buffer, Error, Key, PrivateKey, PrivateMaterial, PublicMaterial, Restrictions, Result,
+};
 
 /// The kinds of key that differ in their parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +28,12 @@ pub struct Parts {
     pub family: Family,
     pub curve: Option<Curve>,
     pub values: Vec<(&'static str, Buffer)>,
+    pub restrictions: Restrictions,
 }
 
 impl Parts {
     pub fn new(family: Family, curve: Option<Curve>) -> Self {
-        Self { family, curve, values: Vec::new() }
+        Self { family, curve, values: Vec::new(), restrictions: Restrictions::default() }
     }
 
     pub fn with(mut self, name: &'static str, value: &[u8]) -> Self {
@@ -58,21 +61,22 @@ impl Parts {
     pub fn of(key: &Key) -> Result<Self> {
         let public = key.public_key()?;
         let (curve, bytes) = (public.algorithm().curve().cloned(), public.to_bytes(false)?);
-        let parts = match &public {
-            PublicKey::Ec(_) => {
+        let parts = match &public.material {
+            PublicMaterial::Ec(_) => {
                 let (x, y) = bytes[1..].split_at(bytes.len() / 2);
                 Self::new(Family::Ec, curve).with("x", x).with("y", y)
             }
-            PublicKey::EdDsa(_) | PublicKey::Xdh(_) => {
+            PublicMaterial::EdDsa(_) | PublicMaterial::Xdh(_) => {
                 Self::new(Family::Octets, curve).with("x", &bytes)
             }
-            PublicKey::Rsa(key) => {
+            PublicMaterial::Rsa(key) => {
                 Self::new(Family::Rsa, None).with("n", &bytes).with("e", &key.exponent())
             }
         };
+        let parts = Self { restrictions: key.restrictions(), ..parts };
         Ok(match key {
             Key::Public(_) => parts,
-            Key::Private(PrivateKey::Rsa(key)) => {
+            Key::Private(PrivateKey { material: PrivateMaterial::Rsa(key), .. }) => {
                 let rsa::Components { d, p, q, dp, dq, q_inverse, .. } = key.components();
                 let secrets =
                     [("d", d), ("p", p), ("q", q), ("dp", dp), ("dq", dq), ("qi", q_inverse)];
@@ -84,9 +88,14 @@ impl Parts {
 
     /// The key, once its parts have been checked against each other.
     pub fn into_key(self, repairs: &mut Repairs) -> Result<Key> {
-        if self.family == Family::Rsa {
-            return self.rsa_key(repairs);
-        }
+        let key = match self.family {
+            Family::Rsa => self.rsa_key(repairs)?,
+            Family::Ec | Family::Octets => self.curve_key(repairs)?,
+        };
+        Ok(key.with_restrictions(self.restrictions))
+    }
+
+    fn curve_key(&self, repairs: &mut Repairs) -> Result<Key> {
         let curve = needed(self.curve.as_ref())?;
         let public = self.public_bytes(curve, repairs)?;
         let public = public.map(|bytes| bare::public_key(curve, &bytes)).transpose()?;

@@ -5,7 +5,9 @@ use ovalis::forms::{AnyPrime, Conversion, Equation};
 use ovalis::{Curve, PointFault, eddsa, xdh};
 
 use crate::error::invalid;
-use crate::{Algorithm, Error, Key, PrivateKey, PublicKey, Result};
+use crate::{
+    Algorithm, Error, Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result,
+};
 
 /// The length of a private or public key, if keys on the curve are of this kind.
 pub fn key_len(curve: &Curve) -> Option<usize> {
@@ -36,10 +38,10 @@ pub fn private_key(curve: &Curve, bytes: &[u8]) -> Result<PrivateKey> {
     let key = match Algorithm::on(curve.clone()) {
         // NaCl and OpenSSH keep the public key after the private one.
         Algorithm::EdDsa(algorithm) if stored.is_empty() || stored.len() == seed.len() => {
-            eddsa::SecretKey::from_bytes(algorithm, seed).ok().map(PrivateKey::EdDsa)
+            eddsa::SecretKey::from_bytes(algorithm, seed).ok().map(PrivateKey::from)
         }
         Algorithm::Xdh(algorithm) => {
-            xdh::SecretKey::from_bytes(algorithm, bytes).ok().map(PrivateKey::Xdh)
+            xdh::SecretKey::from_bytes(algorithm, bytes).ok().map(PrivateKey::from)
         }
         _ => None,
     };
@@ -65,9 +67,9 @@ pub fn public_key(curve: &Curve, bytes: &[u8]) -> Result<(PublicKey, Option<&'st
                 let cause = format!("it is not on {algorithm}; check the curve and the bytes");
                 return Err(invalid("public key", cause));
             }
-            key => PublicKey::EdDsa(key?),
+            key => key?.into(),
         },
-        Algorithm::Xdh(algorithm) => PublicKey::Xdh(xdh::PublicKey::from_bytes(algorithm, key)?),
+        Algorithm::Xdh(algorithm) => xdh::PublicKey::from_bytes(algorithm, key)?.into(),
         _ => return Err(ovalis::Error::CurveMismatch.into()),
     };
     Ok((key, repair))
@@ -77,8 +79,8 @@ pub fn public_key(curve: &Curve, bytes: &[u8]) -> Result<(PublicKey, Option<&'st
 pub fn to_sec1(curve: &Curve, bytes: &[u8]) -> Option<Vec<u8>> {
     // On any other curve, wording the error alone would cost a change of form.
     key_len(curve).filter(|&len| len == bytes.len())?;
-    Some(match public_key(curve, bytes).ok().filter(|(_, repair)| repair.is_none())?.0 {
-        PublicKey::EdDsa(key) => key.to_sec1().to_vec(),
+    Some(match public_key(curve, bytes).ok().filter(|(_, repair)| repair.is_none())?.0.material {
+        PublicMaterial::EdDsa(key) => key.to_sec1().to_vec(),
         _ => [2].into_iter().chain(bytes.iter().rev().copied()).collect(),
     })
 }
@@ -96,8 +98,9 @@ impl Key {
         let field = AnyPrime::new(&curve.parameters().modulus)?;
         let conversion = Conversion::new(&field, curve, Equation::Weierstrass, 1)?;
         let target = conversion.to_curve()?;
-        if let Self::Private(PrivateKey::Xdh(key)) = self {
-            return super::bare::private_key(&target, &key.to_scalar()).map(Self::Private);
+        if let Self::Private(own @ PrivateKey { material: PrivateMaterial::Xdh(key), .. }) = self {
+            let material = super::bare::private_key(&target, &key.to_scalar())?.material;
+            return Ok(Self::Private(PrivateKey { material, ..*own }));
         }
         let (point, _) = super::bare::point(curve, &self.public_key()?.to_bytes(false)?)?;
         let image = conversion.forward(&point)?;
@@ -105,6 +108,6 @@ impl Key {
         let bytes =
             coordinates.flat_map(|[value, ..]| value.to_be_bytes(curve.field_bytes()).to_vec());
         super::bare::public_key(&target, &[4].into_iter().chain(bytes).collect::<Vec<_>>())
-            .map(Self::Public)
+            .map(|key| Self::Public(key.with_restrictions(self.restrictions())))
     }
 }

@@ -7,9 +7,10 @@ use ovalis::curve::{Form, SubgroupPoint};
 use ovalis::int::Uint;
 
 use super::parts::{Family, Parts};
+use super::source_name;
 use crate::curves::{form_name, label};
 use crate::error::invalid;
-use crate::text::{Text, excerpt};
+use crate::text::Text;
 use crate::{Buffer, Encoding, Error, Format, Key, Result};
 
 /// A constant: its name, the Java Card method that takes it, and its bytes.
@@ -41,7 +42,8 @@ pub fn encode_curve(curve: &Curve, encoding: &Encoding) -> Result<Buffer> {
 
 fn name(encoding: &Encoding, class: &str, prefix: &str) -> Result<String> {
     let default = if encoding.format == Format::JavaCard { class } else { prefix };
-    identifier(encoding.name.as_deref().unwrap_or(default)).map(str::to_owned)
+    source_name::check(encoding.name.as_deref().unwrap_or(default), encoding.format)
+        .map(str::to_owned)
 }
 
 fn write(
@@ -80,13 +82,6 @@ fn write(
     };
     written.map_err(|cause| invalid("source", cause))?;
     Ok(code.as_bytes().to_vec().into())
-}
-
-fn identifier(name: &str) -> Result<&str> {
-    let is_sound = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let cause = format!("\"{}\" is not a letter and then letters, digits or _", excerpt(name));
-    is_sound.then_some(name).ok_or_else(|| invalid("name", cause))
 }
 
 fn curve_arrays(curve: &Curve, is_java: bool) -> Vec<Array> {

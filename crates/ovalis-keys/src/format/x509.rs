@@ -1,12 +1,15 @@
-//! X.509 certificates (RFC 5280) and requests (RFC 2986), as far as their key and signature.
+//! X.509 certificates (RFC 5280) and requests (RFC 2986).
 //!
-//! Serial numbers, dates and extensions are skipped, so that what passports get wrong in them does
-//! not matter.
+//! Names, dates and extensions are read only when asked for, so that what passports get wrong in
+//! them does not keep anyone from their keys.
+
+use std::collections::BTreeSet;
 
 use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
 use der::{Decode, Tag, Tagged};
 
-use crate::asn1::{explicit, fields};
+use super::name::Name;
+use crate::asn1::{content, explicit, fields};
 use crate::error::invalid;
 use crate::{Error, Result};
 
@@ -21,6 +24,16 @@ pub struct Certificate<'a> {
     pub spki: AnyRef<'a>,
     subject: AnyRef<'a>,
     issuer: Option<AnyRef<'a>>,
+    pub validity: Option<AnyRef<'a>>,
+    /// Whether it is later than version 1.
+    pub has_version: bool,
+    extensions: Option<AnyRef<'a>>,
+}
+
+pub struct Extension<'a> {
+    pub oid: ObjectIdentifier,
+    pub is_critical: bool,
+    pub value: &'a [u8],
 }
 
 impl<'a> Certificate<'a> {
@@ -36,11 +49,11 @@ impl<'a> Certificate<'a> {
         let is_key = |spki| {
             fields(spki).is_ok_and(|parts| parts.last().is_some_and(|k| k.tag() == Tag::BitString))
         };
-        let (signed_algorithm, issuer, subject, spki) = match *body {
-            [_, algorithm, issuer, _, subject, spki, ..] if is_key(spki) => {
-                (Some(algorithm), Some(issuer), subject, spki)
+        let ([signed_algorithm, issuer, validity], subject, spki) = match *body {
+            [_, algorithm, issuer, validity, subject, spki, ..] if is_key(spki) => {
+                ([algorithm, issuer, validity].map(Some), subject, spki)
             }
-            [_, subject, spki, ..] if is_key(spki) => (None, None, subject, spki),
+            [_, subject, spki, ..] if is_key(spki) => ([None; 3], subject, spki),
             _ => {
                 return Err(Error::Unsuitable(
                     "it is signed like a certificate, but holds no key".into(),
@@ -48,40 +61,53 @@ impl<'a> Certificate<'a> {
             }
         };
         let signature = signature.decode_as()?;
-        Ok(Self { signed, algorithm, signed_algorithm, signature, spki, subject, issuer })
+        let extensions = body.iter().copied().find(|field| field.tag() == explicit(3));
+        Ok(Self {
+            signed,
+            algorithm,
+            signed_algorithm,
+            signature,
+            spki,
+            subject,
+            issuer,
+            validity,
+            has_version,
+            extensions,
+        })
     }
 
-    /// The subject and the issuer, as text.
-    pub fn names(&self) -> [Option<String>; 2] {
-        [Some(self.subject), self.issuer].map(|name| distinguished_name(name?))
+    /// The subject and the issuer.
+    pub fn names(&self) -> Result<(Name, Option<Name>)> {
+        Ok((Name::of_x509(self.subject)?, self.issuer.map(Name::of_x509).transpose()?))
+    }
+
+    /// None is there twice, since a verifier could then pick either.
+    pub fn extensions(&self) -> Result<Vec<Extension<'a>>> {
+        let Some(list) = self.extensions else { return Ok(Vec::new()) };
+        let (mut extensions, mut seen) = (Vec::new(), BTreeSet::new());
+        for extension in fields(AnyRef::from_der(list.value())?)? {
+            let (oid, is_critical, value) = match fields(extension)?[..] {
+                [oid, value] => (oid.decode_as()?, false, value),
+                [oid, flag, value] => (oid.decode_as()?, is_true(flag), value),
+                _ => return Err(invalid("certificate", "an extension is not a type and a value")),
+            };
+            if !seen.insert(oid) {
+                return Err(invalid(
+                    "certificate",
+                    format_args!("its extension {oid} is repeated"),
+                ));
+            }
+            extensions.push(Extension {
+                oid,
+                is_critical,
+                value: content(value, Tag::OctetString)?,
+            });
+        }
+        Ok(extensions)
     }
 }
 
-fn distinguished_name(name: AnyRef) -> Option<String> {
-    let mut attributes = Vec::new();
-    for set in fields(name).ok()? {
-        for attribute in crate::asn1::elements(set.value()).ok()? {
-            let [kind, value] = fields(attribute).ok()?[..] else { return None };
-            let kind = kind.decode_as::<ObjectIdentifier>().ok()?.to_string();
-            let kind = match kind.as_str() {
-                "2.5.4.3" => "CN",
-                "2.5.4.5" => "serialNumber",
-                "2.5.4.6" => "C",
-                "2.5.4.7" => "L",
-                "2.5.4.8" => "ST",
-                "2.5.4.10" => "O",
-                "2.5.4.11" => "OU",
-                "1.2.840.113549.1.9.1" => "emailAddress",
-                other => other,
-            };
-            let value = if value.tag() == Tag::BmpString {
-                let units = value.value().as_chunks().0.iter().copied().map(u16::from_be_bytes);
-                String::from_utf16_lossy(&units.collect::<Vec<_>>())
-            } else {
-                String::from_utf8_lossy(value.value()).into_owned()
-            };
-            attributes.push(format!("{kind}={value}"));
-        }
-    }
-    Some(attributes.join(", "))
+/// DER has FF alone for true, and some issuers write 01.
+pub fn is_true(flag: AnyRef) -> bool {
+    flag.tag() == Tag::Boolean && matches!(flag.value(), [1..=0xff])
 }

@@ -14,7 +14,15 @@ use crate::{Buffer, Error, Key, Result, scrubbed};
 impl Reader {
     /// The key in a container, decrypted if need be.
     pub(crate) fn open(&self, blob: &Blob) -> Result<Found> {
-        if is_private(blob) { scrubbed(|| self.take_out(blob)) } else { self.take_out(blob) }
+        let mut found =
+            if is_private(blob) { scrubbed(|| self.take_out(blob)) } else { self.take_out(blob) }?;
+        if let Key::Private(key) = &mut found.key {
+            key.was_locked = found.encrypted;
+        }
+        if matches!(found.container, Container::X509 | Container::CardCertificate) {
+            found.certificates.push(blob.bytes.to_vec());
+        }
+        Ok(found)
     }
 
     fn take_out(&self, blob: &Blob) -> Result<Found> {
@@ -42,11 +50,15 @@ impl Reader {
     }
 
     fn decode(&self, container: Container, bytes: &[u8]) -> Result<Found> {
-        let (given, mut repairs, mut scheme) = (self.curve.as_ref(), Repairs::new(), None);
+        let (given, mut repairs, mut certificate) = (self.curve.as_ref(), Repairs::new(), None);
         let (parts, rest) = match container {
             Container::SshPublic => (ssh::decode_public(bytes)?, &[][..]),
             Container::SshPrivate => (ssh::decode_private(bytes, || self.ask())?, &[][..]),
-            Container::Jwk => (jwk::decode(bytes)?, &[][..]),
+            Container::Jwk => {
+                let parts;
+                (parts, certificate) = jwk::decode(bytes)?;
+                (parts, &[][..])
+            }
             Container::Cose => cose::decode(bytes)?,
             Container::CardTemplate => {
                 let (template, rest) = tlv::first(bytes)?;
@@ -54,7 +66,6 @@ impl Reader {
             }
             Container::CardCertificate => {
                 let certificate = card::Certificate::parse(bytes)?;
-                scheme = certificate.scheme();
                 (card::decode(certificate.template, given, &mut repairs)?, certificate.rest)
             }
             _ => {
@@ -63,8 +74,16 @@ impl Reader {
             }
         };
         let key = parts.or_on(given).into_key(&mut repairs)?;
+        if let Some(certificate) = certificate {
+            let curve = key.algorithm().curve().cloned();
+            let stored =
+                decode_der(Container::X509, AnyRef::from_der(&certificate)?, curve.as_ref());
+            if stored?.public_key()? != key.public_key()? {
+                return Err(Error::Ambiguous("its x5c holds a different key; keep one".into()));
+            }
+        }
         repairs.dedup();
-        ended(Found { repairs, scheme, ..key.into() }, container, rest)
+        ended(Found { repairs, ..key.into() }, container, rest)
     }
 }
 
@@ -82,7 +101,11 @@ fn decode_der(container: Container, element: AnyRef, given: Option<&Curve>) -> R
 
 /// Takes account of the bytes after the container's end.
 fn ended(mut found: Found, container: Container, rest: &[u8]) -> Result<Found> {
-    if Container::of(rest).is_some() {
+    // What follows may be a key as text, or one more in binary after some padding.
+    let padding = rest.iter().take_while(|&&byte| byte == 0 || byte.is_ascii_whitespace()).count();
+    if Container::of(rest).is_some()
+        || (padding < rest.len() && Reader::recognizes(&rest[padding..]))
+    {
         return Err(Error::Ambiguous("it holds several keys; keep one".into()));
     }
     found.repairs.extend(match rest {

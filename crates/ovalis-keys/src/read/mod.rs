@@ -15,7 +15,9 @@ use crate::curves::{label, x962};
 use crate::error::invalid;
 use crate::format::blob::{self, Blob};
 use crate::format::{Container, bare, detect, needed, rfc8410};
-use crate::{Buffer, Error, Key, PrivateKey, PublicKey, Result, text};
+use crate::{
+    Algorithm, Buffer, Error, Key, Method, Operation, PrivateKey, PublicKey, Result, text,
+};
 
 /// What bare bytes are taken for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,14 +45,21 @@ pub struct Found {
     pub encrypted: bool,
     /// What had to be put right, in words.
     pub repairs: Vec<&'static str>,
-    /// The OID of the scheme that a card-verifiable certificate binds its key to.
-    pub(crate) scheme: Option<String>,
+    /// The certificates and requests in the file, which all have this key.
+    pub(crate) certificates: Vec<Vec<u8>>,
 }
 
 impl From<Key> for Found {
     fn from(key: Key) -> Self {
         let (container, armor) = (Container::Bare, Armor::Binary);
-        Self { key, container, armor, encrypted: false, repairs: Vec::new(), scheme: None }
+        Self {
+            key,
+            container,
+            armor,
+            encrypted: false,
+            repairs: Vec::new(),
+            certificates: Vec::new(),
+        }
     }
 }
 
@@ -74,7 +83,7 @@ impl Reader {
     /// Sets the curve of bare keys. A key that names another is then refused.
     pub fn with_curve(mut self, curve: impl Into<Option<Curve>>) -> Self {
         self.curve_of_points = curve.into();
-        let algorithm = self.curve_of_points.clone().map(crate::Algorithm::on);
+        let algorithm = self.curve_of_points.clone().map(Algorithm::on);
         self.curve = algorithm.and_then(|algorithm| algorithm.curve().cloned());
         self
     }
@@ -125,12 +134,17 @@ impl Reader {
     /// Any big-endian number, or the scalar of a private key.
     pub fn scalar(&self, input: &[u8]) -> Result<Buffer> {
         match self.content(input)? {
-            Content::Key(found) => match found.key.into_private()? {
-                key @ PrivateKey::Ec(_) => key.to_bytes(),
-                key => {
-                    Err(Error::Unsuitable(format!("a key for {} is no scalar", key.algorithm())))
+            Content::Key(found) => {
+                let key = found.key.into_private()?;
+                match key.algorithm() {
+                    // Its product with a point is a shared secret.
+                    Algorithm::Ec(_) => key.restrictions.check(Operation::Derive, Method::Ecdh)?,
+                    other => {
+                        return Err(Error::Unsuitable(format!("a key for {other} is no scalar")));
+                    }
                 }
-            },
+                key.to_bytes()
+            }
             Content::Bare(blob) => Ok(blob.bytes),
         }
     }
@@ -167,36 +181,56 @@ impl Reader {
         Ok(Content::Key(Box::new(found)))
     }
 
-    /// The one private key among the blobs, or failing that the one public key.
+    /// The key that all the blobs agree on, as a private key if one has that.
     fn among(&self, blobs: &[Blob]) -> Result<Found> {
         let several = || Error::Ambiguous("it holds several different keys; keep one".into());
-        let is_key =
-            |blob: &&Blob| blob.label.ends_with("KEY") || Container::of(&blob.bytes).is_some();
-        let (private, public): (Vec<_>, _) =
-            blobs.iter().filter(is_key).partition(|b| is_private(b));
-        let keys = if private.is_empty() { public } else { private };
+        // A revocation list has the shape of a certificate.
+        let is_key = |blob: &&Blob| {
+            blob.label.ends_with("KEY")
+                || (Container::of(&blob.bytes).is_some() && !blob.label.ends_with("CRL"))
+        };
+        let mut keys: Vec<_> = blobs.iter().filter(is_key).collect();
+        keys.sort_by_key(|blob| (!is_encrypted(blob), !is_private(blob)));
         let Some((first, others)) = keys.split_first() else {
             let label = blobs.first().map_or("", |blob| &blob.label);
             return Err(Error::Unsuitable(format!("it holds {label}, and no key")));
         };
-        if !others.is_empty() && keys.iter().any(|blob| is_encrypted(blob)) {
+        // Each would cost a password hash.
+        if others.iter().any(|blob| is_encrypted(blob)) {
             return Err(several());
         }
         let reader = self.with_curve_among(blobs);
-        let found = reader.open(first)?;
+        let mut found = reader.open(first)?;
+        let algorithm = found.key.algorithm();
+        for curves in parameters(blobs) {
+            if !curves?.iter().any(|curve| Some(curve) == algorithm.curve()) {
+                return Err(Error::Ambiguous(format!(
+                    "its key is for {algorithm}, and its parameters are not; keep one"
+                )));
+            }
+        }
+        // A card's certificate may leave its curve to the key beside it.
+        let reader = reader.with_curve(algorithm.curve().cloned());
         for other in others {
-            if reader.open(other)?.key.public_key()? != found.key.public_key()? {
+            let other = reader.open(other)?;
+            if other.key.public_key()? != found.key.public_key()? {
                 return Err(several());
             }
+            let mut theirs = other.key.restrictions();
+            if let (Key::Private(_), Key::Public(_)) = (&found.key, &other.key) {
+                // What the public key may do says nothing of the private one.
+                theirs.operations = None;
+            }
+            let restrictions = found.key.restrictions().merged(theirs)?;
+            found.key = found.key.with_restrictions(restrictions);
+            found.certificates.extend(other.certificates);
         }
         Ok(found)
     }
 
     /// A block of parameters gives its curve to a key beside it that names none.
     pub(crate) fn with_curve_among(&self, blobs: &[Blob]) -> Self {
-        let mut elements = blobs.iter().filter_map(|blob| AnyRef::from_der(&blob.bytes).ok());
-        let curves = elements.find(|&any| x962::is_parameters(any)).map(x962::candidates);
-        match (&self.curve, curves) {
+        match (&self.curve, parameters(blobs).next()) {
             (None, Some(Ok(mut curves))) if curves.len() == 1 => {
                 self.clone().with_curve(curves.pop())
             }
@@ -225,6 +259,12 @@ impl Reader {
             }
             (Key::Private(bare::private_key(curve, bytes)?), None)
         } else {
+            if let Some(names) = bare::foreign_point(curve, bytes, bare == Bare::Private) {
+                let (len, given) = (bytes.len(), label(curve));
+                return Err(Error::Unsuitable(format!(
+                    "its {len} bytes are a point on {names}, and no key for {given}"
+                )));
+            }
             // Any run of letters is base64, so only a scalar's length shows that one is meant.
             if armor == Armor::Base64 && bytes.len().abs_diff(curve.scalar_bytes()) > 1 {
                 let (len, wanted) = (bytes.len(), curve.scalar_bytes());
@@ -239,6 +279,12 @@ impl Reader {
         };
         Ok(Found { armor, repairs: repair.into_iter().collect(), ..key.into() })
     }
+}
+
+/// For each block of parameters, the curves that it may stand for.
+fn parameters(blobs: &[Blob]) -> impl Iterator<Item = Result<Vec<Curve>>> {
+    let elements = blobs.iter().filter_map(|blob| AnyRef::from_der(&blob.bytes).ok());
+    elements.filter(|&any| x962::is_parameters(any)).map(x962::candidates)
 }
 
 /// What is left once the armour is off.

@@ -4,17 +4,23 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::io::Read;
 
+use ovalis::Hash;
 use ovalis::eddsa::{self, DIGEST_BYTES, Prehasher, Signature, Variant};
-use ovalis::{Hash, SignatureFault};
 
 use super::message::for_each_piece;
-use super::{Message, SignatureFormat, Verified, Verifying};
-use crate::{Error, Result, armor, limits};
+use super::{Message, SignatureFormat, Verified, Verifying, of_length};
+use crate::{Error, Method, Operation, Restrictions, Result, limits};
 
 /// What goes into the scheme.
 enum Signed<'a> {
     Held(Cow<'a, [u8]>),
     Stream(&'a mut dyn Read),
+}
+
+/// JOSE and COSE have plain EdDSA alone.
+fn method(options: &Verifying, message: &Message) -> Method {
+    let is_prehashed = options.ph || matches!(message, Message::Digest(_));
+    if is_prehashed || !options.context.is_empty() { Method::Other } else { Method::EdDsa }
 }
 
 fn resolve<'o, 'm>(
@@ -26,6 +32,9 @@ fn resolve<'o, 'm>(
     if let Some(hash) = options.hash.filter(|&hash| Some(hash) != own) {
         let cause = format!("{algorithm} has its own hash function, and cannot use {hash}");
         return Err(Error::Unsuitable(cause));
+    }
+    if options.hash.is_none() {
+        message.check_is_no_text()?;
     }
     let (variant, mut hasher) =
         (Variant::with_context(&options.context)?, Prehasher::new(algorithm));
@@ -49,7 +58,13 @@ fn resolve<'o, 'm>(
     Ok((variant.prehashed(), Signed::Held(hasher.finish().to_vec().into())))
 }
 
-pub fn sign(key: &eddsa::SecretKey, message: Message, options: &Verifying) -> Result<Vec<u8>> {
+pub fn sign(
+    key: &eddsa::SecretKey,
+    bound: &Restrictions,
+    message: Message,
+    options: &Verifying,
+) -> Result<Vec<u8>> {
+    bound.check(Operation::Sign, method(options, &message))?;
     let (variant, signed) = resolve(options, key.algorithm(), message)?;
     let bytes = match signed {
         Signed::Held(bytes) => bytes,
@@ -68,19 +83,16 @@ pub fn sign(key: &eddsa::SecretKey, message: Message, options: &Verifying) -> Re
     Ok(key.sign_with(variant, &bytes)?.to_bytes().to_vec())
 }
 
-/// Text armour makes a signature longer, so its length tells whether it has any.
 pub fn verify(
     key: &eddsa::PublicKey,
+    bound: &Restrictions,
     message: Message,
     signature: &[u8],
     options: &Verifying,
 ) -> Result<Verified> {
+    bound.check(Operation::Verify, method(options, &message))?;
     let (variant, signed) = resolve(options, key.algorithm(), message)?;
-    let unarmored = armor::remove(signature);
-    let mut readings = [signature].into_iter().chain(unarmored.as_deref().map(Vec::as_slice));
-    let bytes = readings.find(|bytes| bytes.len() == 2 * key.algorithm().key_len());
-    let signature =
-        Signature::from_bytes(bytes.ok_or(ovalis::Error::from(SignatureFault::Encoding))?)?;
+    let signature = Signature::from_bytes(&of_length(signature, 2 * key.algorithm().key_len())?)?;
     match signed {
         Signed::Held(bytes) => key.verify_with(variant, &bytes, &signature)?,
         Signed::Stream(source) => {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use ovalis::{Hash, Hasher};
 
-use crate::{Error, Result};
+use crate::{Error, Restrictions, Result};
 
 /// A message, or the digest of one.
 #[non_exhaustive]
@@ -14,6 +14,7 @@ pub enum Message<'a> {
     /// A message of any length, read once in constant memory.
     Stream(&'a mut dyn Read),
     /// A digest that the caller computed. It may have zeros in front, as cards want it.
+    /// [`Digest::read`](super::Digest::read) takes one out of text.
     Digest(&'a [u8]),
 }
 
@@ -34,10 +35,35 @@ impl<'a> Message<'a> {
         }
     }
 
-    /// The hash function to use when none is named. A digest's length shows which one made it.
-    pub(crate) fn hash_or(&self, default: Hash) -> Hash {
-        let Self::Digest(digest) = self else { return default };
-        Hash::ALL.iter().copied().find(|hash| hash.output_len() == digest.len()).unwrap_or(default)
+    /// The hash function to use: the one named, or the key's own, or for a digest one of its length.
+    pub(crate) fn hash(
+        &self,
+        named: Option<Hash>,
+        bound: &Restrictions,
+        default: Hash,
+    ) -> Result<Hash> {
+        if let Some(hash) = named {
+            return Ok(hash);
+        }
+        self.check_is_no_text()?;
+        let Self::Digest(digest) = self else { return Ok(bound.hash().unwrap_or(default)) };
+        let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == digest.len());
+        Ok(bound.hash().or(of_length).unwrap_or(default))
+    }
+
+    /// Fails on a digest in text that has the length of a longer digest: SHA-256 in hex and SHA-384
+    /// in base64 have 64 digits, and SHA-1 in base64 has 28. A real one looks so once in 2^55.
+    pub(crate) fn check_is_no_text(&self) -> Result<()> {
+        let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte);
+        match self {
+            Self::Digest(text) if matches!(text.len(), 28 | 64) && text.iter().all(is_digit) => {
+                Err(Error::Ambiguous(
+                    "the digest looks like hex or base64; decode it, or name its hash function"
+                        .into(),
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The digest. One that was given may be padded with zeros up to `padded_len`, which go.

@@ -1,6 +1,6 @@
 //! How to sign and verify, and which of those choices each algorithm has.
 
-use ovalis::Hash;
+use ovalis::{Hash, Policy};
 
 use crate::{Algorithm, Error, Result};
 
@@ -19,6 +19,19 @@ impl RsaPadding {
     pub const ALL: &[(&str, Self)] = &[("pss", Self::Pss), ("pkcs1", Self::Pkcs1)];
 }
 
+/// A signature scheme, for a curve that has more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SignatureAlgorithm {
+    /// ECDSA, which on the curve SM2 is not the default.
+    Ecdsa,
+}
+
+impl SignatureAlgorithm {
+    /// Each, with its name.
+    pub const ALL: &[(&str, Self)] = &[("ecdsa", Self::Ecdsa)];
+}
+
 /// The two encodings of an ECDSA signature.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,7 +47,9 @@ pub enum SignatureFormat {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Signing {
-    /// The hash function. The default follows the key's size.
+    /// The scheme. The default follows the key.
+    pub algorithm: Option<SignatureAlgorithm>,
+    /// The hash function. The default follows the key's restrictions, or else its size.
     pub hash: Option<Hash>,
     /// Whether the nonce is plain RFC 6979, without fresh randomness.
     pub deterministic: bool,
@@ -47,7 +62,7 @@ pub struct Signing {
     /// Whether EdDSA signs the message's digest, as Ed25519ph or Ed448ph. It does so in any case
     /// for a message that is a digest.
     pub ph: bool,
-    /// The padding of an RSA signature. The default is PSS.
+    /// The padding of an RSA signature. The default is PSS, unless the key is restricted.
     pub padding: Option<RsaPadding>,
     /// The length of PSS's salt. The default is the digest's, or none if deterministic.
     pub salt_length: Option<usize>,
@@ -57,7 +72,11 @@ pub struct Signing {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Verifying {
-    /// The hash function. The default follows the key's size.
+    /// Whether a weak key or hash function may make a signature valid.
+    pub policy: Policy,
+    /// The scheme. The default follows the key.
+    pub algorithm: Option<SignatureAlgorithm>,
+    /// The hash function. The default follows the key's restrictions, or else its size.
     pub hash: Option<Hash>,
     /// Whether an s above n/2 is refused.
     pub low_s: bool,
@@ -87,8 +106,9 @@ pub struct Verified {
 impl Signing {
     /// The options that verifying has too.
     pub(super) fn shared(&self) -> Verifying {
-        let Self { hash, low_s, ph, padding, salt_length, .. } = *self;
-        Verifying { hash, low_s, context: self.context.clone(), ph, padding, salt_length }
+        let Self { algorithm, hash, low_s, ph, padding, salt_length, .. } = *self;
+        let (policy, context) = (Policy::default(), self.context.clone());
+        Verifying { policy, algorithm, hash, low_s, context, ph, padding, salt_length }
     }
 }
 
@@ -106,6 +126,9 @@ impl Verifying {
             }
             Algorithm::EdDsa(_) | Algorithm::Rsa(_) if self.low_s => {
                 "only an ECDSA signature has a low s"
+            }
+            Algorithm::EdDsa(_) | Algorithm::Rsa(_) if self.algorithm.is_some() => {
+                "ECDSA needs a key on a Weierstrass or binary curve"
             }
             _ if self.padding == Some(RsaPadding::Pkcs1) && self.salt_length.is_some() => {
                 return Err(Error::Unsuitable("PKCS #1 v1.5 has no salt".into()));

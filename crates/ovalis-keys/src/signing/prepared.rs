@@ -5,7 +5,7 @@ use ovalis::ecdsa::Signature;
 use ovalis::int::Word;
 
 use super::{Message, Verified, Verifying, ecdsa};
-use crate::{PublicKey, Result};
+use crate::{PublicKey, PublicMaterial, Result};
 
 /// An ECDSA key with a table of its multiples, or any other key as it is.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ impl PublicKey {
         &self,
         with_table: impl FnOnce(&Curve) -> Result<Curve>,
     ) -> Result<PreparedKey> {
-        let table = match self {
-            Self::Ec(key) => Some(
+        let table = match &self.material {
+            PublicMaterial::Ec(key) => Some(
                 ovalis::PublicKey::from_sec1(with_table(key.curve())?, &key.to_sec1())?
                     .with_table()?,
             ),
@@ -50,9 +50,11 @@ impl PreparedKey {
         options: &Verifying,
     ) -> Result<Verified> {
         let Some(table) = &self.table else { return self.key.verify(message, signature, options) };
-        options.check(&self.key.algorithm())?;
+        let (algorithm, bound) = (self.key.algorithm(), &self.key.restrictions);
+        options.check(&algorithm)?;
         let check =
             |digest: &[u8], signature: &Signature| table.verify_prehashed(digest, signature);
-        ecdsa::verify(table.key().curve(), check, message, signature, options)
+        ecdsa::verify(table.key().curve(), bound, check, message, signature, options)?
+            .under(options.policy, &algorithm)
     }
 }

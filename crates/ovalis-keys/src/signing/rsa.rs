@@ -1,52 +1,79 @@
 //! RSA signatures. The padding and the salt's length may be detected, but never the hash function.
 
 use ovalis::rsa::{Padding, PublicKey, SecretKey};
-use ovalis::{OsRng, SignatureFault};
+use ovalis::{Hash, OsRng, SignatureFault};
 
-use super::{Message, RsaPadding, SignatureFormat, Signing, Verified, Verifying};
-use crate::{Error, Result, armor};
+use super::{Message, RsaPadding, SignatureFormat, Signing, Verified, Verifying, of_length};
+use crate::{Error, Method, Operation, Restrictions, Result};
 
-pub fn sign(key: &SecretKey, message: Message, options: &Signing) -> Result<Vec<u8>> {
+/// The padding that the caller or else the key asks for, if either does. `salt_length` stands in
+/// where neither gives one.
+fn asked_for(
+    options: &Verifying,
+    bound: &Restrictions,
+    hash: Hash,
+    salt_length: usize,
+) -> Option<Padding> {
+    let pss = |mask_hash, otherwise| {
+        Some(Padding::Pss {
+            hash,
+            mask_hash,
+            salt_length: options.salt_length.unwrap_or(otherwise),
+        })
+    };
+    let is_pss = options.padding == Some(RsaPadding::Pss) || options.salt_length.is_some();
+    match (options.padding, bound.method()) {
+        (Some(RsaPadding::Pkcs1), _) => Some(Padding::pkcs1(hash)),
+        (_, Some(Method::Pss(Some(own)))) => pss(own.mask_hash, own.salt_length.into()),
+        (_, Some(Method::Pkcs1(_))) if !is_pss => Some(Padding::pkcs1(hash)),
+        (_, Some(Method::Pss(None))) => pss(hash, salt_length),
+        _ => pss(hash, salt_length).filter(|_| is_pss),
+    }
+}
+
+pub fn sign(
+    key: &SecretKey,
+    bound: &Restrictions,
+    message: Message,
+    options: &Signing,
+) -> Result<Vec<u8>> {
     let public = key.public_key();
-    let hash = options.hash.unwrap_or(message.hash_or(public.default_hash()));
+    let hash = message.hash(options.hash, bound, public.default_hash())?;
+    let room = (public.bits() - 1).div_ceil(8).saturating_sub(hash.output_len() + 2);
+    let salt_length = if options.deterministic { 0 } else { hash.output_len().min(room) };
+    let padding = asked_for(&options.shared(), bound, hash, salt_length)
+        .unwrap_or(Padding::pss_with_salt_length(hash, salt_length));
+    if options.deterministic && matches!(padding, Padding::Pss { salt_length: 1.., .. }) {
+        return Err(Error::Unsuitable("a salt is not deterministic".into()));
+    }
+    // Before a long message is read.
+    bound.check(Operation::Sign, padding.into())?;
     key.policy().check_rsa(public.bits())?;
     key.policy().check_hash(hash)?;
-
-    let room = (public.bits() - 1).div_ceil(8).saturating_sub(hash.output_len() + 2);
-    let salt_length = match (options.salt_length, options.deterministic) {
-        (Some(1..), true) => return Err(Error::Unsuitable("a salt is not deterministic".into())),
-        (Some(len), _) => len,
-        (None, true) => 0,
-        (None, false) => hash.output_len().min(room),
-    };
-    let padding = match options.padding {
-        Some(RsaPadding::Pkcs1) => Padding::pkcs1(hash),
-        Some(RsaPadding::Pss) | None => Padding::pss_with_salt_length(hash, salt_length),
-    };
     Ok(key.sign_prehashed(padding, &message.digest(hash, 0)?, &mut OsRng)?.to_vec())
 }
 
 pub fn verify(
     key: &PublicKey,
+    bound: &Restrictions,
     message: Message,
     signature: &[u8],
     options: &Verifying,
 ) -> Result<Verified> {
-    let hash = options.hash.unwrap_or(message.hash_or(key.default_hash()));
-    let digest = message.digest(hash, 0)?;
+    let hash = message.hash(options.hash, bound, key.default_hash())?;
+    let wanted = asked_for(options, bound, hash, hash.output_len());
+    bound.check(Operation::Verify, wanted.unwrap_or(Padding::pss(hash)).into())?;
+    let mask_hash =
+        if let Some(Padding::Pss { mask_hash, .. }) = wanted { mask_hash } else { hash };
 
-    let unarmored = armor::remove(signature);
-    let mut readings = [signature].into_iter().chain(unarmored.as_deref().map(Vec::as_slice));
-    let signature = readings.find(|bytes| bytes.len() == key.block_len());
-    let signature = signature.ok_or(ovalis::Error::from(SignatureFault::Encoding))?;
-    let padding = match (options.padding, options.salt_length) {
-        (_, Some(len)) => Padding::pss_with_salt_length(hash, len),
-        (Some(RsaPadding::Pkcs1), None) => Padding::pkcs1(hash),
-        (wanted, None) => match key.guess_padding(hash, signature) {
-            Padding::Pkcs1 { .. } if wanted.is_some() => Padding::pss(hash),
-            guess => guess,
-        },
+    let (digest, signature) = (message.digest(hash, 0)?, of_length(signature, key.block_len())?);
+    let found = key.verify_prehashed_in_any_padding(hash, mask_hash, &digest, &signature)?;
+    let is_wanted = match (wanted, found) {
+        (Some(Padding::Pss { .. }), Padding::Pss { .. }) if options.salt_length.is_none() => true,
+        _ => wanted.is_none_or(|wanted| wanted == found),
     };
-    key.verify_prehashed(padding, &digest, signature)?;
-    Ok(Verified { hash: Some(hash), format: SignatureFormat::Raw, padding: Some(padding) })
+    if !is_wanted || bound.check(Operation::Verify, found.into()).is_err() {
+        return Err(ovalis::Error::from(SignatureFault::Mismatch).into());
+    }
+    Ok(Verified { hash: Some(hash), format: SignatureFormat::Raw, padding: Some(found) })
 }

@@ -134,9 +134,9 @@ fn signatures() {
             continue;
         }
         let signature = key.sign(b"m".into(), &Signing::default()).unwrap();
-        let verify = |message: &[u8], file: &[u8]| {
-            public.verify(message.into(), file, &Verifying::default())
-        };
+        let mut options = Verifying::default();
+        options.policy = ovalis::Policy::Legacy;
+        let verify = |message: &[u8], file: &[u8]| public.verify(message.into(), file, &options);
         for file in all_saved(armored(&signature)) {
             assert!(verify(b"m", &file).is_ok(), "{}", String::from_utf8_lossy(&file));
         }

@@ -36,9 +36,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     unlock(&mut card, context)?;
     let plaintext = card.decrypt(suite, &message)?;
 
-    if let Some(curve) = card.state().curve.clone() {
-        context.warn_if_legacy(&Algorithm::on(curve), None);
-    }
-    context.warn_if_legacy_scheme(&Scheme::Ecies(*suite.dialect()));
+    let algorithm = card.state().curve.clone().map(Algorithm::on);
+    context.warn_if_legacy(algorithm.as_ref(), &Scheme::Ecies(*suite.dialect()));
     arguments.output.bytes(&plaintext, Content::Secret)
 }

@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use ovalis_card::EciesCard;
-use ovalis_keys::{PublicKey, limits};
+use ovalis_keys::{Method, Operation, PublicMaterial, limits};
 
 use super::{Connection, SuiteOption, unlock};
 use crate::context::Context;
@@ -31,10 +31,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let (suite, policy) = (arguments.suite.load()?, context.policy());
-    let recipient = match context.public_key(&arguments.key, arguments.curve.load()?.as_ref())? {
-        PublicKey::Ec(key) => key,
-        other => bail!("the card cannot encrypt to a key of {}", other.algorithm()),
+    let key = context.public_key(&arguments.key, arguments.curve.load()?.as_ref())?;
+    let PublicMaterial::Ec(recipient) = key.material() else {
+        bail!("the card cannot encrypt to a key of {}", key.algorithm())
     };
+    key.restrictions().check(Operation::Encrypt, Method::Ecdh)?;
     suite.dialect().check_policy(policy)?;
     EciesCard::check_curve(recipient.curve(), policy)?;
     let plaintext = arguments.file.read(limits::KEY_FILE)?;
@@ -47,6 +48,6 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
         unlock(&mut card, context)?;
         card.load_curve(recipient.curve(), policy)?;
     }
-    let message = card.encrypt(suite, &recipient, &plaintext, policy)?;
+    let message = card.encrypt(suite, recipient, &plaintext, policy)?;
     arguments.output.bytes(&message, Content::Ordinary)
 }

@@ -22,5 +22,5 @@ pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
 }
 
 pub(super) fn print_key(key: ovalis::PublicKey, output: &Output) -> Result<()> {
-    output.write(&PublicKey::Ec(key).encode(&Encoding::new(Format::Pem))?, Content::PublicKey)
+    output.write(&PublicKey::from(key).encode(&Encoding::new(Format::Pem))?, Content::PublicKey)
 }

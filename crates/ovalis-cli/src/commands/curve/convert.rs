@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::ffi::OsString;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
@@ -5,13 +6,13 @@ use ovalis::forms::{AnyPrime, Conversion, Equation, MAX_DEGREE, Number};
 use ovalis::int::Uint;
 use ovalis::{Curve, Error, xdh};
 use ovalis_keys::curves::{self, Listing};
-use ovalis_keys::{Bare, armor};
+use ovalis_keys::{Bare, Reader, armor};
 
 use super::forms::{least_extension, obstacle};
 use super::show::ParameterOutput;
 use crate::context::Context;
 use crate::input::Input;
-use crate::options::CurveName;
+use crate::options::{CurveName, ProtectionOptions};
 use crate::output::Content;
 
 /// Write a curve in another form, and map points there and back
@@ -39,6 +40,8 @@ pub struct Arguments {
     /// Write only this X25519 or X448 key, as an ECDH key on the Weierstrass form
     #[arg(long, group = "subject")]
     key: Option<Input>,
+    #[command(flatten)]
+    protection: ProtectionOptions,
     #[command(flatten)]
     output: ParameterOutput,
 }
@@ -68,8 +71,10 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     }
     if let Some(key) = &arguments.key {
         ensure!((equation, degree) == (Equation::Weierstrass, 1), "--key needs --to weierstrass");
-        let key = context.key(key, Some(&curve), Bare::Either)?.key.to_weierstrass()?;
-        return output.binary.key(&key, &output.encoding().unwrap_or_default());
+        let found = context.key(key, Some(&curve), Bare::Either)?;
+        let mut encoding = output.encoding().unwrap_or_default();
+        let key = arguments.protection.apply(found, &mut encoding, context);
+        return output.binary.key(&key.to_weierstrass()?, &encoding);
     }
     if output.encoding().is_some() {
         ensure!(arguments.point.is_none(), "only TOML and JSON can list a point");
@@ -77,7 +82,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
             conversion.to_curve().map_err(|_| anyhow!("only TOML and JSON have this form"))?;
         return output.curve(&converted);
     }
-    let read = |point: &Input| point.parse(|bytes| context.reader(Some(&curve)).point(bytes));
+    let read = |point: &Input| context.parse(point, Some(&curve), Reader::point);
     let point = arguments.point.as_ref().map(read).transpose()?;
     output.listing(&Listing::converted(&curve, &conversion, point.as_ref())?)
 }
@@ -89,7 +94,7 @@ fn back(
     image: OsString,
     context: &Context,
 ) -> Result<(Vec<u8>, Content)> {
-    let (len, mut is_secret) = (curve.field_bytes(), false);
+    let (len, is_secret) = (curve.field_bytes(), Cell::new(false));
     let coordinates: Vec<Number> = match image.to_str().filter(|text| text.contains(',')) {
         Some(text) => {
             text.trim_start_matches("hex:").split(',').map(number).collect::<Result<_>>()?
@@ -98,14 +103,18 @@ fn back(
             let target = conversion
                 .to_curve()
                 .map_err(|_| anyhow!("give the coordinates, with commas between"))?;
-            let reader = context.reader(Some(&target));
-            let point = Input::from(image).parse(|bytes| match reader.scalar(bytes) {
-                Ok(x) if x.len() == len && conversion.equation() == Equation::Weierstrass => {
-                    is_secret = true;
-                    reader.point(armor::to_hex(&[&[2], x.as_slice()].concat()).as_bytes())
-                }
-                _ => reader.point(bytes),
-            })?;
+            let point =
+                context.parse(&image.into(), Some(&target), |reader, bytes| {
+                    match reader.scalar(bytes) {
+                        Ok(x)
+                            if x.len() == len && conversion.equation() == Equation::Weierstrass =>
+                        {
+                            is_secret.set(true);
+                            reader.point(armor::to_hex(&[&[2], x.as_slice()].concat()).as_bytes())
+                        }
+                        _ => reader.point(bytes),
+                    }
+                })?;
             let bytes = point.to_sec1();
             if bytes.len() == 1 {
                 return Ok((bytes.to_vec(), Content::Ordinary));
@@ -117,7 +126,7 @@ fn back(
         }
     };
     let point = conversion.back(&conversion.point(&coordinates)?)?.to_sec1();
-    if !is_secret {
+    if !is_secret.get() {
         return Ok((point.to_vec(), Content::Ordinary));
     }
     if curves::equation_of(curve) == Some(Equation::TwistedEdwards) {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::Result;
 use ovalis::pairing::{G2, Pairing};
 use ovalis::{Curve, CurveRef, Point, Policy};
-use ovalis_keys::{Algorithm, PrivateKey, Signing, Verifying};
+use ovalis_keys::{Algorithm, PrivateKey, SignatureAlgorithm, Signing, Verifying};
 
 pub const PREPARED: &str = "prepared";
 const MESSAGE: &[u8; 32] = b"Thirty-two bytes, for the timing";
@@ -44,11 +44,15 @@ pub fn of(algorithm: &Algorithm) -> Result<Vec<Workload>> {
     let mut workloads = vec![Workload::new("keygen", table, move || generate()?.public_key())];
     if signs {
         let (signer, public) = (key.clone(), key.public_key()?);
-        let signature = key.sign(MESSAGE.into(), &Signing::default())?;
+        let (mut signing, mut verifying) = (Signing::default(), Verifying::default());
+        signing.algorithm =
+            matches!(key.algorithm(), Algorithm::Ec(_)).then_some(SignatureAlgorithm::Ecdsa);
+        verifying.policy = Policy::Legacy;
+        let signature = key.sign(MESSAGE.into(), &signing)?;
         workloads.extend([
-            Workload::new("sign", table, move || signer.sign(MESSAGE.into(), &Signing::default())),
+            Workload::new("sign", table, move || signer.sign(MESSAGE.into(), &signing)),
             Workload::new("verify", table, move || {
-                public.verify(MESSAGE.into(), &signature, &Verifying::default())
+                public.verify(MESSAGE.into(), &signature, &verifying)
             }),
         ]);
     }

@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 
-use anyhow::{Context as _, Result, ensure};
-use ovalis::{Curve, Policy};
+use anyhow::{Context as _, Result, bail, ensure};
+use ovalis::Curve;
 use ovalis_keys::Found;
 use ovalis_keys::batch::{Batch, Failure, Tally};
 use ovalis_keys::text::printable;
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Arguments, explain};
 use crate::context::Context;
-use crate::report::{check_failed, warn};
+use crate::report::{check_failed, keys_way_out};
 
 pub fn run(
     arguments: &Arguments,
@@ -20,12 +20,20 @@ pub fn run(
     let mut batch = Batch::default();
     batch.key = key.map(|found| found.key.public_key()).transpose()?;
     batch.curve = curve;
-    batch.verifying = arguments.options.verifying();
+    batch.verifying = arguments.options.verifying(context.policy());
+    batch.prehashed = arguments.prehashed;
     batch.threads = arguments.threads.and_then(|count| NonZeroUsize::new(count.into()));
 
     let (input, json) = (arguments.file.open()?, arguments.json);
-    let Tally { valid, invalid, unusable, legacy, .. } = arguments.output.stream(|out| {
-        let tally = match batch.verify(input, |failure| writeln!(out, "{}", line(&failure, json))) {
+    let mut first_unusable = None;
+    let Tally { valid, invalid, unusable, .. } = arguments.output.stream(|out| {
+        let report = |failure: Failure| {
+            if !failure.error.is_invalid_signature() {
+                first_unusable.get_or_insert_with(|| line(&failure, false));
+            }
+            writeln!(out, "{}", line(&failure, json))
+        };
+        let tally = match batch.verify(input, report) {
             // It may be the report's, and is then told apart by its kind.
             Err(ovalis_keys::Error::Io(cause)) => return Err(cause.into()),
             other => other.with_context(|| arguments.file.to_string())?,
@@ -43,11 +51,10 @@ pub fn run(
         }
         Ok(tally)
     })?;
-    if legacy > 0 && context.policy() != Policy::Legacy {
-        warn(format_args!("{legacy} of the valid lines have a legacy key or hash function"));
-    }
     let total = valid + invalid + unusable;
-    ensure!(unusable == 0, "{unusable} of {total} lines could not be used");
+    if let Some(first) = first_unusable {
+        bail!("{unusable} of {total} lines could not be used; {first}");
+    }
     if invalid > 0 {
         return Err(check_failed(format_args!("{invalid} of {total} signatures are invalid")));
     }
@@ -55,11 +62,12 @@ pub fn run(
 }
 
 fn line(Failure { line, error, diagnosis, .. }: &Failure, json: bool) -> String {
+    let way_out = keys_way_out(error).map(|advice| format!("; {advice}")).unwrap_or_default();
     if !json {
-        return format!("line {line}: {}", printable(&explain(error, diagnosis.as_ref())));
+        return format!("line {line}: {}{way_out}", printable(&explain(error, diagnosis.as_ref())));
     }
     let status = if error.is_invalid_signature() { "invalid" } else { "unusable" };
     let (error, diagnosis) =
-        (printable(&error.to_string()), diagnosis.as_ref().map(ToString::to_string));
+        (printable(&error.to_string()) + &way_out, diagnosis.as_ref().map(ToString::to_string));
     json!({ "line": line, "status": status, "error": error, "diagnosis": diagnosis }).to_string()
 }

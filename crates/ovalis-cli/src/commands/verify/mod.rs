@@ -1,8 +1,10 @@
 mod batch;
 
+use std::time::SystemTime;
+
 use anyhow::{Context as _, Result, ensure};
 use ovalis::Hash;
-use ovalis_keys::{Bare, Certificate, Diagnosis, Found, Message, Verified, limits};
+use ovalis_keys::{Bare, Certificate, Checks, Diagnosis, Found, Message, Verified, limits};
 use serde_json::json;
 
 use crate::context::Context;
@@ -14,7 +16,7 @@ use crate::report::check_failed;
 /// The size up to which a file is read a second time, to diagnose a failure.
 const DIAGNOSED_FILE: usize = 16 << 20;
 
-/// Check a signature, a certificate's signature, or a batch
+/// Check a signature, a certificate, or a batch
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ovalis verify --key public.pem --signature message.sig message.txt
@@ -27,19 +29,25 @@ pub struct Arguments {
     #[arg(long, required_unless_present = "batch")]
     key: Option<Input>,
     /// The signature: DER or raw, as bytes or text
-    #[arg(long, value_name = "SIG")]
+    #[arg(long, value_name = "SIG", group = "detached")]
     signature: Option<Input>,
     /// FILE has a key, a signature and a message on each line
-    #[arg(long, conflicts_with_all = ["signature", "prehashed"])]
+    #[arg(long, group = "detached")]
     batch: bool,
     /// The threads that check a batch [default: one for each core]
     #[arg(long, value_name = "N", requires = "batch", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
     curve: CurveOption,
-    /// FILE is the digest of the message
-    #[arg(long, requires = "signature")]
+    /// FILE is the digest of the message, as for sign; or a batch's lines may have digests
+    #[arg(long, requires = "detached")]
     prehashed: bool,
+    /// When a certificate must be valid: 2026-01-31 or 2026-01-31T12:00:00Z, in UTC [default: now]
+    #[arg(long, value_name = "DATE", conflicts_with = "detached", value_parser = Checks::parse_time)]
+    at: Option<SystemTime>,
+    /// Check a certificate's signature, but no date, name or right
+    #[arg(long, conflicts_with_all = ["detached", "at"])]
+    signature_only: bool,
     #[command(flatten)]
     options: SignatureOptions,
     /// Report as JSON
@@ -49,8 +57,9 @@ pub struct Arguments {
     output: Output,
 }
 
-/// Why a check failed, and what would have made it pass.
-type Verdict = Result<Verified, (ovalis_keys::Error, Option<Diagnosis>)>;
+/// The signature and what was checked of a certificate; or why a check failed, and what would have
+/// made it pass.
+type Verdict = Result<(Verified, Option<Vec<String>>), (ovalis_keys::Error, Option<Diagnosis>)>;
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.load()?;
@@ -60,16 +69,22 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
         found => return batch::run(&arguments, context, found, curve),
     };
     let verdict = match &arguments.signature {
-        Some(signature) => of_message(&arguments, &found, &signature.read(limits::KEY_FILE)?)?,
-        None => of_certificate(&arguments, &found)?,
+        Some(signature) => {
+            of_message(&arguments, context, &found, &signature.read(limits::KEY_FILE)?)?
+        }
+        None => of_certificate(&arguments, context, &found)?,
     };
     match verdict {
-        Ok(verified) => {
-            context.warn_if_legacy(&found.key.algorithm(), verified.hash);
-            if !arguments.json {
-                return arguments.output.text("valid");
+        Ok((verified, checks)) if arguments.json => {
+            let mut report = json!({ "valid": true, "hash": verified.hash.map(Hash::name) });
+            if let Some(checks) = checks {
+                report["checked"] = json!(checks);
             }
-            arguments.output.json(&json!({ "valid": true, "hash": verified.hash.map(Hash::name) }))
+            arguments.output.json(&report)
+        }
+        Ok((_, checks)) => {
+            let lines = checks.iter().flatten().map(|check| format!("\nchecked: {check}"));
+            arguments.output.text(&format!("valid{}", lines.collect::<String>()))
         }
         Err((error, diagnosis)) => {
             if arguments.json {
@@ -88,14 +103,24 @@ fn explain(error: &ovalis_keys::Error, diagnosis: Option<&Diagnosis>) -> String 
     diagnosis.map_or(error.to_string(), |diagnosis| format!("{error}; it would pass {diagnosis}"))
 }
 
-fn of_message(arguments: &Arguments, found: &Found, signature: &[u8]) -> Result<Verdict> {
+fn of_message(
+    arguments: &Arguments,
+    context: &Context,
+    found: &Found,
+    signature: &[u8],
+) -> Result<Verdict> {
     ensure!(
         !signature.trim_ascii().starts_with(b"-----BEGIN SSH SIGNATURE"),
         "unsupported: OpenSSH signatures; `ssh-keygen -Y verify` checks them"
     );
-    let (key, options) = (found.key.public_key()?, arguments.options.verifying());
+    let (key, mut options) =
+        (found.key.public_key()?, arguments.options.verifying(context.policy()));
+    let mut digest = Vec::new();
+    if arguments.prehashed {
+        (digest, options.hash) = arguments.file.digest(options.hash, &key.algorithm())?;
+    }
     let diagnose = |message: Message| found.key.diagnose(message, signature, &options);
-    arguments.file.with_message(arguments.prehashed, |message| {
+    let check = |message: Message| {
         let held = message.try_clone();
         match key.verify(message, signature, &options) {
             Err(error) if error.is_invalid_signature() => {
@@ -104,19 +129,28 @@ fn of_message(arguments: &Arguments, found: &Found, signature: &[u8]) -> Result<
                 let diagnosis = held.map_or_else(|| diagnose(Message::Bytes(&again()?)), diagnose);
                 Ok(Err((error, diagnosis)))
             }
-            other => other.map(Ok),
+            other => other.map(|verified| Ok((verified, None))),
         }
-    })
+    };
+    if arguments.prehashed {
+        Ok(check(Message::Digest(&digest))?)
+    } else {
+        arguments.file.with_message(check)
+    }
 }
 
-fn of_certificate(arguments: &Arguments, issuer: &Found) -> Result<Verdict> {
+fn of_certificate(arguments: &Arguments, context: &Context, issuer: &Found) -> Result<Verdict> {
     let certificate = arguments.file.parse(Certificate::read)?;
     ensure!(
         arguments.options == SignatureOptions::default(),
         "a certificate says how it was signed; leave out the options for that"
     );
-    match certificate.verify_signature(issuer) {
+    let mut checks = Checks::default();
+    (checks.at, checks.signature_only) = (arguments.at, arguments.signature_only);
+    checks.policy = context.policy();
+    match certificate.verify(issuer, &checks) {
+        Ok(checked) => Ok(Ok((checked.signature, Some(checked.checks)))),
         Err(error) if error.is_invalid_signature() => Ok(Err((error, None))),
-        other => other.map(Ok).with_context(|| arguments.file.to_string()),
+        Err(error) => Err(error).with_context(|| arguments.file.to_string()),
     }
 }

@@ -1,0 +1,101 @@
+//! The names in certificates.
+
+use std::fmt;
+
+use der::asn1::{AnyRef, ObjectIdentifier};
+use der::{Tag, Tagged};
+
+use crate::Result;
+use crate::asn1::{elements, fields};
+use crate::error::invalid;
+
+/// A distinguished name, or a card's reference. Its text is the file's own.
+#[derive(Clone)]
+pub enum Name {
+    /// For each level, its attributes' OIDs and values.
+    Distinguished(Vec<Vec<(String, String)>>),
+    Reference(String),
+}
+
+impl Name {
+    pub fn of_x509(name: AnyRef) -> Result<Self> {
+        let level = |set: AnyRef<'_>| elements(set.value())?.into_iter().map(attribute).collect();
+        fields(name)?.into_iter().map(level).collect::<Result<_>>().map(Self::Distinguished)
+    }
+
+    /// It is in Latin-1.
+    pub fn of_card(reference: &[u8]) -> Self {
+        Self::Reference(latin_1(reference))
+    }
+}
+
+fn attribute(attribute: AnyRef) -> Result<(String, String)> {
+    let [kind, value] = fields(attribute)?[..] else {
+        return Err(invalid("certificate", "a name's attribute is not a type and a value"));
+    };
+    Ok((kind.decode_as::<ObjectIdentifier>()?.to_string(), text(value)))
+}
+
+fn latin_1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+/// Old certificates have Latin-1 under any tag.
+fn text(value: AnyRef) -> String {
+    let (bytes, units) = (value.value(), value.value().as_chunks());
+    let decoded = match (value.tag(), units) {
+        (Tag::BmpString, (units, [])) => {
+            char::decode_utf16(units.iter().copied().map(u16::from_be_bytes))
+                .map(|c| c.ok())
+                .collect()
+        }
+        _ => str::from_utf8(bytes).ok().map(str::to_owned),
+    };
+    decoded.unwrap_or_else(|| latin_1(bytes))
+}
+
+/// The type of string, case, runs of spaces, and the order within a level do not count in a
+/// distinguished name (RFC 5280, section 7.1).
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        let folded = |level: &Vec<(String, String)>| {
+            let fold =
+                |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+            let mut level: Vec<_> =
+                level.iter().map(|(oid, text)| (oid.clone(), fold(text))).collect();
+            level.sort();
+            level
+        };
+        match (self, other) {
+            (Self::Distinguished(a), Self::Distinguished(b)) => {
+                a.iter().map(folded).eq(b.iter().map(folded))
+            }
+            (Self::Reference(a), Self::Reference(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let levels = match self {
+            Self::Distinguished(levels) => levels,
+            Self::Reference(text) => return f.write_str(text),
+        };
+        let attributes = levels.iter().flatten().map(|(oid, value)| {
+            let kind = match oid.as_str() {
+                "2.5.4.3" => "CN",
+                "2.5.4.5" => "serialNumber",
+                "2.5.4.6" => "C",
+                "2.5.4.7" => "L",
+                "2.5.4.8" => "ST",
+                "2.5.4.10" => "O",
+                "2.5.4.11" => "OU",
+                "1.2.840.113549.1.9.1" => "emailAddress",
+                other => other,
+            };
+            format!("{kind}={value}")
+        });
+        f.write_str(&attributes.collect::<Vec<_>>().join(", "))
+    }
+}
