@@ -72,14 +72,15 @@ enum {
 // The same for a signature.
 #define OVALIS_MAX_SIGNATURE_BYTES 171
 
-// Allows less than 112 bits of strength, SHA-1 and triple DES for new data.
+// Allows less than 112 bits of strength, SHA-1 and triple DES for new data, and in a signature
+// that is checked with a key from a file.
 #define OVALIS_LEGACY 1
 
 // Writes a SEC 1 point as `02 || x` or `03 || x`.
 #define OVALIS_COMPRESSED 2
 
-// Signs by plain RFC 6979. One scalar that signs one message on two curves of the same order,
-// such as brainpoolP256r1 and brainpoolP256t1, can then be computed from the signatures.
+// Signs by plain RFC 6979. One scalar that signs one message on two curves of one size,
+// such as P-256 and secp256k1, can then be computed from the signatures.
 #define OVALIS_DETERMINISTIC 4
 
 // Makes, or requires, an ECDSA signature whose s is below n/2.
@@ -93,6 +94,12 @@ enum {
 
 // Writes a curve as its numbers, even if it has an OID.
 #define OVALIS_EXPLICIT 64
+
+// Means ECDSA even on the curve SM2, whose verifiers expect another scheme.
+#define OVALIS_ECDSA 128
+
+// Writes a key without the restrictions that its file had: `alg`, `use` and `key_ops`.
+#define OVALIS_UNRESTRICTED 256
 
 // Enough storage for any curve, but for the table of `ovalis_curve_prepare`.
 #define OVALIS_CURVE_STORAGE_BYTES 4096
@@ -203,7 +210,7 @@ typedef struct {
     ovalis_bytes label;
     // For an ECIES dialect whose KDF takes one.
     ovalis_bytes salt;
-    // For an ECIES dialect whose IV is agreed beforehand. Empty stands for zeros.
+    // For an ECIES dialect whose IV is agreed beforehand, which cannot do without it.
     ovalis_bytes iv;
     // Tink's key id, or NULL.
     const uint32_t *key_id;
@@ -277,7 +284,8 @@ ovalis_status ovalis_curve_prepare(const ovalis_curve **curve,
                                    size_t storage_size,
                                    size_t *storage_len);
 
-// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own.
+// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. A
+// key whose file names one gets that.
 const ovalis_hash *ovalis_hash_default(void);
 
 // Finds a hash function by its name, in any common spelling. It links them all.
@@ -403,8 +411,8 @@ ovalis_status ovalis_public_key_to_bytes(const ovalis_public_key *key,
                                          size_t *out_len);
 
 // Gives the key a table of its multiples in `storage`, with which ECDSA verifies faster. Any other
-// kind of key needs no storage, and stays as it is; so does the key after a failure. Flags:
-// `OVALIS_SMALL_TABLE`.
+// kind of key needs no storage, and stays as it is; so does the key after a failure. `storage` must
+// not overlap the key or its curve. Flags: `OVALIS_SMALL_TABLE`.
 OVALIS_MUST_USE
 ovalis_status ovalis_public_key_prepare(ovalis_public_key *key,
                                         uint32_t flags,
@@ -477,7 +485,8 @@ OVALIS_MUST_USE ovalis_status ovalis_scheme_named(const ovalis_scheme **scheme, 
 
 // Signs with ECDSA or EdDSA. `out` needs room for the longest signature on the curve. An ECDSA
 // nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for a deterministic
-// signature. Flags: `OVALIS_DETERMINISTIC`, `OVALIS_LOW_S`.
+// signature. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
+// `OVALIS_DETERMINISTIC`, `OVALIS_ECDSA`, `OVALIS_LOW_S`.
 OVALIS_MUST_USE
 ovalis_status ovalis_sign(const ovalis_private_key *key,
                           const ovalis_hash *hash,
@@ -503,7 +512,8 @@ ovalis_status ovalis_sign_prehashed(const ovalis_private_key *key,
                                     size_t out_size,
                                     size_t *out_len);
 
-// `OVALIS_OK` if the signature is valid. Flags: `OVALIS_LOW_S`.
+// `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
+// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_ECDSA`, `OVALIS_LEGACY`, `OVALIS_LOW_S`.
 OVALIS_MUST_USE
 ovalis_status ovalis_verify(const ovalis_public_key *key,
                             const ovalis_hash *hash,
@@ -540,7 +550,8 @@ ovalis_status ovalis_hazmat_sign_with_k(const ovalis_private_key *key,
                                         size_t *out_len);
 
 // Reads a key in any format that the command reads. `curve` may be NULL if the key names one of
-// the catalogue. An empty password is none. Flags: `OVALIS_LEGACY`. Hosts only.
+// the catalogue, and `password` if it has none. The key's `alg`, `use` and `key_ops` bind every use,
+// and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags: `OVALIS_LEGACY`. Hosts only.
 OVALIS_MUST_USE
 ovalis_status ovalis_private_key_load(ovalis_private_key *key,
                                       const ovalis_curve *curve,
@@ -567,7 +578,9 @@ ovalis_status ovalis_curve_load(const ovalis_curve **curve,
                                 size_t *storage_len);
 
 // Writes a key in one of the command's formats, such as "pem", "der", "jwk" or "ssh". Text has no
-// final zero. An empty password is none. Flags: `OVALIS_COMPRESSED`, `OVALIS_EXPLICIT`. Hosts only.
+// final zero. A NULL `password` writes the key in the clear, and an empty one is an error. So is
+// a format that cannot say the key's restrictions. Flags: `OVALIS_COMPRESSED`, `OVALIS_EXPLICIT`,
+// `OVALIS_UNRESTRICTED`. Hosts only.
 OVALIS_MUST_USE
 ovalis_status ovalis_private_key_encode(const ovalis_private_key *key,
                                         const char *format,

@@ -6,6 +6,7 @@
 #include <mbedtls/ecdh.h>
 #include <mbedtls/ecdsa.h>
 #include <ovalis.h>
+#include <string.h>
 
 typedef int random_function(void *, unsigned char *, size_t);
 
@@ -128,6 +129,17 @@ static inline int read_public(ovalis_public_key *key, const mbedtls_ecp_group *g
     return error_of(ovalis_public_key_from_sec1_uncompressed(key, curve_of(group), bytes, len));
 }
 
+// Ovalis takes the zeros off a digest that is padded to the order's length, and Mbed TLS does not.
+// With one more byte, which is cut off again, both read the same number.
+static inline const uint8_t *as_it_is(const uint8_t *digest, size_t *len, size_t order_len,
+                                      uint8_t longer[OVALIS_MAX_BYTES + 1]) {
+    if (*len != order_len)
+        return digest;
+    memcpy(longer, digest, *len);
+    longer[(*len)++] = 0;
+    return longer;
+}
+
 static inline int generate(const mbedtls_ecp_group *group, mbedtls_mpi *d, mbedtls_ecp_point *q,
                            random_function *random, void *context) {
     ovalis_private_key key;
@@ -191,13 +203,14 @@ int mbedtls_ecdsa_sign(mbedtls_ecp_group *group, mbedtls_mpi *r, mbedtls_mpi *s,
     ovalis_private_key key;
     ovalis_status status = OVALIS_INVALID_SIGNATURE;
     mbedtls_mpi nonce;
-    uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES];
+    uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES], longer[OVALIS_MAX_BYTES + 1];
     size_t len = scalar_len(group), raw_len;
     int ret;
     if (is_montgomery(group))
         return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
     mbedtls_mpi_init(&nonce);
     MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    digest = as_it_is(digest, &digest_len, len, longer);
     // A nonce that makes r or s zero is drawn again.
     for (int tries = 0; status == OVALIS_INVALID_SIGNATURE; tries++) {
         MBEDTLS_MPI_CHK(tries < 10 ? 0 : MBEDTLS_ERR_ECP_RANDOM_FAILED);
@@ -221,7 +234,7 @@ cleanup:
 int mbedtls_ecdsa_verify(mbedtls_ecp_group *group, const unsigned char *digest, size_t digest_len,
                          const mbedtls_ecp_point *q, const mbedtls_mpi *r, const mbedtls_mpi *s) {
     ovalis_public_key key;
-    uint8_t raw[OVALIS_MAX_SIGNATURE_BYTES];
+    uint8_t raw[OVALIS_MAX_SIGNATURE_BYTES], longer[OVALIS_MAX_BYTES + 1];
     size_t len = scalar_len(group);
     int ret = is_montgomery(group) ? MBEDTLS_ERR_ECP_BAD_INPUT_DATA : read_public(&key, group, q);
     if (ret)
@@ -230,6 +243,7 @@ int mbedtls_ecdsa_verify(mbedtls_ecp_group *group, const unsigned char *digest, 
     if (mbedtls_mpi_cmp_int(r, 0) < 0 || mbedtls_mpi_cmp_int(s, 0) < 0 ||
         mbedtls_mpi_write_binary(r, raw, len) || mbedtls_mpi_write_binary(s, raw + len, len))
         return MBEDTLS_ERR_ECP_VERIFY_FAILED;
+    digest = as_it_is(digest, &digest_len, len, longer);
     return error_of(
         ovalis_verify_prehashed(&key, ovalis_signature_raw(), 0, digest, digest_len, raw, 2 * len));
 }

@@ -9,6 +9,7 @@ use crate::object::Object;
 use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
 use crate::status::{Result, Status, borrowed};
+use crate::terms::Use;
 
 /// What the primitives share. `ec` is the one for a Weierstrass curve.
 fn derive(
@@ -19,6 +20,8 @@ fn derive(
 ) -> Result {
     let (key, peer) = (required(key)?, required(peer)?);
     let curve = key.curve()?;
+    key.terms()?.allow(Use::Derive)?;
+    peer.terms()?.allow(Use::DeriveAsPeer)?;
     out.require(curve.domain().field_bytes())?;
     match curve.family() {
         Family::Xdh(_) => out.put(&key.get::<xdh::SecretKey>()?.derive(peer.get()?)?),
@@ -91,6 +94,10 @@ pub unsafe extern "C" fn ovalis_derive_mqv(
         let (key, ephemeral) = (required(key)?, required(ephemeral)?);
         let (peer, peer_ephemeral) = (required(peer)?, required(peer_ephemeral)?);
         let curve = key.curve()?;
+        for (ours, theirs) in [(key, peer), (ephemeral, peer_ephemeral)] {
+            ours.terms()?.allow(Use::Mqv)?;
+            theirs.terms()?.allow(Use::MqvAsPeer)?;
+        }
         out.require(curve.domain().field_bytes())?;
         with_ec!(curve, |c| {
             let (peer, peer_ephemeral) = (peer.ec(c)?.key(), peer_ephemeral.ec(c)?.key());

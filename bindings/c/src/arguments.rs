@@ -178,3 +178,15 @@ pub unsafe fn storage<T>(
         Ok((&mut *start.cast(), slice::from_raw_parts_mut(start.add(table_at).cast(), table_words)))
     }
 }
+
+/// Fails if `count` values at `start` overlap the storage, which is cleared before they are read.
+#[cfg(not(chosen_curves))]
+pub fn check_apart<T>(
+    start: *const T,
+    count: usize,
+    (storage, size, _): (*mut c_void, usize, *mut usize),
+) -> Result {
+    let (ours, theirs, len) = (storage.addr(), start.addr(), count * size_of::<T>());
+    let overlaps = ours.wrapping_sub(theirs) < len || theirs.wrapping_sub(ours) < size;
+    if overlaps && !storage.is_null() && len > 0 { Err(Status::InvalidParameter) } else { Ok(()) }
+}

@@ -51,7 +51,7 @@ pub struct Inputs {
     pub label: Bytes,
     /// For an ECIES dialect whose KDF takes one.
     pub salt: Bytes,
-    /// For an ECIES dialect whose IV is agreed beforehand. Empty stands for zeros.
+    /// For an ECIES dialect whose IV is agreed beforehand, which cannot do without it.
     pub iv: Bytes,
     /// Tink's key id, or NULL.
     pub key_id: *const u32,

@@ -5,24 +5,27 @@ use core::mem::MaybeUninit;
 
 use ovalis::curve::{Explicit, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, Uint};
-use ovalis::{CurveRef, eddsa, xdh};
-use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader};
+use ovalis::{CurveRef, Policy, eddsa, xdh};
+use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader, Restrictions};
 
 use crate::arguments::{self, Output, give, input, required};
 use crate::curve::Curve;
 use crate::curve::run_time::Room;
-use crate::flags::{Flags, OVALIS_COMPRESSED, OVALIS_EXPLICIT, OVALIS_LEGACY};
+use crate::flags::{Flags, OVALIS_COMPRESSED, OVALIS_EXPLICIT, OVALIS_LEGACY, OVALIS_UNRESTRICTED};
 use crate::guard::guard;
 use crate::last_error::note;
 use crate::object::{Object, Place};
 use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
 use crate::status::{Result, Status};
+use crate::terms::Terms;
 
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Library(error) => Self::of(error),
+            Error::LegacySignature(_) => Self::LegacyRequired,
+            Error::Restricted(_) => Self::UnsuitableKey,
             Error::NeedsCurve(_) => Self::NeedsCurve,
             Error::NeedsPassword | Error::WrongPassword => Self::Password,
             Error::Unsupported(_) | Error::UnknownCurve { .. } => Self::Unsupported,
@@ -54,10 +57,27 @@ unsafe fn encoding(format: *const c_char, flags: u32) -> Result<Encoding> {
     let name = unsafe { arguments::name(format)? };
     let found = Format::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let mut encoding = Encoding::new(found.ok_or(Status::UnknownName)?.1);
-    let flags = Flags::new(flags, OVALIS_COMPRESSED | OVALIS_EXPLICIT)?;
+    let flags = Flags::new(flags, OVALIS_COMPRESSED | OVALIS_EXPLICIT | OVALIS_UNRESTRICTED)?;
     encoding.compressed = flags.has(OVALIS_COMPRESSED);
     encoding.explicit = flags.has(OVALIS_EXPLICIT);
     Ok(encoding)
+}
+
+fn restrictions(key: &impl Object, flags: u32) -> Result<Restrictions> {
+    Ok(if flags & OVALIS_UNRESTRICTED == 0 {
+        key.terms()?.restrictions()
+    } else {
+        Restrictions::NONE
+    })
+}
+
+/// Only a null password is none.
+///
+/// # Safety
+/// As for [`input`].
+unsafe fn password<'a>(data: *const u8, len: usize) -> Result<Option<&'a [u8]>> {
+    // SAFETY: the caller's promise.
+    Ok(Some(unsafe { input(data, len)? }).filter(|_| !data.is_null()))
 }
 
 /// A writer fails only if the format does not fit the key or the options.
@@ -69,7 +89,8 @@ fn misfit(error: Error) -> Status {
 }
 
 /// Reads a key in any format that the command reads. `curve` may be NULL if the key names one of
-/// the catalogue. An empty password is none. Flags: `OVALIS_LEGACY`. Hosts only.
+/// the catalogue, and `password` if it has none. The key's `alg`, `use` and `key_ops` bind every use,
+/// and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags: `OVALIS_LEGACY`. Hosts only.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_private_key_load(
@@ -85,12 +106,14 @@ pub unsafe extern "C" fn ovalis_private_key_load(
     guard(|| unsafe {
         Place::new(key)?.fill(|key| {
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
-            let reader = match input(password, password_len)? {
-                [] => reader(curve),
-                password => reader(curve).with_password(password),
+            let reader = match self::password(password, password_len)? {
+                None => reader(curve),
+                Some(password) => reader(curve).with_password(password),
             };
             let found = reader.private_key(input(data, data_len)?)?;
-            key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?)
+            key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?)?;
+            key.bind(Terms::new(found.restrictions(), policy == Policy::Modern));
+            Ok(())
         })
     })
 }
@@ -108,7 +131,9 @@ pub unsafe extern "C" fn ovalis_public_key_load(
     guard(|| unsafe {
         Place::new(key)?.fill(|key| {
             let found = reader(curve).public_key(input(data, data_len)?)?;
-            key.decode(curve_for(&found.algorithm(), curve)?, &found.to_bytes(false)?)
+            key.decode(curve_for(&found.algorithm(), curve)?, &found.to_bytes(false)?)?;
+            key.bind(Terms::new(found.restrictions(), true));
+            Ok(())
         })
     })
 }
@@ -145,7 +170,9 @@ pub unsafe extern "C" fn ovalis_curve_load(
 }
 
 /// Writes a key in one of the command's formats, such as "pem", "der", "jwk" or "ssh". Text has no
-/// final zero. An empty password is none. Flags: `OVALIS_COMPRESSED`, `OVALIS_EXPLICIT`. Hosts only.
+/// final zero. A NULL `password` writes the key in the clear, and an empty one is an error. So is
+/// a format that cannot say the key's restrictions. Flags: `OVALIS_COMPRESSED`, `OVALIS_EXPLICIT`,
+/// `OVALIS_UNRESTRICTED`. Hosts only.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_private_key_encode(
@@ -162,25 +189,26 @@ pub unsafe extern "C" fn ovalis_private_key_encode(
         // SAFETY: the contract.
         let (out, mut encoding, password) = unsafe {
             let out = Output::new(out, out_size, out_len)?;
-            (out, encoding(format, flags)?, input(password, password_len)?)
+            (out, encoding(format, flags)?, self::password(password, password_len)?)
         };
-        encoding.password = (!password.is_empty()).then(|| password.to_vec().into());
+        encoding.password = password.map(|password| password.to_vec().into());
         let key = required(key)?;
+        let restrictions = restrictions(key, flags)?;
         let key = key.with_bytes(|bytes| {
             Ok(match algorithm(key.curve()?) {
                 Algorithm::EdDsa(kind) => {
-                    keys::PrivateKey::EdDsa(eddsa::SecretKey::from_bytes(kind, bytes)?)
+                    keys::PrivateKey::from(eddsa::SecretKey::from_bytes(kind, bytes)?)
                 }
                 Algorithm::Xdh(kind) => {
-                    keys::PrivateKey::Xdh(xdh::SecretKey::from_bytes(kind, bytes)?)
+                    keys::PrivateKey::from(xdh::SecretKey::from_bytes(kind, bytes)?)
                 }
                 Algorithm::Ec(curve) => {
-                    keys::PrivateKey::Ec(ovalis::SecretKey::from_bytes(curve, bytes)?)
+                    keys::PrivateKey::from(ovalis::SecretKey::from_bytes(curve, bytes)?)
                 }
                 _ => return Err(Status::Internal),
             })
         })?;
-        out.put(&key.encode(&encoding).map_err(misfit)?)
+        out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
     })
 }
 
@@ -200,20 +228,21 @@ pub unsafe extern "C" fn ovalis_public_key_encode(
         let (out, encoding) =
             unsafe { (Output::new(out, out_size, out_len)?, encoding(format, flags)?) };
         let key = required(key)?;
+        let restrictions = restrictions(key, flags)?;
         let key = key.with_bytes(Flags::new(0, 0)?, |bytes| {
             Ok(match algorithm(key.curve()?) {
                 Algorithm::EdDsa(kind) => {
-                    keys::PublicKey::EdDsa(eddsa::PublicKey::from_bytes(kind, bytes)?)
+                    keys::PublicKey::from(eddsa::PublicKey::from_bytes(kind, bytes)?)
                 }
                 Algorithm::Xdh(kind) => {
-                    keys::PublicKey::Xdh(xdh::PublicKey::from_bytes(kind, bytes)?)
+                    keys::PublicKey::from(xdh::PublicKey::from_bytes(kind, bytes)?)
                 }
                 Algorithm::Ec(curve) => {
-                    keys::PublicKey::Ec(ovalis::PublicKey::from_sec1(curve, bytes)?)
+                    keys::PublicKey::from(ovalis::PublicKey::from_sec1(curve, bytes)?)
                 }
                 _ => return Err(Status::Internal),
             })
         })?;
-        out.put(&key.encode(&encoding).map_err(misfit)?)
+        out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
     })
 }

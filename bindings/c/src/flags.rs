@@ -5,12 +5,13 @@ use ovalis::curve::Geometry;
 
 use crate::status::{Result, Status};
 
-/// Allows less than 112 bits of strength, SHA-1 and triple DES for new data.
+/// Allows less than 112 bits of strength, SHA-1 and triple DES for new data, and in a signature
+/// that is checked with a key from a file.
 pub const OVALIS_LEGACY: u32 = 0x01;
 /// Writes a SEC 1 point as `02 || x` or `03 || x`.
 pub const OVALIS_COMPRESSED: u32 = 0x02;
-/// Signs by plain RFC 6979. One scalar that signs one message on two curves of the same order,
-/// such as brainpoolP256r1 and brainpoolP256t1, can then be computed from the signatures.
+/// Signs by plain RFC 6979. One scalar that signs one message on two curves of one size,
+/// such as P-256 and secp256k1, can then be computed from the signatures.
 pub const OVALIS_DETERMINISTIC: u32 = 0x04;
 /// Makes, or requires, an ECDSA signature whose s is below n/2.
 pub const OVALIS_LOW_S: u32 = 0x08;
@@ -21,6 +22,11 @@ pub const OVALIS_SMALL_TABLE: u32 = 0x20;
 /// Writes a curve as its numbers, even if it has an OID.
 #[cfg(not(target_os = "none"))]
 pub const OVALIS_EXPLICIT: u32 = 0x40;
+/// Means ECDSA even on the curve SM2, whose verifiers expect another scheme.
+pub const OVALIS_ECDSA: u32 = 0x80;
+/// Writes a key without the restrictions that its file had: `alg`, `use` and `key_ops`.
+#[cfg(not(target_os = "none"))]
+pub const OVALIS_UNRESTRICTED: u32 = 0x100;
 
 #[derive(Clone, Copy)]
 pub struct Flags(u32);

@@ -9,6 +9,7 @@ use crate::arguments::{self, give};
 use crate::curve::Curve;
 use crate::guard::guard;
 use crate::status::{Result, Status};
+use crate::terms::Terms;
 
 /// A hash function. They are at the end of this header.
 pub enum Hash {
@@ -18,11 +19,17 @@ pub enum Hash {
 }
 
 impl Hash {
-    pub fn for_ecdsa(&self, curve: &Curve) -> Result<ovalis::Hash> {
+    pub fn for_ecdsa(&self, curve: &Curve, terms: Terms) -> Result<ovalis::Hash> {
         match self {
             Self::Named(hash) => Ok(*hash),
-            Self::Default(choose) => choose(curve),
+            Self::Default(choose) => terms.hash().map_or_else(|| choose(curve), Ok),
         }
+    }
+
+    /// Fails on 64 hex digits, unless a function of that length is named: they are SHA-256 in text.
+    pub fn check_digest(&self, digest: &[u8]) -> Result {
+        let is_text = digest.len() == 64 && digest.iter().all(u8::is_ascii_hexdigit);
+        if matches!(self, Self::Default(_)) && is_text { Err(Status::DigestLength) } else { Ok(()) }
     }
 
     /// EdDSA has its own, which for Ed25519 may be named.
@@ -62,7 +69,8 @@ hashes! {
     ovalis_hash_sha3_512 SHA3_512,
 }
 
-/// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own.
+/// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. A
+/// key whose file names one gets that.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_hash_default() -> &'static Hash {
     &Hash::Default(|curve| with_ec!(curve, |c| Ok(ovalis::Hash::default_for(c.domain()))))

@@ -20,6 +20,8 @@ mod guard;
 #[macro_use]
 mod curve;
 
+mod terms;
+
 mod hash;
 mod object;
 mod random;

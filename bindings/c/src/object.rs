@@ -7,10 +7,12 @@ use core::ptr::NonNull;
 use crate::arguments::required;
 use crate::curve::Curve;
 use crate::status::{Result, Status};
+use crate::terms::Terms;
 
 #[repr(C)]
 struct Filled<T> {
-    mark: usize,
+    mark: u32,
+    terms: Terms,
     curve: &'static Curve,
     kind: TypeId,
     value: T,
@@ -20,7 +22,7 @@ struct Filled<T> {
 /// The type is an array of `MaybeUninit<u64>` that holds a `Filled` whenever it starts with `MARK`.
 pub unsafe trait Object: Sized {
     /// Not zero, and not another object's.
-    const MARK: usize;
+    const MARK: u32;
 
     fn curve(&self) -> Result<&'static Curve> {
         // SAFETY: the trait's promise.
@@ -28,6 +30,12 @@ pub unsafe trait Object: Sized {
             let start = (&raw const *self).cast::<Filled<()>>();
             if (*start).mark == Self::MARK { Ok((*start).curve) } else { Err(Status::Empty) }
         }
+    }
+
+    fn terms(&self) -> Result<Terms> {
+        self.curve()?;
+        // SAFETY: it is filled.
+        Ok(unsafe { (*(&raw const *self).cast::<Filled<()>>()).terms })
     }
 
     /// A value of another type is on another curve.
@@ -78,9 +86,21 @@ impl<O: Object> Place<O> {
         self.wipe();
         // SAFETY: it fits.
         unsafe {
-            self.0.cast().write(Filled { mark: O::MARK, curve, kind: TypeId::of::<T>(), value });
+            self.0.cast().write(Filled {
+                mark: O::MARK,
+                curve,
+                kind: TypeId::of::<T>(),
+                terms: Terms::none(),
+                value,
+            });
         }
         Ok(())
+    }
+
+    /// Gives terms to the value that was put.
+    pub fn bind(&self, terms: Terms) {
+        // SAFETY: it is within the object, and writing it changes no mark.
+        unsafe { (&raw mut (*self.0.cast::<Filled<()>>().as_ptr()).terms).write(terms) }
     }
 
     #[inline(never)]

@@ -22,7 +22,7 @@ pub struct Point {
 
 // SAFETY: only `Place` writes the mark.
 unsafe impl Object for Point {
-    const MARK: usize = 0x4f76_5074;
+    const MARK: u32 = 0x4f76_5074;
 }
 
 impl Point {

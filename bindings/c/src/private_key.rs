@@ -11,6 +11,7 @@ use crate::guard::guard;
 use crate::object::{self, Object, Place};
 use crate::random::{self, Random};
 use crate::status::{Result, Status, borrowed};
+use crate::terms::Use;
 
 /// A private key. Its curve decides what it is for: EdDSA on Ed25519 and Ed448, X25519 and X448 on
 /// Curve25519 and Curve448, and ECDSA and ECDH on every Weierstrass curve, prime or binary.
@@ -21,7 +22,7 @@ pub struct PrivateKey {
 
 // SAFETY: only `Place` writes the mark.
 unsafe impl Object for PrivateKey {
-    const MARK: usize = 0x4f76_5072;
+    const MARK: u32 = 0x4f76_5072;
 }
 
 impl PrivateKey {
@@ -31,6 +32,7 @@ impl PrivateKey {
     }
 
     pub fn for_decryption(&self) -> Result<&dyn DecryptionKey> {
+        self.terms()?.allow(Use::Decrypt)?;
         let curve = self.curve()?;
         match curve.family() {
             Family::Xdh(_) => Ok(self.get::<xdh::SecretKey>()?),

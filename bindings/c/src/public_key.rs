@@ -13,6 +13,7 @@ use crate::object::{self, Object, Place};
 use crate::point::{self, Point};
 use crate::private_key::PrivateKey;
 use crate::status::{Result, Status, borrowed};
+use crate::terms::Use;
 
 /// A validated public key.
 #[repr(C)]
@@ -22,7 +23,7 @@ pub struct PublicKey {
 
 // SAFETY: only `Place` writes the mark.
 unsafe impl Object for PublicKey {
-    const MARK: usize = 0x4f76_5075;
+    const MARK: u32 = 0x4f76_5075;
 }
 
 /// What it holds in [`Family::Ec`].
@@ -57,6 +58,7 @@ impl PublicKey {
     }
 
     pub fn for_encryption(&self) -> Result<&dyn EncryptionKey> {
+        self.terms()?.allow(Use::Encrypt)?;
         let curve = self.curve()?;
         match curve.family() {
             Family::Xdh(_) => Ok(self.get::<xdh::PublicKey>()?),
@@ -118,7 +120,9 @@ pub unsafe extern "C" fn ovalis_public_key_from_private_key(
                 ),
                 Family::Xdh(_) => key.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
                 _ => with_ec!(curve, |c| key.put_ec(curve, &private.ec(c)?.public_key())),
-            }
+            }?;
+            key.bind(private.terms()?.of_public_half());
+            Ok(())
         })
     })
 }
@@ -176,8 +180,8 @@ pub unsafe extern "C" fn ovalis_public_key_to_bytes(
 }
 
 /// Gives the key a table of its multiples in `storage`, with which ECDSA verifies faster. Any other
-/// kind of key needs no storage, and stays as it is; so does the key after a failure. Flags:
-/// `OVALIS_SMALL_TABLE`.
+/// kind of key needs no storage, and stays as it is; so does the key after a failure. `storage` must
+/// not overlap the key or its curve. Flags: `OVALIS_SMALL_TABLE`.
 #[must_use]
 #[cfg(not(chosen_curves))]
 #[unsafe(no_mangle)]
@@ -192,17 +196,22 @@ pub unsafe extern "C" fn ovalis_public_key_prepare(
     guard(|| unsafe {
         let (place, geometry) =
             (Place::new(key)?, Flags::new(flags, crate::flags::OVALIS_SMALL_TABLE)?.geometry());
-        let curve = (*key).curve()?;
+        let (curve, terms) = ((*key).curve()?, (*key).terms()?);
         if !matches!(curve.family(), Family::Ec) {
             return Output::new(storage.cast(), storage_size, storage_len).map(drop);
         }
+        let storage = (storage, storage_size, storage_len);
+        crate::arguments::check_apart(key, 1, storage)?;
+        curve.check_apart(storage)?;
         with_ec!(curve, |c| {
             let (plain, words) = ((*key).ec(c)?.key().clone(), geometry.words(c.group()));
-            let (_, table) =
-                crate::arguments::storage::<()>((storage, storage_size, storage_len), words)?;
+            let (_, table) = crate::arguments::storage::<()>(storage, words)?;
             // Its old table may have been in this storage.
             place.put(curve, Ec::Plain(plain.clone()))?;
-            place.put(curve, Ec::Prepared(plain.prepare(table, geometry)?))
+            place.bind(terms);
+            place.put(curve, Ec::Prepared(plain.prepare(table, geometry)?))?;
+            place.bind(terms);
+            Ok(())
         })
     })
 }

@@ -3,7 +3,7 @@
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
-use ovalis::ecies::{Dialect, Ecies, Iv};
+use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::{Cipher, DecryptionKey, EncryptionKey, Hash};
 
@@ -17,13 +17,9 @@ use crate::status::{Result, Status};
 const HPKE_TAG_LEN: usize = 16;
 
 fn ecies<'a>(dialect: &'a Dialect, job: &Job<'a>) -> Result<Ecies<'a>> {
-    let [info, label, salt, mut iv, [], []] = job.parts else {
+    let [info, label, salt, iv, [], []] = job.parts else {
         return Err(Status::InvalidParameter);
     };
-    if dialect.iv == Iv::Given && iv.is_empty() {
-        let len = dialect.cipher_for(job.curve.domain().field_bits()).iv_len();
-        iv = [0; 32].get(..len).unwrap_or_default();
-    }
     let ecies = Ecies::new(dialect).with_info(info).with_label(label).with_salt(salt).with_iv(iv);
     Ok(job.key_id.map_or(ecies, |id| ecies.with_key_id(id)).with_policy(job.policy))
 }

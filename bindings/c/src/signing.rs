@@ -1,11 +1,12 @@
 //! Signing and verifying.
 
-use ovalis::ecdsa::{Nonce, hazmat};
+use ovalis::CurveRef;
+use ovalis::ecdsa::{self, Nonce, hazmat};
 use ovalis::eddsa::{self, Variant};
 
 use crate::arguments::{Output, input, required};
 use crate::curve::Family;
-use crate::flags::{Flags, OVALIS_DETERMINISTIC, OVALIS_LOW_S};
+use crate::flags::{Flags, OVALIS_DETERMINISTIC, OVALIS_ECDSA, OVALIS_LEGACY, OVALIS_LOW_S};
 use crate::guard::guard;
 use crate::hash::Hash;
 use crate::object::Object;
@@ -14,9 +15,28 @@ use crate::public_key::PublicKey;
 use crate::random::{self, Random};
 use crate::signature::SignatureFormat;
 use crate::status::{Result, Status, borrowed};
+use crate::terms::Signed;
 
 fn variant(is_prehashed: bool) -> Variant<'static> {
     if is_prehashed { Variant::default().prehashed() } else { Variant::default() }
+}
+
+/// Another thread or a device may write to the message meanwhile. Each piece is therefore copied
+/// before it is hashed, and [`eddsa::SecretKey::sign_pieces`] notices if two readings differ.
+fn sign_eddsa(key: &eddsa::SecretKey, data: &[u8], is_prehashed: bool) -> Result<eddsa::Signature> {
+    fn copy<'a>(piece: &[u8], buffer: &'a mut [u8]) -> &'a [u8] {
+        buffer.iter_mut().zip(piece).for_each(|(out, byte)| *out = *byte);
+        zeroize::optimization_barrier(buffer);
+        buffer.get(..piece.len()).unwrap_or_default()
+    }
+    const PIECE: usize = 128;
+
+    if is_prehashed {
+        return Ok(key.sign_with(variant(true), copy(data, &mut [0; PIECE]))?);
+    }
+    Ok(key.sign_pieces(variant(false), &|feed| {
+        data.chunks(PIECE).for_each(|piece| feed(copy(piece, &mut [0; PIECE])));
+    })?)
 }
 
 /// The arguments of a signature, but for what is signed.
@@ -36,17 +56,23 @@ impl Signer<'_> {
         let data = unsafe { input(data, len)? };
         let (key, hash, format) =
             (required(self.key)?, required(self.hash)?, required(self.format)?);
-        let flags = Flags::new(self.flags, OVALIS_DETERMINISTIC | OVALIS_LOW_S)?;
-        let curve = key.curve()?;
+        let flags = Flags::new(self.flags, OVALIS_DETERMINISTIC | OVALIS_ECDSA | OVALIS_LOW_S)?;
+        let (curve, terms) = (key.curve()?, key.terms()?);
+        if is_prehashed {
+            hash.check_digest(data)?;
+        }
         if let Family::EdDsa(algorithm) = curve.family() {
             hash.check_eddsa(algorithm)?;
             out.require(2 * algorithm.key_len())?;
-            let signature =
-                key.get::<eddsa::SecretKey>()?.sign_with(variant(is_prehashed), data)?;
-            return out.put(&signature.to_bytes());
+            terms.allow_signing(Signed::EdDsa { is_prehashed })?;
+            return out.put(&sign_eddsa(key.get()?, data, is_prehashed)?.to_bytes());
         }
         with_ec!(curve, |c| {
-            let (key, hash) = (key.ec(c)?, hash.for_ecdsa(curve)?);
+            let (key, hash) = (key.ec(c)?, hash.for_ecdsa(curve, terms)?);
+            terms.allow_signing(Signed::Ecdsa(hash))?;
+            if !flags.has(OVALIS_ECDSA) {
+                ecdsa::check_is_default(c.domain())?;
+            }
             let writer = format.writer(curve, &out)?;
             let nonce = match flags.has(OVALIS_DETERMINISTIC) {
                 true => Nonce::deterministic(),
@@ -73,31 +99,43 @@ fn verify(
     data: &[u8],
     signature: &[u8],
 ) -> Result {
-    let (key, format, flags) =
-        (required(key)?, required(format)?, Flags::new(flags, OVALIS_LOW_S)?);
-    let curve = key.curve()?;
+    let (key, format, flags) = (
+        required(key)?,
+        required(format)?,
+        Flags::new(flags, OVALIS_ECDSA | OVALIS_LEGACY | OVALIS_LOW_S)?,
+    );
+    let (curve, terms) = (key.curve()?, key.terms()?);
     if let Family::EdDsa(algorithm) = curve.family() {
         hash.map_or(Ok(()), |hash| hash.check_eddsa(algorithm))?;
         let (key, signature) =
             (key.get::<eddsa::PublicKey>()?, eddsa::Signature::from_bytes(signature)?);
-        return Ok(key.verify_with(variant(hash.is_none()), data, &signature)?);
+        let is_prehashed = hash.is_none();
+        let verdict = key.verify_with(variant(is_prehashed), data, &signature);
+        return terms.judge(
+            curve,
+            flags,
+            Signed::EdDsa { is_prehashed },
+            verdict.map_err(Into::into),
+        );
     }
     with_ec!(curve, |c| {
         let key = key.ec(c)?;
-        let digest =
-            hash.map(|hash| hash.for_ecdsa(curve)).transpose()?.map(|hash| hash.digest(data));
-        format.verify(curve, signature, &|signature| {
+        let hash = hash.map(|hash| hash.for_ecdsa(curve, terms)).transpose()?;
+        let digest = hash.map(|hash| hash.digest(data));
+        let verdict = format.verify(curve, signature, &|signature| {
             if flags.has(OVALIS_LOW_S) && !signature.has_low_s(c) {
                 return Err(Status::InvalidSignature);
             }
             key.verify_prehashed(digest.as_deref().unwrap_or(data), signature)
-        })
+        });
+        terms.judge(curve, flags, hash.map_or(Signed::Digest(data), Signed::Ecdsa), verdict)
     })
 }
 
 /// Signs with ECDSA or EdDSA. `out` needs room for the longest signature on the curve. An ECDSA
 /// nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for a deterministic
-/// signature. Flags: `OVALIS_DETERMINISTIC`, `OVALIS_LOW_S`.
+/// signature. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
+/// `OVALIS_DETERMINISTIC`, `OVALIS_ECDSA`, `OVALIS_LOW_S`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_sign(
@@ -139,7 +177,8 @@ pub unsafe extern "C" fn ovalis_sign_prehashed(
     guard(|| unsafe { signer.sign(digest, digest_len, true, Output::new(out, out_size, out_len)?) })
 }
 
-/// `OVALIS_OK` if the signature is valid. Flags: `OVALIS_LOW_S`.
+/// `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
+/// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_ECDSA`, `OVALIS_LEGACY`, `OVALIS_LOW_S`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_verify(
@@ -207,6 +246,7 @@ pub unsafe extern "C" fn ovalis_hazmat_sign_with_k(
         if digest.is_empty() {
             return Err(Status::DigestLength);
         }
+        key.terms()?.allow_signing(Signed::Digest(digest))?;
         with_ec!(curve, |c| {
             let writer = format.writer(curve, &out)?;
             out.put(&(writer.write)(&hazmat::sign_with_k(key.ec(c)?, digest, k)?))

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ovalis::int::{MAX_BYTES, Uint};
 use ovalis::{Hash, Policy};
 use ovalis_keys::text::spelling;
-use ovalis_keys::{Algorithm, Buffer, Encoding, Format, Scheme};
+use ovalis_keys::{Algorithm, Buffer, Encoding, Format, Restrictions, Scheme, SignatureAlgorithm};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -83,6 +83,10 @@ pub fn one_of<T: Copy>(table: &[(&str, T)], wanted: &str) -> Result<T> {
     })
 }
 
+pub fn algorithm(name: Option<&str>) -> Result<Option<SignatureAlgorithm>> {
+    name.map(|name| one_of(SignatureAlgorithm::ALL, name)).transpose()
+}
+
 pub fn policy(legacy: bool) -> Policy {
     if legacy { Policy::Legacy } else { Policy::Modern }
 }
@@ -94,12 +98,12 @@ pub fn encoding(format: &str, compressed: bool, explicit: bool) -> Result<Encodi
 }
 
 /// A scheme's name, or the content of a dialect file.
-pub fn scheme(value: Option<&Any>, algorithm: &Algorithm) -> Result<Scheme> {
+pub fn scheme(value: Option<&Any>, algorithm: &Algorithm, bound: Restrictions) -> Result<Scheme> {
     // The search that forgives spelling takes microseconds, so the exact names come first.
     static EXACT: LazyLock<BTreeMap<String, Scheme>> =
         LazyLock::new(|| Scheme::all().into_iter().collect());
     Ok(match value {
-        None => Scheme::default_for(algorithm),
+        None => Scheme::default_under(algorithm, bound),
         Some(value) if value.is_instance_of::<PyString>() => {
             let name = name(value)?;
             EXACT.get(&name).copied().map_or_else(|| Scheme::named(&name), Ok)?

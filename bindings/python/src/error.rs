@@ -47,9 +47,20 @@ impl From<ovalis_keys::Error> for Failure {
             Keys::Unsupported(_) | Keys::Library(Core::Unsupported(_)) => {
                 Unsupported::new_err(text)
             }
+            Keys::Library(Core::Sm2Key) => {
+                Unsupported::new_err(text + "; pass algorithm=\"ecdsa\" if ECDSA is meant")
+            }
+            Keys::LosesPassword => {
+                PasswordError::new_err(text + "; pass password=, or no_password=True")
+            }
+            Keys::LosesRestrictions(_) => {
+                InvalidInput::new_err(text + "; .unrestricted() drops them")
+            }
+            Keys::NeedsIv(_) => InvalidInput::new_err(text + "; pass iv="),
             Keys::NeedsPassword | Keys::WrongPassword => PasswordError::new_err(text),
             Keys::NeedsCurve(_) => InvalidInput::new_err(text + "; pass curve="),
-            Keys::Library(
+            Keys::LegacySignature(_)
+            | Keys::Library(
                 Core::LegacyCurve
                 | Core::LegacyHash
                 | Core::LegacyCipher

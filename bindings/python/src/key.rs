@@ -1,7 +1,9 @@
 //! What private and public keys share.
 
-use ovalis_keys::{Algorithm, Bare, Inputs, Key, Message, Reader};
+use ovalis::Hash;
+use ovalis_keys::{Algorithm, Bare, Digest, Inputs, Key, Message, Reader, Restrictions};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::convert::{self, Any};
 use crate::curve::curve;
@@ -31,8 +33,38 @@ pub fn key_size(algorithm: &Algorithm) -> usize {
     }
 }
 
-pub fn message(bytes: &[u8], prehashed: bool) -> Message<'_> {
-    if prehashed { Message::Digest(bytes) } else { Message::Bytes(bytes) }
+/// The `data` of a signature.
+pub enum Data {
+    Message(PyBackedBytes),
+    Digest(Vec<u8>),
+}
+
+impl Data {
+    /// A digest may be text, which may name its `hash`.
+    pub fn new(
+        data: &Any,
+        prehashed: bool,
+        hash: &mut Option<Hash>,
+        algorithm: impl FnOnce() -> Algorithm,
+    ) -> Result<Self> {
+        if !prehashed {
+            return Ok(Self::Message(convert::bytes(data)?));
+        }
+        let digest = Digest::read(&convert::bytes_or_text(data)?, *hash, &algorithm())?;
+        *hash = digest.hash;
+        Ok(Self::Digest(digest.bytes))
+    }
+
+    pub fn message(&self) -> Message<'_> {
+        match self {
+            Self::Message(bytes) => Message::Bytes(bytes),
+            Self::Digest(digest) => Message::Digest(digest),
+        }
+    }
+}
+
+pub fn described(restrictions: Restrictions) -> Option<String> {
+    (!restrictions.is_empty()).then(|| restrictions.to_string())
 }
 
 /// The keyword arguments that both sides of an encryption must give alike.

@@ -1,4 +1,4 @@
-use ovalis_keys::{Algorithm, Bare, Key, RsaPadding, SignatureFormat, Signing};
+use ovalis_keys::{Algorithm, Bare, Key, Restrictions, RsaPadding, SignatureFormat, Signing};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -6,7 +6,7 @@ use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::{self, Curve};
 use crate::error::{Result, invalid};
-use crate::key::{inputs, key_size, load, message, pyca};
+use crate::key::{Data, described, inputs, key_size, load, pyca};
 use crate::public_key::PublicKey;
 
 const FORMATS: &[(&str, SignatureFormat)] =
@@ -14,7 +14,17 @@ const FORMATS: &[(&str, SignatureFormat)] =
 
 /// A private key on a curve, or of RSA. Its secret is wiped when the object goes.
 #[pyclass(module = "ovalis", frozen)]
-pub struct PrivateKey(pub ovalis_keys::PrivateKey);
+pub struct PrivateKey {
+    pub key: ovalis_keys::PrivateKey,
+    /// It passes to the public key.
+    legacy: bool,
+}
+
+impl PrivateKey {
+    fn new(key: ovalis_keys::PrivateKey, legacy: bool) -> Self {
+        Self { key: key.with_policy(convert::policy(legacy)), legacy }
+    }
+}
 
 /// A new key on the `curve`, or with `rsa` bits. With `legacy`, it may be weaker than 112 bits, and
 /// may sign with SHA-1.
@@ -34,7 +44,7 @@ pub fn generate_private_key(
     let policy = convert::policy(legacy);
     count::record("keygen", || algorithm.clone(), None);
     let key = py.detach(|| ovalis_keys::PrivateKey::generate(&algorithm, policy))?;
-    Ok(PrivateKey(key.with_policy(policy)))
+    Ok(PrivateKey::new(key, legacy))
 }
 
 /// A private key in any format that the command reads, or one of pyca/cryptography. A bare scalar
@@ -48,7 +58,7 @@ pub fn load_private_key(
     legacy: bool,
 ) -> Result<PrivateKey> {
     let key = load(data, password, curve, Bare::Private)?.into_private()?;
-    Ok(PrivateKey(key.with_policy(convert::policy(legacy))))
+    Ok(PrivateKey::new(key, legacy))
 }
 
 #[pymethods]
@@ -56,24 +66,36 @@ impl PrivateKey {
     /// The curve, or None for RSA.
     #[getter]
     fn curve(&self) -> Option<Curve> {
-        self.0.algorithm().curve().cloned().map(Curve)
+        self.key.algorithm().curve().cloned().map(Curve)
     }
 
     /// The size of the field or of the modulus, in bits.
     #[getter]
     fn key_size(&self) -> usize {
-        key_size(&self.0.algorithm())
+        key_size(&self.key.algorithm())
+    }
+
+    /// What the key's file said that it is for, in words, or None.
+    #[getter]
+    fn restrictions(&self) -> Option<String> {
+        described(self.key.restrictions())
+    }
+
+    /// The same key without them.
+    fn unrestricted(&self) -> Self {
+        Self::new(self.key.clone().with_restrictions(Restrictions::default()), self.legacy)
     }
 
     /// The public key.
     fn public_key(&self, py: Python<'_>) -> Result<PublicKey> {
-        Ok(py.detach(|| self.0.public_key())?.into())
+        Ok(PublicKey::new(py.detach(|| self.key.public_key())?, self.legacy))
     }
 
     /// A signature. The default hash follows the key's size; ECDSA gives DER, or r||s with
     /// `format="raw"`; RSA uses PSS, or `padding="pkcs1"`. EdDSA takes a `context`, and with `ph`
-    /// signs the data's digest, as Ed25519ph and Ed448ph do. With `prehashed` the data is a digest.
-    #[pyo3(signature = (data, hash = None, *, prehashed = false, deterministic = false, format = "der", low_s = false, padding = None, salt_length = None, context = None, ph = false))]
+    /// signs the data's digest, as Ed25519ph and Ed448ph do. With `prehashed` the data is a digest,
+    /// as bytes or in hex. A key on SM2 needs `algorithm="ecdsa"`.
+    #[pyo3(signature = (data, hash = None, *, prehashed = false, deterministic = false, format = "der", low_s = false, padding = None, salt_length = None, context = None, ph = false, algorithm = None))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn sign(
         &self,
@@ -87,6 +109,7 @@ impl PrivateKey {
         salt_length: Option<usize>,
         context: Option<&[u8]>,
         ph: bool,
+        algorithm: Option<&str>,
     ) -> Result<Vec<u8>> {
         let mut options = Signing::default();
         (options.hash, options.format) = (convert::hash(hash)?, convert::one_of(FORMATS, format)?);
@@ -94,9 +117,11 @@ impl PrivateKey {
         (options.low_s, options.salt_length) = (low_s, salt_length);
         (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
-        let (py, data) = (data.py(), convert::bytes(data)?);
-        count::record("sign", || self.0.algorithm(), None);
-        Ok(py.detach(|| self.0.sign(message(&data, prehashed), &options))?)
+        options.algorithm = convert::algorithm(algorithm)?;
+        let (py, data) =
+            (data.py(), Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?);
+        count::record("sign", || self.key.algorithm(), None);
+        Ok(py.detach(|| self.key.sign(data.message(), &options))?)
     }
 
     /// The Diffie-Hellman secret. Pass it through a key derivation function before use.
@@ -107,9 +132,10 @@ impl PrivateKey {
         peer: &PublicKey,
         cofactor: bool,
     ) -> Result<Bound<'py, PyBytes>> {
-        let derive =
-            || if cofactor { self.0.derive_cofactor(&peer.key) } else { self.0.derive(&peer.key) };
-        count::record("derive", || self.0.algorithm(), None);
+        let derive = || {
+            if cofactor { self.key.derive_cofactor(&peer.key) } else { self.key.derive(&peer.key) }
+        };
+        count::record("derive", || self.key.algorithm(), None);
         Ok(PyBytes::new(py, &py.detach(derive)?))
     }
 
@@ -123,10 +149,10 @@ impl PrivateKey {
     ) -> Result<Bound<'py, PyBytes>> {
         // The advisor has no MQV, so it counts as its parts.
         for operation in ["mul", "add", "derive"] {
-            count::record(operation, || self.0.algorithm(), None);
+            count::record(operation, || self.key.algorithm(), None);
         }
         let secret =
-            py.detach(|| self.0.derive_mqv(&ephemeral.0, &peer.key, &peer_ephemeral.key))?;
+            py.detach(|| self.key.derive_mqv(&ephemeral.key, &peer.key, &peer_ephemeral.key))?;
         Ok(PyBytes::new(py, &secret))
     }
 
@@ -148,11 +174,11 @@ impl PrivateKey {
         sender: Option<&PublicKey>,
     ) -> Result<Bound<'py, PyBytes>> {
         let (py, ciphertext) = (ciphertext.py(), convert::bytes(ciphertext)?);
-        let scheme = convert::scheme(scheme, &self.0.algorithm())?;
+        let scheme = convert::scheme(scheme, &self.key.algorithm(), self.key.restrictions())?;
         let sender = sender.map(|key| Key::Public(key.key.clone()));
         let inputs = inputs([info, label, salt, iv, psk, psk_id], key_id, sender.as_ref())?;
-        let plaintext = py.detach(|| self.0.decrypt(&scheme, &ciphertext, &inputs))?;
-        count::record("decrypt", || self.0.algorithm(), Some(plaintext.len()));
+        let plaintext = py.detach(|| self.key.decrypt(&scheme, &ciphertext, &inputs))?;
+        count::record("decrypt", || self.key.algorithm(), Some(plaintext.len()));
         Ok(PyBytes::new(py, &plaintext))
     }
 
@@ -169,34 +195,37 @@ impl PrivateKey {
     ) -> Result<Vec<String>> {
         let (py, ciphertext) = (ciphertext.py(), convert::bytes(ciphertext)?);
         let inputs = inputs([info, label, salt, iv, None, None], None, None)?;
-        Ok(py.detach(|| self.0.detect_scheme(&ciphertext, &inputs))?.names)
+        Ok(py.detach(|| self.key.detect_scheme(&ciphertext, &inputs))?.names)
     }
 
-    /// The key in one of the formats of `ovalis key`.
-    #[pyo3(signature = (format = "pem", *, password = None, compressed = false, explicit = false))]
+    /// The key in one of the formats of `ovalis key`. One that was loaded from under a password
+    /// needs a `password`, or `no_password`.
+    #[pyo3(signature = (format = "pem", *, password = None, no_password = false, compressed = false, explicit = false))]
     fn private_bytes<'py>(
         &self,
         py: Python<'py>,
         format: &str,
         password: Option<&Any>,
+        no_password: bool,
         compressed: bool,
         explicit: bool,
     ) -> Result<Bound<'py, PyBytes>> {
         let mut encoding = convert::encoding(format, compressed, explicit)?;
-        encoding.password = password.map(convert::bytes_or_text).transpose()?;
-        if encoding.password.as_ref().is_some_and(|password| password.is_empty()) {
-            return Err(invalid("the password is empty"));
+        if no_password && password.is_some() {
+            return Err(invalid("give password= or no_password=True, not both"));
         }
-        Ok(PyBytes::new(py, &py.detach(|| self.0.encode(&encoding))?))
+        encoding.no_password = no_password;
+        encoding.password = password.map(convert::bytes_or_text).transpose()?;
+        Ok(PyBytes::new(py, &py.detach(|| self.key.encode(&encoding))?))
     }
 
     /// The same key in pyca/cryptography, which must be installed and have its curve.
     fn to_cryptography<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        let der = self.private_bytes(py, "der", None, false, false)?;
+        let der = self.private_bytes(py, "der", None, true, false, false)?;
         Ok(pyca(py)?.call_method1("private_key", (der,))?)
     }
 
     fn __repr__(&self) -> String {
-        format!("<PrivateKey for {}>", self.0.algorithm())
+        format!("<PrivateKey for {}>", self.key.algorithm())
     }
 }

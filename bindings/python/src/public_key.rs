@@ -1,11 +1,13 @@
-use ovalis_keys::{Bare, Key, PreparedKey, RsaPadding, Scheme, Verifying};
+use ovalis_keys::{
+    Bare, Key, PreparedKey, PublicMaterial, Restrictions, RsaPadding, Scheme, Verifying,
+};
 use pyo3::prelude::*;
 
 use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::Curve;
 use crate::error::{Result, invalid};
-use crate::key::{inputs, key_size, load, message, pyca};
+use crate::key::{Data, described, inputs, key_size, load, pyca};
 use crate::point::Point;
 use crate::private_key::PrivateKey;
 
@@ -14,25 +16,29 @@ use crate::private_key::PrivateKey;
 pub struct PublicKey {
     pub key: ovalis_keys::PublicKey,
     prepared: Option<Box<PreparedKey>>,
+    /// Whether it accepts weak signatures.
+    legacy: bool,
 }
 
-impl From<ovalis_keys::PublicKey> for PublicKey {
-    fn from(key: ovalis_keys::PublicKey) -> Self {
-        Self { key, prepared: None }
+impl PublicKey {
+    pub fn new(key: ovalis_keys::PublicKey, legacy: bool) -> Self {
+        Self { key, prepared: None, legacy }
     }
 }
 
 /// A public key in any format that the command reads, the public half of a private key file, or a
-/// key of pyca/cryptography. A bare point needs its `curve`.
+/// key of pyca/cryptography. A bare point needs its `curve`. With `legacy` it accepts signatures
+/// that are weaker than 112 bits.
 #[pyfunction]
-#[pyo3(signature = (data, password = None, *, curve = None))]
+#[pyo3(signature = (data, password = None, *, curve = None, legacy = false))]
 pub fn load_public_key(
     data: &Any,
     password: Option<&Any>,
     curve: Option<&Any>,
+    legacy: bool,
 ) -> Result<PublicKey> {
     let key = load(data, password, curve, Bare::Public)?;
-    Ok(data.py().detach(|| key.public_key())?.into())
+    Ok(PublicKey::new(data.py().detach(|| key.public_key())?, legacy))
 }
 
 /// The names of the encryption schemes.
@@ -55,18 +61,30 @@ impl PublicKey {
         key_size(&self.key.algorithm())
     }
 
+    /// What the key's file said that it is for, in words, or None.
+    #[getter]
+    fn restrictions(&self) -> Option<String> {
+        described(self.key.restrictions())
+    }
+
+    /// The same key without them.
+    fn unrestricted(&self) -> Self {
+        Self::new(self.key.clone().with_restrictions(Restrictions::default()), self.legacy)
+    }
+
     /// The point of an ECDSA or ECDH key.
     #[getter]
     fn point(&self, py: Python<'_>) -> Result<Point> {
-        match &self.key {
-            ovalis_keys::PublicKey::Ec(key) => Point::new(py, (**key.point()).clone()),
-            other => Err(invalid(format!("a key for {} has no SEC 1 point", other.algorithm()))),
+        match self.key.material() {
+            PublicMaterial::Ec(key) => Point::new(py, (**key.point()).clone()),
+            _ => Err(invalid(format!("a key for {} has no SEC 1 point", self.key.algorithm()))),
         }
     }
 
-    /// Raises `InvalidSignature` unless the signature, in DER or raw form, is valid. The other
-    /// arguments are those of `PrivateKey.sign`.
-    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false, low_s = false, padding = None, salt_length = None, context = None, ph = false))]
+    /// Raises `InvalidSignature` unless the signature, in DER or raw form, is valid. One that
+    /// matches but is weak raises `LegacyRequired`, unless this call or the key has `legacy`. The
+    /// other arguments are those of `PrivateKey.sign`.
+    #[pyo3(signature = (signature, data, hash = None, *, prehashed = false, low_s = false, padding = None, salt_length = None, context = None, ph = false, algorithm = None, legacy = false))]
     #[allow(clippy::too_many_arguments, reason = "keyword arguments")]
     fn verify(
         &self,
@@ -79,17 +97,22 @@ impl PublicKey {
         salt_length: Option<usize>,
         context: Option<&[u8]>,
         ph: bool,
+        algorithm: Option<&str>,
+        legacy: bool,
     ) -> Result<()> {
         let mut options = Verifying::default();
+        options.algorithm = convert::algorithm(algorithm)?;
+        options.policy = convert::policy(legacy || self.legacy);
         (options.hash, options.low_s, options.salt_length) =
             (convert::hash(hash)?, low_s, salt_length);
         (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
-        let (py, signature, data) = (data.py(), convert::bytes(signature)?, convert::bytes(data)?);
+        let (py, signature) = (data.py(), convert::bytes(signature)?);
+        let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
         count::record("verify", || self.key.algorithm(), None);
         py.detach(|| match &self.prepared {
-            Some(prepared) => prepared.verify(message(&data, prehashed), &signature, &options),
-            None => self.key.verify(message(&data, prehashed), &signature, &options),
+            Some(prepared) => prepared.verify(data.message(), &signature, &options),
+            None => self.key.verify(data.message(), &signature, &options),
         })?;
         Ok(())
     }
@@ -109,15 +132,17 @@ impl PublicKey {
         let mut options = Verifying::default();
         options.hash = convert::hash(hash)?;
         (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
-        let (py, signature, data) = (data.py(), convert::bytes(signature)?, convert::bytes(data)?);
+        let (py, signature) = (data.py(), convert::bytes(signature)?);
+        let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
         let key = Key::Public(self.key.clone());
-        let diagnosis = py.detach(|| key.diagnose(message(&data, prehashed), &signature, &options));
+        let diagnosis = py.detach(|| key.diagnose(data.message(), &signature, &options));
         Ok(diagnosis.map(|diagnosis| diagnosis.to_string()))
     }
 
     /// The same key with a table that makes ECDSA verification several times faster.
     fn prepare(&self, py: Python<'_>) -> Result<Self> {
-        Ok(Self { key: self.key.clone(), prepared: Some(py.detach(|| self.key.prepare())?.into()) })
+        let prepared = Some(py.detach(|| self.key.prepare())?.into());
+        Ok(Self { prepared, ..Self::new(self.key.clone(), self.legacy) })
     }
 
     /// Encrypts under one of `schemes()`, or under the dialect file whose bytes are given.
@@ -140,8 +165,8 @@ impl PublicKey {
         legacy: bool,
     ) -> Result<Vec<u8>> {
         let (py, plaintext) = (plaintext.py(), convert::secret_bytes(plaintext)?);
-        let scheme = convert::scheme(scheme, &self.key.algorithm())?;
-        let sender = sender.map(|key| Key::Private(key.0.clone()));
+        let scheme = convert::scheme(scheme, &self.key.algorithm(), self.key.restrictions())?;
+        let sender = sender.map(|key| Key::Private(key.key.clone()));
         let inputs = inputs([info, label, salt, iv, psk, psk_id], key_id, sender.as_ref())?;
         count::record("encrypt", || self.key.algorithm(), Some(plaintext.len()));
         Ok(py.detach(|| self.key.encrypt(&scheme, &plaintext, &inputs, convert::policy(legacy)))?)

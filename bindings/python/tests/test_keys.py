@@ -86,7 +86,7 @@ def test_formats(format):
     assert {ovalis.load_public_key(public.public_bytes(format), curve="P-256")} == {public}
 
 
-@pytest.mark.parametrize("scheme", [None, "botan", "hpke"])
+@pytest.mark.parametrize("scheme", [None, "geth", "hpke"])
 def test_encryption(scheme):
     key = ovalis.generate_private_key("P-256")
     message = key.public_key().encrypt(b"plain", scheme, info=b"info")

@@ -9,7 +9,7 @@ use ovalis::int::{Choice, MAX_BYTES, Uint, Word};
 use zeroize::Zeroizing;
 
 use super::Curve;
-use super::run_time::{Room, check_apart};
+use super::run_time::Room;
 use crate::arguments::{give, required, versioned};
 use crate::guard::guard;
 use crate::status::{Result, Status};
@@ -207,7 +207,7 @@ pub unsafe extern "C" fn ovalis_curve_over(
             if base.domain().parameters().form != Form::Weierstrass {
                 return Err(Status::Unsupported);
             }
-            check_apart(base, storage)?;
+            base.check_apart(storage)?;
             // SAFETY: the contract.
             let (driver, room) = unsafe { (complete(coprocessor)?, Room::new(storage)?) };
             let device = Device { driver, p: base.domain().parameters().modulus };

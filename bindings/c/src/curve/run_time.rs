@@ -95,7 +95,11 @@ pub unsafe extern "C" fn ovalis_curve_from_parameters(
                 order: order.get()?,
                 cofactor: None,
             };
-            Room::new((storage, storage_size, storage_len))?.checked(&explicit)
+            let storage = (storage, storage_size, storage_len);
+            for Bytes { data, len } in [modulus, a, b, generator, order] {
+                arguments::check_apart(data, len, storage)?;
+            }
+            Room::new(storage)?.checked(&explicit)
         })
     })
 }
@@ -117,7 +121,7 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
             let (base, geometry) =
                 (required(base)?, Flags::new(flags, OVALIS_SMALL_TABLE)?.geometry());
             let (group, storage) = (base.handle.group(), (storage, storage_size, storage_len));
-            check_apart(base, storage)?;
+            base.check_apart(storage)?;
             // SAFETY: the contract.
             let (place, table) = unsafe { arguments::storage(storage, geometry.words(group))? };
             Ok(place.write(Curve { handle: group.prepare(table, geometry)?, ..*base }))
@@ -125,12 +129,10 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
     })
 }
 
-/// Making a curve in the storage of the one that it is made from would destroy both.
-pub fn check_apart(base: &Curve, (start, size, _): (*mut c_void, usize, *mut usize)) -> Result {
-    let is_inside = |address: usize| address.wrapping_sub(start.addr()) < size;
-    let parts = [(&raw const *base).addr(), (&raw const *base.domain()).addr()];
-    if !start.is_null() && parts.into_iter().any(is_inside) {
-        return Err(Status::InvalidParameter);
+impl Curve {
+    /// Making something in the storage that holds its curve would destroy both.
+    pub fn check_apart(&self, storage: (*mut c_void, usize, *mut usize)) -> Result {
+        arguments::check_apart(self, 1, storage)?;
+        arguments::check_apart(self.domain(), 1, storage)
     }
-    Ok(())
 }

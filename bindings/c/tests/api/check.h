@@ -59,6 +59,7 @@ void check_p256(const ovalis_curve *curve);
 void test_agreement(void);
 void test_coprocessor(void);
 void test_curves(void);
+void test_defaults(void);
 void test_encryption(void);
 void test_files(void);
 void test_misuse(void);

@@ -116,7 +116,7 @@ void test_encryption(void) {
     ovalis_bytes bytes = view(text("sixteen letters."));
     round_trip("modern", ovalis_scheme_modern(), (ovalis_inputs){.info = bytes, .label = bytes});
     round_trip("Crypto++", ovalis_scheme_cryptopp(), (ovalis_inputs){0});
-    round_trip("botan", ovalis_scheme_botan(), (ovalis_inputs){0});
+    round_trip("botan", ovalis_scheme_botan(), (ovalis_inputs){.iv = bytes});
     round_trip("BC AES-CBC", ovalis_scheme_bc_aes_cbc(), (ovalis_inputs){.iv = bytes});
     round_trip("tink", ovalis_scheme_tink(), (ovalis_inputs){.salt = bytes, .key_id = &key_id});
     round_trip("hpke", ovalis_scheme_hpke(), (ovalis_inputs){.label = bytes});

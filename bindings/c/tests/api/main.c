@@ -13,6 +13,7 @@ int main(void) {
     RUN(curves);
     RUN(coprocessor);
     RUN(files);
+    RUN(defaults);
     RUN(misuse);
     RUN(threads);
 }

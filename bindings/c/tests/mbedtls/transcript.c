@@ -51,6 +51,12 @@ static void ecdsa(bytes *out, mbedtls_ecdsa_context *pair) {
         s.s = -1;
         RECORD(mbedtls_ecdsa_verify(group, digest, 64, &pair->Q, &r, &s));
         RECORD(mbedtls_ecdsa_sign(group, &r, &s, &group->N, digest, 32, RANDOM(5)));
+        // Zeros in front, up to the length of the order of P-521 or of secp224k1.
+        const unsigned char padded[66] = {[2] = 0xff, 1, 2, 3};
+        size_t len = (group->nbits + 7) / 8;
+        TRY(mbedtls_ecdsa_sign(group, &r, &s, &pair->d, padded, len, RANDOM(9)));
+        number(out, &s);
+        TRY(mbedtls_ecdsa_verify(group, padded, len, &pair->Q, &r, &s));
     }
     mbedtls_mpi_free(&r);
     mbedtls_mpi_free(&s);

@@ -74,6 +74,7 @@ def load_public_key(
     password: bytes | str | None = None,
     *,
     curve: _Curve | None = None,
+    legacy: bool = False,
 ) -> PublicKey: ...
 def pair(p: Point, q: G2) -> Gt: ...
 
@@ -83,10 +84,13 @@ class PrivateKey:
     def curve(self) -> Curve | None: ...
     @property
     def key_size(self) -> int: ...
+    @property
+    def restrictions(self) -> str | None: ...
+    def unrestricted(self) -> PrivateKey: ...
     def public_key(self) -> PublicKey: ...
     def sign(
         self,
-        data: _Bytes,
+        data: _Bytes | str,
         hash: _Hash = None,
         *,
         prehashed: bool = False,
@@ -97,6 +101,7 @@ class PrivateKey:
         salt_length: int | None = None,
         context: bytes | None = None,
         ph: bool = False,
+        algorithm: Literal["ecdsa"] | None = None,
     ) -> bytes: ...
     def derive(self, peer: PublicKey, *, cofactor: bool = False) -> bytes: ...
     def derive_mqv(
@@ -130,6 +135,7 @@ class PrivateKey:
         format: str = "pem",
         *,
         password: bytes | str | None = None,
+        no_password: bool = False,
         compressed: bool = False,
         explicit: bool = False,
     ) -> bytes: ...
@@ -142,11 +148,14 @@ class PublicKey:
     @property
     def key_size(self) -> int: ...
     @property
+    def restrictions(self) -> str | None: ...
+    def unrestricted(self) -> PublicKey: ...
+    @property
     def point(self) -> Point: ...
     def verify(
         self,
         signature: _Bytes,
-        data: _Bytes,
+        data: _Bytes | str,
         hash: _Hash = None,
         *,
         prehashed: bool = False,
@@ -155,11 +164,13 @@ class PublicKey:
         salt_length: int | None = None,
         context: bytes | None = None,
         ph: bool = False,
+        algorithm: Literal["ecdsa"] | None = None,
+        legacy: bool = False,
     ) -> None: ...
     def diagnose(
         self,
         signature: _Bytes,
-        data: _Bytes,
+        data: _Bytes | str,
         hash: _Hash = None,
         *,
         prehashed: bool = False,
