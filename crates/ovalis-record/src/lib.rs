@@ -3,11 +3,41 @@
 //! Host, card, microcontroller and hardware benchmarks all write a JSON list of these.
 //! `docs/records.md` describes the format.
 
+mod complaint;
+mod tolerance;
+
+use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+#[doc(hidden)]
+pub use {complaint::without_content, tolerance::respell};
+
 /// The format version that this release writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
+
+/// The fields of [`Record`], and those in its `extra` that the advisor reads.
+#[doc(hidden)]
+pub const FIELDS: [&str; 18] = [
+    "version",
+    "device",
+    "implementation",
+    "operation",
+    "curve",
+    "bits",
+    "value",
+    "unit",
+    "spread",
+    "samples",
+    "method",
+    "simulated",
+    "source",
+    "family",
+    "variant",
+    "length",
+    "clock_hz",
+    "doubt",
+];
 
 /// One measured figure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,7 +121,8 @@ pub enum Method {
     Published,
 }
 
-/// Why a list of records could not be read. Positions count from 1.
+/// Why a list of records could not be read. Positions count from 1, and no message quotes
+/// the text.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -101,7 +132,7 @@ pub enum Error {
     /// A record comes from a later release.
     #[error("record {0} has format version {1}, newer than this release reads; upgrade Ovalis")]
     TooNew(usize, u64),
-    /// A record lacks a field, or has one of the wrong type.
+    /// A record lacks a field, or has one twice or of the wrong type.
     #[error("record {0} is malformed: {1}")]
     Malformed(usize, serde_json::Error),
 }
@@ -135,26 +166,55 @@ impl Record {
     }
 }
 
-/// Reads a JSON list of records.
+/// Reads a JSON list of records. A field's name may differ in case, spaces and punctuation.
 pub fn from_json(text: &str) -> Result<Vec<Record>, Error> {
-    let values: Vec<Value> = serde_json::from_str(text).map_err(Error::NotAList)?;
-    let read = |(position, value): (usize, Value)| match value["version"].as_u64() {
-        // The version is read first: a later format may differ in any other field.
-        Some(version) if version > VERSION.into() => Err(Error::TooNew(position, version)),
-        _ => serde_json::from_value(value).map_err(|cause| Error::Malformed(position, cause)),
-    };
-    (1..).zip(values.into_iter().map(untabulated)).map(read).collect()
+    from_json_with(text, &[])
 }
 
-/// A data frame gives every record every field: null where it had none, and 256.0 in a column of
-/// counts that has such a gap.
-fn untabulated(mut record: Value) -> Value {
-    let Some(fields) = record.as_object_mut() else { return record };
-    fields.retain(|_, value| !value.is_null());
-    for value in fields.values_mut().filter(|value| value.is_f64()) {
-        if let Some(whole) = value.as_f64().filter(|&x| x == f64::from(x as u32)) {
-            *value = (whole as u32).into();
-        }
+/// The same, with values for the fields that a record leaves out.
+#[doc(hidden)]
+pub fn from_json_with(text: &str, defaults: &[(&str, Value)]) -> Result<Vec<Record>, Error> {
+    let values: Vec<Value> = serde_json::from_str(text).map_err(|cause| {
+        Error::NotAList(serde_json::Error::custom(without_content(&cause.to_string())))
+    })?;
+    (1..).zip(values).map(|(position, value)| from_value(position, value, defaults)).collect()
+}
+
+/// Reads the record at `position` in a list.
+#[doc(hidden)]
+pub fn from_value(
+    position: usize,
+    value: Value,
+    defaults: &[(&str, Value)],
+) -> Result<Record, Error> {
+    let malformed = |cause: &str| Error::Malformed(position, serde_json::Error::custom(cause));
+    let Value::Object(mut fields) = value else { return Err(malformed("expected an object")) };
+    tolerance::untabulate(&mut fields);
+    let conflict = respell(&mut fields, &FIELDS);
+    // The version is read first: a later format may differ in any other field.
+    let version = fields.get("version").and_then(Value::as_u64);
+    if let Some(version) = version.filter(|&version| version > VERSION.into()) {
+        return Err(Error::TooNew(position, version));
     }
-    record
+    if let Some(name) = conflict {
+        return Err(malformed(&format!("`{name}` is given twice, with different values")));
+    }
+    for (name, default) in defaults {
+        fields.entry(*name).or_insert_with(|| default.clone());
+    }
+    Record::deserialize(&fields).map_err(|cause| {
+        let cause = wrong_field(&fields).unwrap_or_else(|| without_content(&cause.to_string()));
+        malformed(&cause)
+    })
+}
+
+/// The first field that spoils an otherwise good record, and how. Serde does not say which it is.
+fn wrong_field(fields: &Map<String, Value>) -> Option<String> {
+    FIELDS.into_iter().find_map(|name| {
+        let mut trial =
+            serde_json::json!(Record::new("", "", 1.0, Unit::Ms, Method::Published, ""));
+        trial[name] = fields.get(name)?.clone();
+        let cause = Record::deserialize(trial).err()?;
+        Some(format!("`{name}`: {}", without_content(&cause.to_string())))
+    })
 }

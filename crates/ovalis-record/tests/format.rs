@@ -43,3 +43,36 @@ fn a_list_that_went_through_a_data_frame_is_the_same_list() {
     assert!(matches!(from_json(&saved.replace("256.0", "256.5")), Err(Error::Malformed(1, _))));
     assert!(matches!(from_json(&saved.replace("1.0", "2.0")), Err(Error::TooNew(1, 2))));
 }
+
+#[test]
+fn any_field_may_be_capitalised_but_not_given_twice() {
+    let clean = VERSION_1.replace(
+        r#""cells""#,
+        r#""family": "prime", "variant": "a", "length": 4, "clock_hz": 8, "doubt": "b", "cells""#,
+    );
+    let fields = serde_json::from_str::<Value>(&clean).unwrap()[0].as_object().unwrap().clone();
+    for name in fields.keys().filter(|name| *name != "cells") {
+        let capitalised = name[..1].to_uppercase() + &name[1..];
+        for spelling in [capitalised, name.to_uppercase(), format!(" {}", name.replace('_', " "))] {
+            let text = clean.replace(&format!("\"{name}\":"), &format!("\"{spelling}\":"));
+            assert_eq!(from_json(&text).unwrap(), from_json(&clean).unwrap(), "{spelling}");
+        }
+    }
+    let twice = from_json(&clean.replace("cells", "Curve")).unwrap_err();
+    assert!(twice.to_string().contains("`curve` is given twice"), "{twice}");
+}
+
+#[test]
+fn an_error_names_the_field_and_quotes_nothing() {
+    let cases = [
+        (VERSION_1.replace("9000.5", r#""hidden, expected hidden""#), "`value`: invalid type"),
+        (VERSION_1.replace("GE", "hidden"), "`unit`: unknown variant, expected one of `ns`"),
+        (r#"["hidden"]"#.into(), "expected an object"),
+        (r#""hidden""#.into(), "not a JSON list"),
+    ];
+    for (text, cause) in cases {
+        let error = from_json(&text).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+        assert!(!format!("{error} {error:?}").contains("hidden"), "{error:?}");
+    }
+}
