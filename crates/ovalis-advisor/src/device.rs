@@ -124,7 +124,11 @@ impl Device {
 }
 
 /// The size above which a record that names no curve is RSA's: the largest curve has 638 bits.
-const LARGEST_CURVE: u32 = 640;
+pub(crate) const LARGEST_CURVE: u32 = 640;
+
+pub(crate) fn is_time(unit: Unit) -> bool {
+    matches!(unit, Unit::Ns | Unit::Us | Unit::Ms | Unit::Cycles)
+}
 
 /// A record that holds a time, with its optional fields interpreted.
 #[derive(Clone, Debug)]
@@ -143,11 +147,10 @@ pub(crate) struct Timing<'a> {
 
 impl<'a> Timing<'a> {
     pub(crate) fn of(record: &'a Record) -> Option<Self> {
-        let is_time = matches!(record.unit, Unit::Ns | Unit::Us | Unit::Ms | Unit::Cycles);
-        let operation = Operation::named(&record.operation).filter(|_| is_time)?;
-        let key = record.curve.as_ref().and_then(|name| name.parse::<Key>().ok());
+        let operation = Operation::named(&record.operation).filter(|_| is_time(record.unit))?;
+        let key = record.curve.as_ref().and_then(|name| Key::named(name));
         let bits = key.as_ref().map(|key| key.bits).or(record.bits).unwrap_or(0);
-        let stated = record.extra.get("family").and_then(|family| Family::deserialize(family).ok());
+        let stated = record.extra.get("family").and_then(Family::stated);
         let by_size = match bits {
             _ if record.curve.is_some() => None,
             0 => None,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Device, Error, built_in, store, text};
+use crate::{Device, Error, built_in, stored_form, text};
 
 /// Devices with unique names.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ impl Inventory {
         let mut devices = built_in::devices();
         let distinct: BTreeMap<_, _> = imported
             .into_iter()
-            .map(|device| ((device.name.to_lowercase(), store::fingerprint(&device)), device))
+            .map(|device| ((device.name.to_lowercase(), stored_form::fingerprint(&device)), device))
             .collect();
         let mut uses = BTreeMap::new();
         for device in devices.iter().chain(distinct.values()) {
@@ -53,7 +53,7 @@ impl Inventory {
             .collect();
         if found.is_empty() {
             let hint = text::suggestion(part, self.devices.iter().map(|device| &*device.name));
-            return Err(Error::Name(format!("no device is called '{}'{hint}", text::label(part))));
+            return Err(Error::Name(format!("no device is called {}{hint}", text::quoted(part))));
         }
         Ok(found)
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, text};
 
 /// Keys that a device handles with the same arithmetic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Family {
@@ -20,6 +20,13 @@ pub enum Family {
     Edwards,
     /// RSA.
     Rsa,
+}
+
+impl Family {
+    /// The family in a record's field, in any case.
+    pub(crate) fn stated(field: &serde_json::Value) -> Option<Self> {
+        Self::deserialize(serde_json::Value::from(text::fold(field.as_str()?))).ok()
+    }
 }
 
 impl fmt::Display for Family {
@@ -34,7 +41,7 @@ impl fmt::Display for Family {
 }
 
 /// A curve from the catalogue, or an RSA size. It parses from `P-256`, `rsa2048` and the like.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Key {
     /// The curve's catalogue name, or `rsa` and the size.
@@ -73,24 +80,22 @@ impl Key {
         Ok(Self { name: format!("rsa{bits}"), family: Family::Rsa, bits, strength })
     }
 
-    fn curve(name: &str) -> Result<Self, Error> {
-        let Ok(curve) = Curve::named(name) else {
-            let names = catalog::all().filter_map(|curve| curve.names());
-            let names = names.flat_map(|names| names.aliases.iter().copied().chain([names.name]));
-            let hint = text::suggestion(name, names);
-            return Err(Error::Name(format!("no curve is called '{}'{hint}", text::label(name))));
-        };
-        let family = match curve.parameters().form {
-            Form::Weierstrass => Family::Prime,
-            Form::Binary => Family::Binary,
-            _ => Family::Edwards,
-        };
-        Ok(Self {
+    fn curve(name: &str) -> Option<Self> {
+        let curve = Curve::named(name).ok()?;
+        Some(Self {
             name: curve.name().unwrap_or(name).into(),
-            family,
+            family: family_of(&curve),
             bits: curve.field_bits() as u32,
             strength: Some(curve.strength()),
         })
+    }
+
+    /// As `parse`, without the cost of explaining a failure.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        match text::fold(name).strip_prefix("rsa") {
+            Some(bits) => Self::rsa(bits.parse().ok()?).ok(),
+            None => Self::curve(name.trim()),
+        }
     }
 
     /// The bytes of a scalar, a field element or the modulus.
@@ -119,7 +124,27 @@ impl FromStr for Key {
         match text::fold(name).strip_prefix("rsa").map(str::parse) {
             Some(Ok(bits)) => Self::rsa(bits),
             Some(Err(_)) => Err(Error::Name("RSA needs a size, as in rsa2048".into())),
-            None => Self::curve(name.trim()),
+            None => Self::curve(name.trim()).ok_or_else(|| {
+                let names = catalog::all().filter_map(|curve| curve.names());
+                let names =
+                    names.flat_map(|names| names.aliases.iter().copied().chain([names.name]));
+                let hint = text::suggestion(name, names);
+                Error::Name(format!("no curve is called {}{hint}", text::quoted(name)))
+            }),
         }
     }
+}
+
+fn family_of(curve: &Curve) -> Family {
+    match curve.parameters().form {
+        Form::Weierstrass => Family::Prime,
+        Form::Binary => Family::Binary,
+        _ => Family::Edwards,
+    }
+}
+
+/// The family of each of the catalogue's curves that has this size.
+pub(crate) fn families_of(bits: u32) -> impl Iterator<Item = Family> {
+    let curves = catalog::all().filter(move |curve| curve.field_bits() == bits as usize);
+    curves.map(|curve| family_of(&curve))
 }

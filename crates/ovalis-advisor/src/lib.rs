@@ -30,6 +30,7 @@ mod protocol;
 pub mod report;
 mod statistics;
 mod store;
+mod stored_form;
 mod support;
 mod text;
 

@@ -59,6 +59,12 @@ impl Numeral {
         }
     }
 
+    /// The value, if it is a whole number with either decimal mark.
+    pub(crate) fn whole(&self) -> Option<u32> {
+        let mut values = ['.', ','].into_iter().filter_map(|mark| self.value(mark));
+        values.find(|&value| value == f64::from(value as u32)).map(|value| value as u32)
+    }
+
     /// The value with this decimal mark, if the other mark then only separates thousands.
     pub(crate) fn value(&self, decimal: char) -> Option<f64> {
         let (whole, fraction) = self.digits.split_once(decimal).unwrap_or((&self.digits, ""));
@@ -94,11 +100,11 @@ impl Quantity {
     /// The size of a unit, given in lower case.
     pub(crate) fn scale(self, unit: &str) -> Option<f64> {
         Some(match (self, unit) {
-            (Self::Time, "ns") => 1e-6,
-            (Self::Time, "us" | "µs" | "μs") => 1e-3,
-            (Self::Time, "ms" | "msec" | "milliseconds") => 1.0,
-            (Self::Time, "s" | "sec" | "second" | "seconds") => 1e3,
-            (Self::Time, "min") => 6e4,
+            (Self::Time, "ns" | "nsec" | "nanoseconds") => 1e-6,
+            (Self::Time, "us" | "µs" | "μs" | "usec" | "µsec" | "microseconds") => 1e-3,
+            (Self::Time, "ms" | "msec" | "millis" | "milliseconds") => 1.0,
+            (Self::Time, "s" | "sec" | "secs" | "second" | "seconds") => 1e3,
+            (Self::Time, "min" | "minutes") => 6e4,
             (Self::Memory, "" | "b" | "bytes") => 1.0,
             (Self::Memory, "k" | "kb" | "kib") => 1024.0,
             (Self::Memory, "mb" | "mib") => 1024.0 * 1024.0,
@@ -112,7 +118,7 @@ impl Quantity {
 
     /// Reads a positive quantity such as `10 s`, `1,5 s`, `2 KB`, `106 kbit/s` or `64 MHz`.
     pub fn parse(self, text: &str) -> Result<f64, Error> {
-        let refuse = |cause: &str| Error::Input(format!("'{}' {cause}", text::label(text)));
+        let refuse = |cause: &str| Error::Input(format!("{} {cause}", text::quoted(text)));
         let expected = match self {
             Self::Time => "is not a time with a unit, such as \"500 ms\" or \"10 s\"",
             Self::Memory => "is not an amount of memory, such as 512 or \"2 KB\"",

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Family, text};
 
 /// One operation. Stored under the name that measurement records give it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "&'static str", try_from = "String")]
 #[non_exhaustive]
 pub enum Operation {
@@ -122,8 +122,8 @@ impl FromStr for Operation {
         Self::named(name).ok_or_else(|| {
             let names = NAMES.map(|row| row.1).join(", ");
             Error::Name(format!(
-                "no operation is called '{}'; there are: {names}",
-                text::label(name)
+                "no operation is called {}; there are: {names}",
+                text::quoted(name)
             ))
         })
     }

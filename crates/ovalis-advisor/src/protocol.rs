@@ -1,5 +1,6 @@
 //! A protocol: the steps that a device must run, and what it must have. See `docs/advisor.md`.
 
+use ovalis_record::without_content;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Family, Key, Operation, Quantity, text};
@@ -245,11 +246,23 @@ fn plain(value: &toml::Value) -> String {
 }
 
 fn quantity(name: &str, value: Option<toml::Value>, kind: Quantity) -> Result<Option<f64>, Error> {
+    // TOML reads 9.600 as a little under ten.
+    if kind != Quantity::Time
+        && value
+            .as_ref()
+            .and_then(toml::Value::as_float)
+            .is_some_and(|v| v.fract() != 0.0 || v < 1000.0)
+    {
+        return Err(Error::Input(format!(
+            "{name}: write a whole number without a point, or add a unit"
+        )));
+    }
     let parsed = value.map(|value| kind.parse(&plain(&value))).transpose();
     parsed.map_err(|cause| Error::Input(format!("{name}: {cause}")))
 }
 
-/// TOML's complaint with its line, and the usual cause if the line shows one.
+/// TOML's complaint with its line number, and the usual cause if the line shows one. The line itself
+/// is not shown, since the file may be a key that was given by mistake.
 fn explain(text: &str, error: &toml::de::Error) -> Error {
     let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
     let number = before.matches('\n').count();
@@ -263,6 +276,9 @@ fn explain(text: &str, error: &toml::de::Error) -> Error {
         Some(_) => "; put quotes around anything but a plain number, as in \"1,5 s\" or \"P-256\"",
         None => "",
     };
-    let (line, cause) = (text::label(line), error.message());
-    Error::Input(format!("line {}, '{line}': {cause}{hint}", number + 1))
+    let cause = without_content(error.message());
+    let has_steps = text.to_lowercase().contains("step");
+    let whole =
+        if has_steps { "" } else { "; a protocol needs a [[step]], and this file has none" };
+    Error::Input(format!("line {}: {cause}{hint}{whole}", number + 1))
 }

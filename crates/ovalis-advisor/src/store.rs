@@ -6,19 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use serde::Serialize;
 
-use crate::{Device, Error, import, text};
+use crate::{Device, Error, import, stored_form, text};
 
-/// The format version that this release writes, and the newest that it reads.
-const VERSION: u64 = 1;
+/// The largest file of the store. A device can take several times the bytes of the list that it came
+/// from, since each record gains the fields that it left out.
+const MAX_BYTES: usize = 8 * import::MAX_BYTES;
 
-#[derive(Serialize, Deserialize)]
-struct Stored<D> {
-    version: u64,
-    device: D,
-}
+/// A larger device is stored without the spaces that make it easy to read.
+const MAX_INDENTED: usize = 1 << 20;
 
 /// A folder of imported devices.
 #[derive(Clone, Debug)]
@@ -35,7 +32,7 @@ impl Store {
     /// A device as its file holds it, which an import reads too.
     #[doc(hidden)]
     pub fn form_of(device: &Device) -> impl Serialize {
-        Stored { version: VERSION, device }
+        stored_form::of(device)
     }
 
     /// Every stored device, and an error for each file that could not be read.
@@ -58,55 +55,47 @@ impl Store {
         (devices, errors)
     }
 
-    /// Stores a device, unless it is there already. Returns whether it was new.
+    /// Stores a device, unless it is there already. Returns whether it was new. A device that
+    /// would not open again is refused.
     pub fn add(&self, device: &Device) -> Result<bool, Error> {
         let words = device.name.split(|c: char| !c.is_ascii_alphanumeric());
         let slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-        let name = format!("{:.60}-{}.json", slug.to_lowercase(), fingerprint(device));
+        let name = format!("{:.60}-{}.json", slug.to_lowercase(), stored_form::fingerprint(device));
         let path = self.folder.join(name.trim_start_matches('-'));
         // A file cut short by a power failure does not read, and so is written again.
         if read(&path).is_ok() {
             return Ok(false);
         }
+        let json = encode(device)?;
         let write = || {
-            let mut json = serde_json::to_vec_pretty(&Self::form_of(device))?;
-            json.push(b'\n');
             fs::create_dir_all(&self.folder)?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(&json)?;
+            file.write_all(json.as_bytes())?;
             file.persist(&path).map_err(|failure| failure.error)
         };
         write().map(|_| true).map_err(Error::io(&path))
     }
 }
 
+fn encode(device: &Device) -> Result<String, Error> {
+    let form = stored_form::of(device);
+    let mut json = serde_json::to_string(&form).expect("a device has only string keys");
+    if json.len() <= MAX_INDENTED {
+        json = serde_json::to_string_pretty(&form).expect("a device has only string keys");
+    }
+    json.push('\n');
+    let cause = match stored_form::parse(&json) {
+        Err(cause) => cause.to_string(),
+        Ok(_) if json.len() > MAX_BYTES => format!("larger than {} MiB", MAX_BYTES >> 20),
+        Ok(_) => return Ok(json),
+    };
+    Err(Error::Input(format!("'{}' would not open again: {cause}", text::label(&device.name))))
+}
+
 fn read(path: &Path) -> Result<Device, Error> {
-    let bytes = import::read_bounded(path)?;
-    parse(&text::decode(&bytes))
-        .map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))
-}
-
-/// Reads a device in its stored form.
-pub(crate) fn parse(json: &str) -> Result<Device, Error> {
-    #[derive(Deserialize)]
-    struct Version {
-        version: u64,
-    }
-    let malformed = |cause| Error::Input(format!("not a stored device: {cause}"));
-    let Version { version } = serde_json::from_str(json).map_err(malformed)?;
-    if version > VERSION {
-        return Err(Error::Input(format!(
-            "has format version {version}, newer than this release reads; upgrade Ovalis"
-        )));
-    }
-    let Stored::<Device> { mut device, .. } = serde_json::from_str(json).map_err(malformed)?;
-    device.rename(text::label(&device.name));
-    device.records.retain(import::is_possible);
+    let bytes = import::read_bounded(path, MAX_BYTES)?;
+    let mut device = stored_form::parse(&text::decode(&bytes))
+        .map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?;
+    import::drop_impossible(&mut device.records);
     Ok(device)
-}
-
-/// Sixteen hex digits that depend on a device's contents, not on the file that they came from.
-pub(crate) fn fingerprint(device: &Device) -> String {
-    let json = serde_json::to_vec(device).expect("a device has only string keys");
-    Sha256::digest(json)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -20,19 +20,27 @@ pub(crate) fn fold(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether the character can move a cursor or reorder a line: a control code or a direction mark.
+pub(crate) fn steers(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
+}
+
 /// Text from a file as one line, without control or direction codes.
 pub(crate) fn one_line(text: &str) -> String {
-    let gap = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let gap = |c: char| c.is_whitespace() || steers(c);
     text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The same, cut to 120 characters.
 pub(crate) fn label(text: &str) -> String {
     one_line(&text[..text.floor_char_boundary(4096)]).chars().take(120).collect()
+}
+
+/// A name in quotes, for a message. One that is long enough to be a key is withheld: 128 bits take
+/// 22 characters in base64.
+pub(crate) fn quoted(name: &str) -> String {
+    if name.chars().count() < 22 { format!("'{}'", one_line(name)) } else { "'...'".into() }
 }
 
 /// "; did you mean …?" for the candidate nearest to `name`, or nothing if none is near.

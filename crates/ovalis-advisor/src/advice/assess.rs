@@ -1,10 +1,12 @@
 //! Whether a device runs one operation, by what means, and in what time.
 
+use std::collections::HashMap;
+
 use super::{
     substitute::{Role, SUBSTITUTES, Substitute},
     timing::{Figure, Timed},
 };
-use crate::{Family, Key, Operation, Status, fit::Basis};
+use crate::{Family, Key, Operation, Side, Status, Step, fit::Basis};
 
 #[derive(Clone, Debug)]
 pub(super) struct Assessment {
@@ -18,18 +20,49 @@ pub(super) struct Assessment {
     pub(super) figure: Option<Figure>,
 }
 
-/// One operation with one key on one device.
-pub(super) struct Question<'a> {
-    pub(super) timed: &'a Timed<'a>,
-    pub(super) key: Option<&'a Key>,
-    pub(super) length: u32,
+/// All of a step that its assessment depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Subject<'a> {
+    pub(super) operation: Operation,
+    key: Option<&'a Key>,
+    length: u32,
 }
 
-impl Question<'_> {
-    pub(super) fn assess(&self, operation: Operation) -> Assessment {
-        self.assess_avoiding(operation, &[])
+impl<'a> Subject<'a> {
+    /// `key` is the ranking's. A step that only moves bytes has no subject.
+    pub(super) fn of(step: &'a Step, key: Option<&'a Key>) -> Option<Self> {
+        let operation = step.operation?;
+        let key = step.key.as_ref().or(key).filter(|_| operation.is_keyed());
+        Some(Self { operation, key, length: step.length })
     }
+}
 
+pub(super) type Assessments<'a> = HashMap<Subject<'a>, Assessment>;
+
+/// Assesses each different subject among one side's steps, once.
+pub(super) fn assess_side<'a>(
+    steps: &[&'a Step],
+    key: Option<&'a Key>,
+    side: Side,
+    timed: &Timed,
+) -> Assessments<'a> {
+    let mut found = HashMap::new();
+    let steps = steps.iter().filter(|step| step.side == side);
+    for subject in steps.filter_map(|step| Subject::of(step, key)) {
+        let question = Question { timed, key: subject.key, length: subject.length };
+        found.entry(subject).or_insert_with(|| question.assess_avoiding(subject.operation, &[]));
+    }
+    found
+}
+
+/// One key and message length on one device.
+struct Question<'a, 'device> {
+    timed: &'a Timed<'device>,
+    key: Option<&'a Key>,
+    length: u32,
+}
+
+impl Question<'_, '_> {
     /// `trail` holds the operations that are waiting on this one, and so cannot stand in for it.
     fn assess_avoiding(&self, operation: Operation, trail: &[Operation]) -> Assessment {
         let mut own = self.own(operation);

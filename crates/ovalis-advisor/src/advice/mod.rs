@@ -6,6 +6,9 @@ mod placing;
 mod scaling;
 mod substitute;
 mod timing;
+mod workload;
+
+use std::collections::HashSet;
 
 use serde::Serialize;
 
@@ -92,7 +95,8 @@ impl From<&Device> for Profile {
     }
 }
 
-/// Ranks the inventory's devices for each of the protocol's keys.
+/// Ranks the inventory's devices for each of the protocol's keys. A question that is too large is
+/// refused at once; `docs/advisor.md` has the limits.
 pub fn advise(
     protocol: &Protocol,
     inventory: &Inventory,
@@ -100,12 +104,11 @@ pub fn advise(
 ) -> Result<Advice, Error> {
     let named = options.devices.iter().map(|part| inventory.matching(part));
     let named = named.collect::<Result<Vec<_>, _>>()?.concat();
-    let chosen = |device: &&Device| named.is_empty() || named.iter().any(|d| d.name == device.name);
+    let named: HashSet<_> = named.iter().map(|device| &device.name).collect();
+    let chosen = |device: &&Device| named.is_empty() || named.contains(&device.name);
     let (simulators, devices): (Vec<_>, Vec<_>) =
         inventory.devices().iter().filter(chosen).partition(|d| d.simulated && !options.simulators);
-    let timed: Vec<_> = devices.iter().map(|device| Timed::new(device, options.clock_hz)).collect();
     let host = options.host.as_ref().map(|name| inventory.find(name)).transpose()?;
-    let host = host.map(|device| Timed::new(device, options.clock_hz));
 
     let is_first = |&(at, key): &(usize, &Key)| !protocol.keys[..at].contains(key);
     let distinct = protocol.keys.iter().enumerate().filter(is_first);
@@ -113,8 +116,15 @@ pub fn advise(
     if keys.is_empty() {
         keys.push(None);
     }
-    let ranking = |key| rank(protocol, key, &timed, host.as_ref());
-    let rankings = keys.into_iter().map(ranking).collect::<Result<Vec<_>, _>>()?;
+    let runs = keys.into_iter().map(|key| Ok((key, steps_for(protocol, key)?)));
+    let runs = runs.collect::<Result<Vec<_>, Error>>()?;
+    workload::check(&runs, &devices, host)?;
+
+    let timed: Vec<_> = devices.iter().map(|device| Timed::new(device, options.clock_hz)).collect();
+    let host = host.map(|device| Timed::new(device, options.clock_hz));
+    let rankings =
+        runs.iter().map(|(key, steps)| rank(protocol, steps, *key, &timed, host.as_ref()));
+    let rankings: Vec<_> = rankings.collect();
     Ok(Advice {
         version: 1,
         protocol: protocol.clone(),
@@ -165,13 +175,16 @@ fn steps_for<'a>(protocol: &'a Protocol, key: Option<&Key>) -> Result<Vec<&'a St
 
 fn rank(
     protocol: &Protocol,
+    steps: &[&Step],
     key: Option<&Key>,
     devices: &[Timed],
     host: Option<&Timed>,
-) -> Result<Ranking, Error> {
-    let steps = steps_for(protocol, key)?;
-    let mut devices: Vec<_> =
-        devices.iter().map(|timed| placing::place(protocol, &steps, key, timed, host)).collect();
+) -> Ranking {
+    let host = host.map(|timed| assess::assess_side(steps, key, Side::Host, timed));
+    let mut devices: Vec<_> = devices
+        .iter()
+        .map(|timed| placing::place(protocol, steps, key, timed, host.as_ref()))
+        .collect();
     let group = |placing: &Placing| placing.verdict.max(Verdict::Borderline);
     let time = |placing: &Placing| placing.total_ms.map_or(f64::INFINITY, |total| total.value);
     devices.sort_by(|a, b| group(a).cmp(&group(b)).then(time(a).total_cmp(&time(b))));
@@ -180,5 +193,5 @@ fn rank(
     }
     let uncounted = steps.iter().filter(|step| step.side == Side::Host && host.is_none());
     let not_counted = uncounted.filter_map(|step| Some(placing::title(step, step.operation?, key)));
-    Ok(Ranking { key: key.cloned(), not_counted: not_counted.collect(), devices })
+    Ranking { key: key.cloned(), not_counted: not_counted.collect(), devices }
 }

@@ -1,10 +1,11 @@
 //! One device's result for a protocol and a key.
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use serde::Serialize;
 
-use super::{assess::Question, needs, timing::Timed};
+use super::assess::{Assessments, Subject, assess_side};
+use super::{needs, timing::Timed};
 use crate::{
     Key, Kind, Operation, Protocol, Side, Status, Step, duration,
     fit::{Basis, Estimate},
@@ -104,12 +105,10 @@ pub(super) fn title(step: &Step, operation: Operation, key: Option<&Key>) -> Str
     format!("{count}{title}{own_key}")
 }
 
-fn add_new(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
-    for item in items {
-        if !list.contains(&item) {
-            list.push(item);
-        }
-    }
+/// Each text once, in the order that they are met.
+fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    texts.filter(|text| !seen.contains(text) && seen.insert(text.clone())).collect()
 }
 
 /// Runs the steps on a device and, if there is one, a host.
@@ -118,29 +117,27 @@ pub(super) fn place(
     steps: &[&Step],
     key: Option<&Key>,
     timed: &Timed,
-    host: Option<&Timed>,
+    host: Option<&Assessments>,
 ) -> Placing {
     let mut problems = needs::unmet(protocol, timed.device);
     let (mut breakdown, mut link_bytes, mut lacks_operation) = (vec![], 0, false);
     let mut workarounds = vec![];
+    let own = assess_side(steps, key, Side::Device, timed);
     for step in steps {
-        let step_key = step.key.as_ref().or(key);
-        let mut bytes = step.bytes_moved(step_key);
-        let runner = if step.side == Side::Host { host } else { Some(timed) };
-        if let Some((operation, runner)) = step.operation.zip(runner) {
-            let step_key = step_key.filter(|_| operation.is_keyed());
-            let found =
-                Question { timed: runner, key: step_key, length: step.length }.assess(operation);
+        let mut bytes = step.bytes_moved(step.key.as_ref().or(key));
+        let runner = if step.side == Side::Host { host } else { Some(&own) };
+        if let Some((subject, runner)) = Subject::of(step, key).zip(runner) {
+            let (operation, found) = (subject.operation, &runner[&subject]);
             let whose = if step.side == Side::Host { "host: " } else { "" };
             problems.extend(
                 found.obstacles.iter().map(|obstacle| (found.status, format!("{whose}{obstacle}"))),
             );
-            workarounds.extend(found.workarounds.into_iter().map(|way| (found.status, way)));
+            workarounds.extend(found.workarounds.iter().map(|way| (found.status, way.clone())));
             lacks_operation |= found.status == Status::No && !found.too_large;
 
             let mut notes = vec![];
             if let Some(figure) = &found.figure {
-                add_new(&mut notes, figure.notes.iter().cloned());
+                notes = distinct(figure.notes.iter().cloned());
                 if figure.includes_transmission {
                     notes.push("the time includes its transmission".into());
                     bytes = 0;
@@ -152,7 +149,10 @@ pub(super) fn place(
                 side: step.side,
                 count: step.count,
                 support: found.status,
-                time_ms: found.figure.map(|figure| figure.estimate.times(step.count.into())),
+                time_ms: found
+                    .figure
+                    .as_ref()
+                    .map(|figure| figure.estimate.times(step.count.into())),
                 notes,
             });
         }
@@ -166,7 +166,7 @@ pub(super) fn place(
     let statuses = breakdown.iter().map(|part| part.support).chain(problems.iter().map(|p| p.0));
     let support = statuses.max().unwrap_or(Status::Works);
     if lacks_operation {
-        breakdown.clear();
+        breakdown = vec![];
     }
     let times = || breakdown.iter().filter_map(|part| part.time_ms);
     let known = times().fold(link, Estimate::plus);
@@ -182,12 +182,9 @@ pub(super) fn place(
         ("no time for", |part| part.support.is_available() && part.time_ms.is_none()),
     ];
     for (gap, has_gap) in gaps {
-        let mut titles = vec![];
         let parts = breakdown.iter().filter(|part| has_gap(part));
-        add_new(
-            &mut titles,
-            parts.map(|part| part.step.replace(&format!("{} × ", part.count), "")),
-        );
+        let titles =
+            distinct(parts.map(|part| part.step.replace(&format!("{} × ", part.count), "")));
         if !titles.is_empty() {
             problems.insert(0, (Status::Unknown, format!("{gap} {}", titles.join(", "))));
         }
@@ -202,10 +199,8 @@ pub(super) fn place(
 
     // A device that is out is told only what rules it out, and what might mend that.
     let relevant = |list: Vec<(Status, String)>| {
-        let mut texts = vec![];
         let kept = list.into_iter().filter(|item| verdict != Verdict::Out || item.0 == Status::No);
-        add_new(&mut texts, kept.map(|item| item.1));
-        texts
+        distinct(kept.map(|item| item.1))
     };
     Placing {
         rank: None,

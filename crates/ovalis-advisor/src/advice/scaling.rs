@@ -1,6 +1,6 @@
 //! Time against key size, for the operations of a protocol on its leading devices.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -66,16 +66,14 @@ pub(super) fn scalings(
         }
     }
 
+    let by_name: HashMap<_, _> = devices.iter().map(|timed| (&timed.device.name, timed)).collect();
     let scaling = |(family, operation): (Family, Operation)| {
         let wanted = keys.iter().filter(|key| key.family == family).map(|key| key.bits).max()?;
         let of_family =
             |ranking: &&Ranking| ranking.key.as_ref().is_some_and(|key| key.family == family);
         let ranking = rankings.iter().find(of_family).or(rankings.first())?;
         let series = ranking.devices.iter().filter_map(|placing| {
-            let trend = devices
-                .iter()
-                .find(|t| t.device.name == placing.device)?
-                .trend(operation, family)?;
+            let trend = by_name.get(&placing.device)?.trend(operation, family)?;
             let last = trend.points().last()?.0;
             let end = f64::from(wanted).clamp(last, last * FARTHEST);
             let beyond = (1..=STEPS)

@@ -1,6 +1,6 @@
 //! The time of an operation from a device's own records of it.
 
-use std::collections::BTreeMap;
+use std::{cell::OnceCell, collections::BTreeMap};
 
 use ovalis_record::{Method, Unit};
 
@@ -27,16 +27,36 @@ pub(super) struct Figure {
     pub(super) notes: Vec<String>,
 }
 
+/// The timings of one operation that differ only in their key.
+#[derive(Default)]
+struct Series<'a> {
+    timings: Vec<Timing<'a>>,
+    /// Fitted when it is first needed.
+    trend: OnceCell<Option<Box<Trend>>>,
+}
+
+/// One way of doing and timing an operation, by message length.
+type Way<'a> = BTreeMap<Option<u64>, Series<'a>>;
+
+/// Whether a way includes transmission, and its variant.
+type Manner<'a> = (bool, Option<&'a str>);
+
 /// A device with its times made ready for look-up.
 pub(super) struct Timed<'a> {
     pub(super) device: &'a Device,
-    timings: Vec<Timing<'a>>,
+    ways: BTreeMap<(Operation, Option<Family>), BTreeMap<Manner<'a>, Way<'a>>>,
     clock_hz: Option<f64>,
 }
 
 impl<'a> Timed<'a> {
     pub(super) fn new(device: &'a Device, clock_hz: Option<f64>) -> Self {
-        Self { device, timings: device.records.iter().filter_map(Timing::of).collect(), clock_hz }
+        let mut timed = Self { device, ways: BTreeMap::new(), clock_hz };
+        for timing in device.records.iter().filter_map(Timing::of) {
+            let ways = timed.ways.entry((timing.operation, timing.family)).or_default();
+            let way = ways.entry((timing.includes_transmission(), timing.variant)).or_default();
+            way.entry(timing.length).or_default().timings.push(timing);
+        }
+        timed
     }
 
     /// The clock asked for, or the record's, or a usual one.
@@ -60,19 +80,8 @@ impl<'a> Timed<'a> {
         timing.record.value * self.scale(timing)
     }
 
-    /// The operation's timings, by the way that it was done and timed, and then by message length.
-    fn ways(
-        &self,
-        operation: Operation,
-        family: Option<Family>,
-    ) -> Vec<BTreeMap<Option<u64>, Vec<&Timing<'a>>>> {
-        let mut ways: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
-        for timing in self.timings.iter().filter(|t| t.operation == operation && t.family == family)
-        {
-            let way = ways.entry((timing.includes_transmission(), timing.variant)).or_default();
-            way.entry(timing.length).or_default().push(timing);
-        }
-        ways.into_values().collect()
+    fn ways(&self, operation: Operation, family: Option<Family>) -> impl Iterator<Item = &Way<'a>> {
+        self.ways.get(&(operation, family)).into_iter().flat_map(BTreeMap::values)
     }
 
     /// The time by the way whose range ends lowest, which favours both speed and evidence. A way is
@@ -83,13 +92,11 @@ impl<'a> Timed<'a> {
         key: Option<&Key>,
         length: u32,
     ) -> Option<Figure> {
-        let figure = |way: BTreeMap<Option<u64>, Vec<&Timing>>| {
-            let at_key =
-                |(length, timings): (_, Vec<_>)| Some((length, self.at_key(&timings, key)?));
-            at_length(way.into_iter().filter_map(at_key).collect(), length.into())
+        let figure = |way: &Way| {
+            let at_key = |(&length, series)| Some((length, self.at_key(series, key)?));
+            at_length(way.iter().filter_map(at_key).collect(), length.into())
         };
-        let figures =
-            self.ways(operation, key.map(|key| key.family)).into_iter().filter_map(figure);
+        let figures = self.ways(operation, key.map(|key| key.family)).filter_map(figure);
         let is_beyond = |figure: &Figure| figure.estimate.basis == Basis::Extrapolated;
         figures.min_by(|a, b| {
             is_beyond(a).cmp(&is_beyond(b)).then(a.estimate.high.total_cmp(&b.estimate.high))
@@ -97,24 +104,29 @@ impl<'a> Timed<'a> {
     }
 
     /// The operation's time against key size, by its fastest way and shortest message.
-    pub(super) fn trend(&self, operation: Operation, family: Family) -> Option<Trend> {
+    pub(super) fn trend(&self, operation: Operation, family: Family) -> Option<&Trend> {
         let ways = self.ways(operation, Some(family));
-        let trends = ways.iter().filter_map(|way| self.trend_of(way.values().next()?));
+        let trends = ways.filter_map(|way| self.trend_of(way.values().next()?));
         let reach = |trend: &Trend| trend.points().last().map_or(0.0, |&(bits, _)| bits);
-        let trends: Vec<Trend> = trends.collect();
-        let largest = trends.iter().map(reach).fold(0.0, f64::max);
+        let trends: Vec<&Trend> = trends.collect();
+        let largest = trends.iter().copied().map(reach).fold(0.0, f64::max);
         trends.into_iter().min_by(|a, b| a.at(largest).high.total_cmp(&b.at(largest).high))
     }
 
+    fn trend_of<'s>(&self, series: &'s Series) -> Option<&'s Trend> {
+        series.trend.get_or_init(|| self.fit(&series.timings).map(Box::new)).as_deref()
+    }
+
     /// A card's time depends on the size of the curve; a library's or a core's on the curve itself.
-    fn trend_of(&self, timings: &[&Timing]) -> Option<Trend> {
+    fn fit(&self, timings: &[Timing]) -> Option<Trend> {
         let points: Vec<_> = timings.iter().map(|t| (f64::from(t.bits), self.ms(t))).collect();
         let by_size = self.device.kind == Kind::Card || timings.iter().all(|t| t.curve.is_none());
         Trend::new(&points).ok().filter(|_| by_size)
     }
 
-    fn at_key(&self, timings: &[&Timing], key: Option<&Key>) -> Option<Figure> {
-        let is_exact = |timing: &&&Timing| match (key, &timing.curve) {
+    fn at_key(&self, series: &Series, key: Option<&Key>) -> Option<Figure> {
+        let timings = &series.timings;
+        let is_exact = |timing: &&Timing| match (key, &timing.curve) {
             (Some(key), Some(curve)) => *curve == key.name,
             (Some(key), None) => timing.bits.div_ceil(8) == key.width(),
             (None, _) => true,
@@ -132,7 +144,7 @@ impl<'a> Timed<'a> {
                 _ => Estimate::measured(value, spread.min(value * 10.0)),
             }
         } else {
-            let (trend, bits) = (self.trend_of(timings)?, f64::from(key?.bits));
+            let (trend, bits) = (self.trend_of(series)?, f64::from(key?.bits));
             let (smallest, largest) = (trend.points().first()?.0, trend.points().last()?.0);
             if !(smallest / FARTHEST..=largest * FARTHEST).contains(&bits) {
                 return None;

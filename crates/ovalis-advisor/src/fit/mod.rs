@@ -11,7 +11,7 @@ use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 use crate::Error;
 use least_squares::LeastSquares;
 pub use model::Model;
-pub use table::{Table, TableOptions};
+pub use table::{Column, Table, TableOptions};
 #[doc(hidden)]
 pub use trend::Trend;
 pub use trend::{Basis, Estimate};
@@ -138,7 +138,15 @@ pub struct Prediction {
 
 /// Fits `model`, or the best sensible one, to (size, time) points, and predicts at `sizes`.
 pub fn fit(points: &[(f64, f64)], model: Option<Model>, sizes: &[f64]) -> Result<Fit, Error> {
-    let trend = Trend::new(points)?;
+    fit_with(&Trend::new(points)?, points, model, sizes)
+}
+
+fn fit_with(
+    trend: &Trend,
+    points: &[(f64, f64)],
+    model: Option<Model>,
+    sizes: &[f64],
+) -> Result<Fit, Error> {
     if let Some(size) = sizes.iter().find(|size| !trend::USABLE.contains(*size)) {
         return Err(Error::Input(format!("cannot predict at {size}: a size must be positive")));
     }

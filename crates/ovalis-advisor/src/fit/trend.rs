@@ -137,6 +137,15 @@ pub struct Trend {
 impl Trend {
     /// The trend of (size, time) points, in any order. Times must be positive.
     pub fn new(samples: &[(f64, f64)]) -> Result<Self, Error> {
+        Self::with(samples, Sizes::of)
+    }
+
+    /// The same for sizes that are not keys', whatever their range.
+    pub(super) fn of_lengths(samples: &[(f64, f64)]) -> Result<Self, Error> {
+        Self::with(samples, |_, _| Sizes::Other)
+    }
+
+    fn with(samples: &[(f64, f64)], classify: fn(f64, f64) -> Sizes) -> Result<Self, Error> {
         let usable = |(x, y): &&(f64, f64)| (*x == 0.0 || USABLE.contains(x)) && USABLE.contains(y);
         if let Some((x, y)) = samples.iter().find(|sample| !usable(sample)) {
             return Err(Error::Input(format!("a time of {y:?} at size {x:?} is impossible")));
@@ -148,7 +157,7 @@ impl Trend {
         let (Some(first), Some(last)) = (points.first(), points.last()) else {
             return Err(Error::Fit("too few points: the table has none".into()));
         };
-        let sizes = Sizes::of(first.0, last.0);
+        let sizes = classify(first.0, last.0);
         let miss = |w: &[(f64, f64)]| (between(sizes, w[0], w[2], w[1].0) / w[1].1).ln();
         let roughness = rms(points.windows(3).map(miss));
         let mut trend = Self { points, sizes, candidates: vec![], chosen: None, roughness };

@@ -1,6 +1,7 @@
 //! Reads devices from JCAlgTest's files, lists of measurement records, and stored devices.
 
 mod jcalgtest;
+mod optional_fields;
 mod records;
 
 use std::{fmt, fs::File, io::Read, path::Path};
@@ -8,8 +9,8 @@ use std::{fmt, fs::File, io::Read, path::Path};
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use crate::{Device, Error, store, text};
-pub(crate) use records::is_possible;
+use crate::{Device, Error, stored_form, text};
+pub(crate) use records::{drop_impossible, is_possible};
 
 /// The largest file that is read. JCAlgTest's largest have about 2 MiB.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -24,6 +25,8 @@ pub struct Import {
     pub files_read: usize,
     /// How many times were dropped because they were zero, negative or not numbers.
     pub dropped: usize,
+    /// How many times were kept but cannot be used, because their key is not given or not known.
+    pub without_key: usize,
     /// The files that gave none.
     pub skipped: Vec<Skipped>,
     /// How many files in folders were not opened, because they end in neither `.csv` nor `.json`.
@@ -71,7 +74,7 @@ impl Import {
                 self.other_files += 1;
                 continue;
             }
-            match read_bounded(file) {
+            match read_bounded(file, MAX_BYTES) {
                 Ok(bytes) => self.add_file(file, &bytes),
                 Err(Error::Io { cause, .. }) => self.skip(file, cause.to_string()),
                 Err(error) => self.skip(file, error.to_string()),
@@ -86,11 +89,16 @@ impl Import {
         let read = match text.trim_start().chars().next() {
             None => Err(Error::Input("the file is empty".into())),
             Some('[') => records::parse(&text),
-            Some('{') => store::parse(&text).map(|device| (vec![device], 0)),
+            Some('{') => stored_form::parse_typed(&text).map(|mut device| {
+                let dropped = drop_impossible(&mut device.records);
+                (vec![device], dropped)
+            }),
             _ => jcalgtest::parse(&text, &file_name).map(|(run, dropped)| (vec![run], dropped)),
         };
         match read {
             Ok((devices, dropped)) => {
+                let all = devices.iter().flat_map(|device| &device.records);
+                self.without_key += all.filter(|record| records::lacks_key(record)).count();
                 self.devices.extend(devices);
                 self.files_read += 1;
                 self.dropped += dropped;
@@ -99,8 +107,10 @@ impl Import {
         }
     }
 
-    fn skip(&mut self, path: &Path, reason: String) {
-        self.skipped.push(Skipped { path: path.display().to_string(), reason });
+    /// Lists a file as one that gave no device.
+    #[doc(hidden)]
+    pub fn skip(&mut self, path: &Path, reason: impl Into<String>) {
+        self.skipped.push(Skipped { path: path.display().to_string(), reason: reason.into() });
     }
 }
 
@@ -109,12 +119,12 @@ fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
-pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let read = || {
         let mut bytes = vec![];
-        File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > MAX_BYTES {
-            return Err(std::io::Error::other(format!("larger than {} MiB", MAX_BYTES >> 20)));
+        File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > limit {
+            return Err(std::io::Error::other(format!("larger than {} MiB", limit >> 20)));
         }
         Ok(bytes)
     };

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use ovalis_record::{Method, Record, Unit};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{Device, Error, Family, Kind, Operation, Status, Support, device::Timing, text};
+use super::optional_fields;
+use crate::device::{Timing, is_time};
+use crate::{Device, Error, Family, Kind, Operation, Status, Support, text};
 
 const MAX_RECORDS: usize = 100_000;
 const MAX_DEVICES: usize = 1000;
@@ -16,52 +18,66 @@ pub(crate) fn is_possible(record: &Record) -> bool {
     (1e-6..1e15).contains(&record.value)
 }
 
+/// Returns how many were dropped.
+pub(crate) fn drop_impossible(records: &mut Vec<Record>) -> usize {
+    let count = records.len();
+    records.retain(is_possible);
+    count - records.len()
+}
+
+/// Whether it times an operation with a key, and does not say which key.
+pub(super) fn lacks_key(record: &Record) -> bool {
+    is_time(record.unit)
+        && Operation::named(&record.operation).is_some_and(Operation::is_keyed)
+        && Timing::of(record).is_none()
+}
+
 /// One device for each pair of device and implementation, and how many records were dropped.
 pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
     check_counts(json)?;
-    let records = read(json).map_err(|cause| Error::Input(cause.to_string()))?;
-    let (possible, dropped): (Vec<_>, Vec<_>) = records.into_iter().partition(is_possible);
-    if possible.is_empty() {
+    // Records that someone typed may leave these out.
+    let defaults = [
+        ("version", json!(1)),
+        ("method", json!(Method::Published)),
+        ("source", json!("a list of records that names no source")),
+    ];
+    let mut records = ovalis_record::from_json_with(json, &defaults)
+        .map_err(|cause| Error::Input(cause.to_string()))?;
+    for (position, record) in (1..).zip(&mut records) {
+        optional_fields::settle(record)
+            .map_err(|cause| Error::Input(format!("record {position}: {cause}")))?;
+    }
+    let dropped = drop_impossible(&mut records);
+    if records.is_empty() {
         return Err(Error::Input("the list has no record with a positive value".into()));
     }
     let mut groups: BTreeMap<_, Vec<Record>> = BTreeMap::new();
-    for record in possible {
+    for record in records {
         let run = (record.device.clone(), record.implementation.clone(), record.simulated);
         groups.entry(run).or_default().push(record);
     }
-    Ok((groups.into_values().map(device).collect(), dropped.len()))
+    check_count(groups.len(), MAX_DEVICES, "devices")?;
+    Ok((groups.into_values().map(device).collect(), dropped))
 }
 
-/// Counts before any record is held. What is malformed is left for [`read`] to name.
+/// Counts before any record is held. What is malformed is left for the reader to name.
 fn check_counts(json: &str) -> Result<(), Error> {
     #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
     struct Run {
         device: String,
         implementation: Option<String>,
     }
-    let too_many =
-        |limit, what| Err(Error::Input(format!("a list may have {limit} {what}; split it")));
-    if serde_json::from_str::<Vec<IgnoredAny>>(json).is_ok_and(|list| list.len() > MAX_RECORDS) {
-        return too_many(MAX_RECORDS, "records");
-    }
-    if serde_json::from_str::<BTreeSet<Run>>(json).is_ok_and(|runs| runs.len() > MAX_DEVICES) {
-        return too_many(MAX_DEVICES, "devices");
-    }
-    Ok(())
+    let records = serde_json::from_str::<Vec<IgnoredAny>>(json).map_or(0, |list| list.len());
+    check_count(records, MAX_RECORDS, "records")?;
+    let runs = serde_json::from_str::<BTreeSet<Run>>(json).map_or(0, |runs| runs.len());
+    check_count(runs, MAX_DEVICES, "devices")
 }
 
-/// Records that someone typed may leave out their version, method and source.
-fn read(json: &str) -> Result<Vec<Record>, ovalis_record::Error> {
-    ovalis_record::from_json(json).or_else(|error| {
-        let ovalis_record::Error::Malformed(..) = error else { return Err(error) };
-        let mut list: Vec<Value> = serde_json::from_str(json).map_err(|_| error)?;
-        for record in list.iter_mut().filter_map(Value::as_object_mut) {
-            record.entry("version").or_insert(json!(1));
-            record.entry("method").or_insert(json!(Method::Published));
-            record.entry("source").or_insert(json!("a list of records that names no source"));
-        }
-        ovalis_record::from_json(&Value::Array(list).to_string())
-    })
+fn check_count(count: usize, limit: usize, what: &str) -> Result<(), Error> {
+    if count > limit {
+        return Err(Error::Input(format!("a list may have {limit} {what}; split it")));
+    }
+    Ok(())
 }
 
 /// `records` is not empty.

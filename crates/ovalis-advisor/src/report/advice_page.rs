@@ -32,9 +32,9 @@ pub fn advice_html(advice: &Advice) -> String {
         @for (index, ranking) in advice.rankings.iter().enumerate() {
             section id=(format!("key{index}")) { (layout.ranking(ranking)) }
         }
-        @if !footnotes.0.is_empty() {
+        @if !footnotes.notes.is_empty() {
             h2 { "Notes and workarounds" }
-            ol.notes { @for (number, note) in (1..).zip(&footnotes.0) { li id=(format!("note{number}")) { (note) } } }
+            ol.notes { @for (number, note) in (1..).zip(&footnotes.notes) { li id=(format!("note{number}")) { (note) } } }
         }
         @if !advice.scaling.is_empty() {
             h2 { "Time against key size" }

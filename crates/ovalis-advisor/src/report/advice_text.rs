@@ -24,7 +24,7 @@ pub fn advice_text(advice: &Advice, full: bool) -> String {
 
     text.heading("Notes");
     text.paragraph(2, wording::LABELS);
-    for (number, note) in (1..).zip(&footnotes.0) {
+    for (number, note) in (1..).zip(&footnotes.notes) {
         text.paragraph(2, &format!("[{number}] {note}"));
     }
     if full {

@@ -24,6 +24,7 @@ pub fn fit_html(data: &Table, fit: &Fit) -> String {
     let body = html! {
         h1 { (title) }
         p.lead { (fit.model) ": time = " (fit.formula) }
+        p { (fit_tables::columns(data)) }
         p { (fit_tables::summary(fit)) }
         @for notice in &data.notices { p.muted { (notice) } }
         div.charts {

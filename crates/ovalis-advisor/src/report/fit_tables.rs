@@ -1,7 +1,7 @@
 //! A fit's tables in words, shared by the terminal and the page.
 
 use crate::{
-    fit::{Basis, Fit, Interval, Prediction},
+    fit::{Basis, Fit, Interval, Prediction, Table},
     significant,
 };
 
@@ -22,6 +22,11 @@ fn interval(Interval { low, high }: Interval) -> String {
 /// What the range of a prediction means.
 pub(super) fn range_name(fit: &Fit) -> &'static str {
     if fit.range == "cards-90" { "90% range on real cards" } else { "95% prediction interval" }
+}
+
+/// The columns and units that were used.
+pub(super) fn columns(data: &Table) -> String {
+    format!("Sizes: {}. Times: {}.", data.x, data.y)
 }
 
 /// The error variance, R², F and p, in one line.

@@ -13,6 +13,7 @@ const ROWS: usize = 16;
 pub fn fit_text(data: &Table, fit: &Fit) -> String {
     let mut text = Plain::default();
     text.heading(&format!("{} against {}, by {}", data.y_label, data.x_label, fit.model));
+    text.paragraph(2, &fit_tables::columns(data));
     text.paragraph(2, &format!("time = {}", fit.formula));
     text.paragraph(2, &fit_tables::summary(fit));
     text.heading(&format!("o observed, * fitted, . {}", fit_tables::range_name(fit)));

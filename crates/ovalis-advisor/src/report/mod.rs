@@ -4,6 +4,7 @@ mod advice_page;
 mod advice_text;
 mod chart;
 mod device_text;
+mod fit_json;
 mod fit_page;
 mod fit_tables;
 mod fit_text;
@@ -13,17 +14,22 @@ mod wording;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::text;
+
 pub use advice_page::advice_html;
 #[doc(hidden)]
 pub use advice_text::advice_text;
 #[doc(hidden)]
 pub use device_text::{device_text, devices_text};
+#[doc(hidden)]
+pub use fit_json::fit_json;
 pub use fit_page::fit_html;
 #[doc(hidden)]
 pub use fit_text::fit_text;
 pub use spreadsheet::advice_csv;
 
-/// A whole page. Its policy forbids it to load anything.
+/// A whole page. Its policy forbids it to load anything, and it holds no control code or direction
+/// mark but line feeds.
 fn page(title: &str, body: Markup) -> String {
     let policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
     let page = html! {
@@ -42,7 +48,7 @@ fn page(title: &str, body: Markup) -> String {
             }
         }
     };
-    page.into_string()
+    page.into_string().replace(|c| c != '\n' && text::steers(c), " ")
 }
 
 /// A table that scrolls sideways on a narrow screen.

@@ -1,7 +1,10 @@
 //! The rankings as CSV.
 
+use std::collections::HashMap;
+
 use super::wording::part_time;
 use crate::advice::{Advice, Placing};
+use crate::text::one_line;
 
 const HEADINGS: [&str; 15] = [
     "key",
@@ -31,11 +34,12 @@ pub fn advice_csv(advice: &Advice) -> Vec<u8> {
         writer.write_record(cells.map(as_text)).expect("writing to memory cannot fail");
     };
     write(HEADINGS.map(String::from));
+    let sources: HashMap<_, _> =
+        advice.devices.iter().map(|profile| (&profile.name, &*profile.source)).collect();
     for ranking in &advice.rankings {
         let key = ranking.key.as_ref().map_or("", |key| &key.name);
         for placing in &ranking.devices {
-            let profile = advice.devices.iter().find(|profile| profile.name == placing.device);
-            write(row(key, placing, profile.map_or("", |profile| &profile.source)));
+            write(row(key, placing, sources.get(&placing.device).unwrap_or(&"")));
         }
     }
     writer.into_inner().expect("writing to memory cannot fail")
@@ -66,5 +70,6 @@ fn row(key: &str, placing: &Placing, source: &str) -> [String; 15] {
 
 /// A spreadsheet runs a cell that starts with one of these as a formula, unless an apostrophe leads.
 fn as_text(cell: String) -> String {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    let cell = one_line(&cell);
+    if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }

@@ -1,5 +1,7 @@
 //! The words that the page, the terminal and the spreadsheet share.
 
+use std::collections::HashMap;
+
 use crate::{
     Capability, Family, Key, Protocol, Status,
     advice::{Advice, Part, Placing, Ranking, Scaling, Verdict},
@@ -127,13 +129,13 @@ pub(super) fn why(placing: &Placing) -> String {
 /// The devices with a verdict. Those without times share an entry if they share their reasons.
 pub(super) fn grouped(ranking: &Ranking, verdict: Verdict) -> Vec<(&Placing, Vec<&str>)> {
     let mut groups: Vec<(&Placing, Vec<&str>)> = vec![];
+    let mut shared = HashMap::new();
     for placing in ranking.devices.iter().filter(|placing| placing.verdict == verdict) {
-        let alike = |first: &Placing| {
-            (&first.reasons, &first.workarounds) == (&placing.reasons, &placing.workarounds)
-                && breakdown(first).is_empty()
-                && breakdown(placing).is_empty()
-        };
-        match groups.iter_mut().find(|group| alike(group.0)) {
+        let mut at = groups.len();
+        if breakdown(placing).is_empty() {
+            at = *shared.entry((&placing.reasons, &placing.workarounds)).or_insert(at);
+        }
+        match groups.get_mut(at) {
             Some(group) => group.1.push(&placing.device),
             None => groups.push((placing, vec![&placing.device])),
         }
@@ -142,28 +144,30 @@ pub(super) fn grouped(ranking: &Ranking, verdict: Verdict) -> Vec<(&Placing, Vec
 }
 
 /// The notes on steps and the workarounds, each once, in the order that they are met.
-pub(super) struct Footnotes<'a>(pub(super) Vec<&'a str>);
+#[derive(Default)]
+pub(super) struct Footnotes<'a> {
+    pub(super) notes: Vec<&'a str>,
+    numbers: HashMap<&'a str, usize>,
+}
 
 impl<'a> Footnotes<'a> {
     pub(super) fn of(advice: &'a Advice) -> Self {
-        let mut notes = vec![];
+        let Self { mut notes, mut numbers } = Self::default();
         for placing in advice.rankings.iter().flat_map(|ranking| &ranking.devices) {
             for note in
                 breakdown(placing).iter().flat_map(|part| &part.notes).chain(&placing.workarounds)
             {
-                if !notes.contains(&note.as_str()) {
-                    notes.push(note.as_str());
-                }
+                numbers.entry(note).or_insert_with(|| {
+                    notes.push(note);
+                    notes.len()
+                });
             }
         }
-        Self(notes)
+        Self { notes, numbers }
     }
 
     /// The notes' numbers, from 1.
     pub(super) fn numbers(&self, notes: &[String]) -> Vec<usize> {
-        notes
-            .iter()
-            .filter_map(|note| Some(self.0.iter().position(|known| known == note)? + 1))
-            .collect()
+        notes.iter().filter_map(|note| self.numbers.get(note.as_str()).copied()).collect()
     }
 }

@@ -190,3 +190,48 @@ fn a_file_cut_anywhere_gives_the_right_time_or_none() {
         }
     }
 }
+
+fn typed(fields: &str) -> String {
+    format!(r#"[{{"device": "Card", "value": 40, "unit": "ms", {fields}}}]"#)
+}
+
+#[test]
+fn a_capitalised_field_keeps_its_meaning() {
+    let clean =
+        typed(r#""operation": "sign", "curve": "P-256", "source": "Lab", "simulated": true"#);
+    let mut capitalised = clean.clone();
+    for name in ["Device", "Curve", "Source", "Simulated"] {
+        capitalised = capitalised.replace(&name.to_lowercase(), name);
+    }
+    assert_eq!(device(&capitalised), device(&clean));
+    assert_eq!(status(&device(&capitalised), Operation::Sign, "P-256"), Status::Works);
+    assert_eq!(import_text(&capitalised).without_key, 0);
+    for (from, to) in [("curve", "kurve"), ("P-256", "P-265")] {
+        assert_eq!(import_text(&clean.replace(from, to)).without_key, 1);
+    }
+}
+
+#[test]
+fn a_size_without_a_family_is_not_guessed_at() {
+    let settled = [
+        (r#""operation": "sign", "bits": 512, "family": "RSA""#, Operation::Sign, "rsa512"),
+        (r#""operation": "RSA sign", "bits": 512"#, Operation::Sign, "rsa512"),
+        (r#""operation": "derive", "bits": 512"#, Operation::Derive, "brainpoolP512r1"),
+        (r#""operation": "sign", "bits": 163, "family": "Binary""#, Operation::Sign, "sect163k1"),
+        (r#""operation": "sign", "bits": 521"#, Operation::Sign, "P-521"),
+    ];
+    for (fields, operation, key) in settled {
+        assert_eq!(status(&device(&typed(fields)), operation, key), Status::Works, "{fields}");
+    }
+    let refused = [
+        (r#""bits": 512"#, "may be RSA or a curve"),
+        (r#""bits": 163"#, "binary curves"),
+        (r#""bits": 256, "family": "ecc""#, "`family` must be"),
+        (r#""bits": 256, "clock_hz": "48 MHz""#, "`clock_hz` must be"),
+        (r#""bits": 256, "length": "64""#, "`length` must be"),
+    ];
+    for (fields, cause) in refused {
+        let skipped = import_text(&typed(&format!(r#""operation": "sign", {fields}"#))).skipped;
+        assert!(skipped[0].reason.contains(cause), "{skipped:?}");
+    }
+}

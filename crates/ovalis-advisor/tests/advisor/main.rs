@@ -4,9 +4,11 @@ mod advice;
 mod fit;
 mod import;
 mod protocol;
+mod released;
 mod report;
 mod store;
 mod table;
+mod workload;
 
 use std::path::Path;
 

@@ -32,7 +32,7 @@ fn every_ordinary_form_gives_the_clean_protocol() {
 #[test]
 fn each_mistake_is_named() {
     let mistakes = [
-        ("keys", "My protocol\nkeys", "line 1, 'My protocol'"),
+        ("keys", "My protocol\nkeys", "line 1: "),
         ("keys", "My protocol\nkeys", "must start with #"),
         ("\"1500 ms\"", "1,5", "put quotes around"),
         ("\"1500 ms\"", "“1 s”", "straight quotes"),
@@ -40,7 +40,9 @@ fn each_mistake_is_named() {
         ("1500 ms", "1,500 s", "decimal mark or a thousands separator"),
         ("1500 ms", "-1 s", "out of range"),
         ("2048", "2048;", "no ; or , at its end"),
-        ("count", "cuont", "unknown field `cuont`"),
+        ("count", "cuont", "line 7: unknown field, expected one of `op`"),
+        ("2048", "2.048", "ram: write a whole number"),
+        ("ram", "link = 9.600\nram", "link: write a whole number"),
         ("count = 2", "count = -2", "line 7"),
         ("\"mul\"", "\"mull\"", "no operation is called 'mull'"),
         ("secp256r1", "secp265r1", "secp256r1"),

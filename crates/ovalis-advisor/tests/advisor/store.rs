@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use ovalis_advisor::{Operation, Status, Store};
+use ovalis_advisor::{Operation, Status, Store, import};
 
-use crate::{device, ecdh_block, header};
+use crate::{device, ecdh_block, header, import_text};
 
 /// This text must keep opening in every later release.
 const VERSION_1: &str = r#"{"version": 1, "device": {
@@ -57,4 +57,43 @@ fn importing_twice_changes_nothing_and_damage_costs_one_file() {
     assert!(errors.iter().any(|error| error.to_string().contains("upgrade Ovalis")));
     assert!(store.add(&first).unwrap());
     assert_eq!(store.load().0.len(), 2);
+}
+
+#[test]
+fn a_file_of_the_store_may_be_larger_than_one_that_is_imported() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path());
+    let mut card = device(VERSION_1);
+    card.notes = vec!["n".repeat(import::MAX_BYTES)];
+    assert!(store.add(&card).unwrap());
+    let (devices, errors) = store.load();
+    assert!(errors.is_empty() && devices == [card], "{errors:?}");
+}
+
+#[test]
+fn what_would_not_open_again_is_not_stored() {
+    // Within the depth that JSON is read to in a list, but not inside a device.
+    let nested = "[".repeat(124) + &"]".repeat(124);
+    let card = device(&format!(
+        r#"[{{"device": "Card", "operation": "sha1", "value": 1, "unit": "ms", "deep": {nested}}}]"#
+    ));
+    let folder = tempfile::tempdir().unwrap();
+    let error = Store::new(folder.path()).add(&card).unwrap_err().to_string();
+    assert!(error.contains("would not open again"), "{error}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_typed_device_loses_no_field() {
+    let clean = device(VERSION_1);
+    let names = "version device java_card ram at_least support up_to curves records bits family";
+    for name in names.split(' ') {
+        let typed = name.to_uppercase().replace('_', "-");
+        let text = VERSION_1.replace(&format!("\"{name}\":"), &format!("\"{typed}\":"));
+        assert_eq!(device(&text), clean, "{typed}");
+    }
+    assert_eq!(device(&VERSION_1.replace("secp256r1", "P-256")), clean);
+    let skipped = import_text(&VERSION_1.replace("up_to", "until")).skipped;
+    assert!(skipped[0].reason.contains("no field is called 'until'"), "{skipped:?}");
+    assert_eq!(import_text(&VERSION_1.replace("20.5", "0")).dropped, 1);
 }

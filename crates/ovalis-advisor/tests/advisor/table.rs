@@ -27,6 +27,17 @@ fn every_ordinary_form_gives_the_clean_points() {
         "size,time\n512 bits,63.9 ms\n1024 bits,142.7ms\n2048 bits,1.585 s\n",
         "# card 3 of 12\n 512   63.9\n1024  142.7\n2048 1585\n",
         "| bits | ms |\n|---|---|\n| 512 | 63.9 |\n| 1024 | 142.7 |\n| 2048 | 1585 |\n",
+        "size    time (ms)\n512     63.9\n1024    142.7\n2048    1.585 s\n",
+        "time (ms)   key size\n63.9   512\n142.7   1024\n1585   2048\n",
+        "bits,value,unit\n512,63.9,ms\n1024,142.7,ms\n2048,1.585,s\n",
+        "bits,mean,stddev (ms),ops/s\n512,63.9,1,15.6\n1024,142.7,2,7\n2048,1585,3,0.63\n",
+        "bits,ms\n512,63.9\nbits,ms\n1024,142.7\n2048,1585\n",
+        "figure,bits,ms\nmean,512,63.9\nmean,1024,142.7\nmean,2048,1585\n",
+        "bits,ms\n64 bytes,63.9\n1024,142.7\n2048,1585\n",
+        "512,1024,2048\n63.9,142.7,1585\n",
+        "ms,63.9,142.7,1585\nbits,512,1024,2048\n",
+        ",RSA-512,RSA-1024,RSA-2048\nprivate,63.9,142.7,1585\n",
+        "bits,512,1024,2048,Total\nms,63.9,142.7,1585,1791.6\n",
         "key size\t512\t1024\t2048\nprivate\t63.9\t142.7\t1585\n",
     ];
     for form in forms {
@@ -51,6 +62,13 @@ fn what_cannot_be_read_safely_is_named() {
         ("bits,ms\n512,６３．９\n1024,142.7\n", "line 2: '６３．９' is not a number"),
         ("bits,ms\n512,-3\n", "line 2: '-3' is not positive"),
         ("bits,ms\n512,3 ms\n768,4 cycles\n", "is not in ms"),
+        ("bits\tms\n512\t1.234\n1024\t2.345\n", "give --decimal"),
+        ("bits,ms\n1.024,1.234\n2.048,2.345\n", "'1.234' may have"),
+        ("bits,ms\n512,60\nbits,s\n1024,0.14\n", "line 3: 's' starts another table"),
+        ("bits ms\n512 63.9\n2048 1 585\n", "line 3 do not match those of line 2"),
+        ("bits,ms,runs\n512,63.9±2,10\n", "'63.9±2' is not a number"),
+        ("bits,ops/s\n512,15.6\n1024,7\n", "give --y"),
+        ("bits,ms\n512,1e300\n", "out of range"),
         ("bits\n512\n", "no row has two numbers"),
         ("", "no row has two numbers"),
         ("PK\x03\x04", "workbook"),
@@ -83,11 +101,110 @@ fn options_settle_the_columns_and_the_decimal_mark() {
     let text = b"bits;private;public\n512;640;14\n1024;1.427;17\n2048;5.850;25\n";
     let mut options = TableOptions::default();
     options.decimal = Some(',');
-    let table = Table::parse(text, &options).unwrap();
-    assert_eq!(table.points[1], (1024.0, 1427.0));
-    assert!(table.notices[0].contains("fitted 'private' against 'bits'"));
-    for column in ["Public", "3"] {
+    let mut with_y = |column: &str| {
         options.y = Some(column.into());
-        assert_eq!(Table::parse(text, &options).unwrap().points[1], (1024.0, 17.0));
+        Table::parse(text, &options).map(|table| table.points[1]).map_err(|e| e.to_string())
+    };
+    assert_eq!(with_y("priv"), Ok((1024.0, 1427.0)));
+    assert_eq!(with_y("Public"), Ok((1024.0, 17.0)));
+    assert_eq!(with_y("3"), Ok((1024.0, 17.0)));
+    assert!(with_y("p").unwrap_err().contains("matches several"));
+    assert!(with_y("4").unwrap_err().contains("no column of numbers is '4'"));
+    assert!(parse(text).unwrap_err().ends_with("column 2 'private', column 3 'public'"));
+}
+
+#[test]
+fn a_summary_behind_a_label_is_no_measurement() {
+    let rows = "card,bits,ms\nA,512,63.9\nA,1024,142.7\nA,2048,1585\n";
+    for summary in ["Total,3584,1791.6", "Average,1195,597.2", "A Total:,3,1791.6", "MAX,2048,1585"]
+    {
+        let table = parse(format!("{rows}{summary}\n")).unwrap();
+        assert_eq!(table.points, CLEAN);
+        assert_eq!(table.notices, ["rows left out as summaries: 1 (line 5)"]);
     }
+    for summary in ["Summe,3584,1791.6", ",1194.67,597", "Moyenne,1195,597.2\nSomme,3584,1791.6"] {
+        let error = parse(format!("{rows}{summary}\n")).unwrap_err();
+        assert!(error.starts_with("line 5: "), "{error}");
+    }
+    let doubling = parse("bytes,us\n16,1\n32,2\n64,4\n128,8\n256,16\n512,32\n1024,64\n4096,256\n");
+    assert_eq!(doubling.unwrap().points.len(), 8);
+}
+
+#[test]
+fn a_cell_with_a_unit_is_converted_to_the_headings() {
+    for heading in ["bits,ms", "bits,Time [ms]", "bits,time/ms", "bits ms"] {
+        let gap = if heading.contains(',') { "," } else { " " };
+        let table =
+            parse(format!("{heading}\n512{gap}63.9\n1024{gap}142.7\n2048{gap}1.6 s\n")).unwrap();
+        assert_eq!(
+            (table.points[0].1, table.points[2].1, table.y.unit),
+            (63.9, 1600.0, Some("ms"))
+        );
+    }
+    let table = parse("bits,seconds\n512,500 ms\n1024,2\n").unwrap();
+    assert_eq!((table.points, table.y.unit), (vec![(512.0, 0.5), (1024.0, 2.0)], Some("s")));
+    let error = parse("bits,time\n512,63.9\n2048,1.6 s\n").unwrap_err();
+    assert!(error.contains("line 2: '63.9' has no unit"), "{error}");
+}
+
+#[test]
+fn a_multiplier_is_refused() {
+    for rows in ["512,63.9\n1k,142.7", "1k,142.7\n2k,1585", "1 KB,142.7", "512,63.9\n2048,1.6k"] {
+        let error = parse(format!("bits,ms\n{rows}\n")).unwrap_err();
+        assert!(error.contains("write the number out"), "{error}");
+    }
+    assert!(parse("size ms\n1 k 142.7\n2 k 1585\n").unwrap_err().contains("'1 k'"));
+}
+
+#[test]
+fn a_point_in_a_size_separates_thousands_or_is_refused() {
+    let sizes = |text: &str| parse(text).map(|table| [table.points[0].0, table.points[1].0]);
+    assert_eq!(sizes("bits,ms\n1.024,142.7\n2.048,1585\n"), Ok([1024.0, 2048.0]));
+    assert_eq!(sizes("size,ms\n512,63.9\n1.024,142.7\n"), Ok([512.0, 1024.0]));
+    assert_eq!(sizes("size;ms\n1.024;142,7\n2.048;1585\n"), Ok([1024.0, 2048.0]));
+    assert_eq!(sizes("size (kbit),ms\n0.512,63.9\n1.024,142.7\n"), Ok([0.512, 1.024]));
+    assert_eq!(sizes("bits,ms\n512.000,63.9\n1024.000,142.7\n"), Ok([512.0, 1024.0]));
+    for text in ["size,ms\n1.024,142.7\n2.048,1585\n", "bits,ms\n256.000,63.9\n384.000,142.7\n"] {
+        assert!(sizes(text).unwrap_err().contains("give --decimal"), "{text}");
+    }
+    assert!(sizes("bits,ms\n0.512,63.9\n1.024,142.7\n").unwrap_err().contains("not a whole"));
+}
+
+#[test]
+fn times_in_the_first_column_are_not_taken_for_sizes() {
+    let rows = "63.9,512\n142.7,1024\n1585,2048\n";
+    for header in ["ms,bits", "Zeit (ms),Schlüssel", "private,key size", "duration,RSA"] {
+        assert_eq!(parse(format!("{header}\n{rows}")).unwrap().points, CLEAN, "{header}");
+    }
+    assert_eq!(parse("63.9 ms,512\n142.7 ms,1024\n1585 ms,2048\n").unwrap().points, CLEAN);
+    for text in [rows, "64,512\n143,1024\n1585,2048\n", "a,b\n64,512\n144,1024\n", "1,512,63.9\n"] {
+        assert!(parse(text).unwrap_err().contains("give --x"), "{text}");
+    }
+    let mut options = TableOptions::default();
+    options.x = Some("2".into());
+    assert_eq!(Table::parse(rows.as_bytes(), &options).unwrap().points, CLEAN);
+}
+
+#[test]
+fn the_names_of_keys_are_sizes() {
+    let table = parse("key,private\nRSA-512,63.9\nRSA 1024,142.7\nrsa2048,1585\n").unwrap();
+    assert_eq!((table.points, table.x.unit), (CLEAN.into(), Some("bits")));
+
+    let text = "curve,sign,verify\nP-192,40,50.5\nP-256,64,80.5\nsecp521r1,200,260.5\n";
+    assert!(parse(text).unwrap_err().contains("give --y"));
+    let mut options = TableOptions::default();
+    options.y = Some("verify".into());
+    let with_y = |text: &str| Table::parse(text.as_bytes(), &options).map_err(|e| e.to_string());
+    assert_eq!(with_y(text).unwrap().points, [(192.0, 50.5), (256.0, 80.5), (521.0, 260.5)]);
+    assert!(with_y(&text.replace("secp521r1", "RSA-512")).unwrap_err().contains("mixes RSA"));
+    assert!(
+        with_y(&text.replace("secp521r1", "P-522")).unwrap_err().contains("line 4: cell 1 is not")
+    );
+    assert!(with_y("key,sign,verify\nEC-192,40,50.5\n").unwrap_err().contains("give --x"));
+}
+
+#[test]
+fn lengths_in_bytes_are_not_modelled_as_curves() {
+    let table = parse("bytes,ms\n128,10\n384,30\n512,40\n").unwrap();
+    assert_eq!(table.fit(None, &[256.0]).unwrap().predictions[0].estimate.value, 20.0);
 }

@@ -107,17 +107,24 @@ fn built_in_names() -> String {
     Protocol::built_in_names().collect::<Vec<_>>().join(", ")
 }
 
-/// A built-in name wins over a file of that name; `./pace` is the file.
+/// A built-in name is refused if a file of that name holds another protocol; `./pace` is the file.
 fn load(argument: &OsString) -> Result<Protocol> {
     let name = argument.to_string_lossy();
+    let input = Input::from(argument.clone());
+    let read =
+        || Protocol::parse(&input.read(Protocol::MAX_BYTES)?).with_context(|| input.to_string());
     if let Some(protocol) = Protocol::built_in(&name).filter(|_| !name.contains(['/', '\\', '.'])) {
+        ensure!(
+            !(input.is_file() && read().is_ok_and(|own| own != protocol)),
+            "{name} is both a built-in protocol and a file that differs; give ./{name} for the file, \
+             or rename it"
+        );
         return Ok(protocol);
     }
-    let input = Input::from(argument.clone());
     ensure!(
         !matches!(&input, Input::File(path) if !path.exists()),
         "{input} is neither a file nor a built-in protocol; those are {}",
         built_in_names()
     );
-    Protocol::parse(&input.read(Protocol::MAX_BYTES)?).with_context(|| input.to_string())
+    read()
 }

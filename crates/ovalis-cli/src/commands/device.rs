@@ -150,7 +150,9 @@ fn read(inputs: &[Input]) -> Result<Import> {
     let mut import = Import::default();
     for input in inputs {
         match input {
-            Input::File(path) => import.add_path(path),
+            Input::File(path) if path.exists() => import.add_path(path),
+            // What stands where a path belongs may be a key, which only `Input` knows how to name.
+            Input::File(_) => import.skip(Path::new(&input.to_string()), "no such file or folder"),
             _ => import.add_file(Path::new(&input.to_string()), &input.read(import::MAX_BYTES)?),
         }
     }
@@ -162,5 +164,12 @@ fn read(inputs: &[Input]) -> Result<Import> {
         import.files_read > 0,
         "no device was read; give JCAlgTest's .csv files, or .json lists of measurement records"
     );
+    if import.without_key > 0 {
+        warn(format_args!(
+            "times that cannot be used: {}; each needs a `curve` that `ovalis curve list` names, or \
+             `bits` and `family`",
+            import.without_key
+        ));
+    }
     Ok(import)
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use ovalis_advisor::fit::{Model, Table, TableOptions, fit};
+use ovalis_advisor::fit::{Model, Table, TableOptions};
 use ovalis_advisor::report;
 
 use crate::context::Context;
@@ -51,9 +51,13 @@ pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
         .with_context(|| input.to_string())?;
     table.notices.iter().for_each(note);
 
-    let fit = fit(&table.points, arguments.model, &arguments.predict)?;
+    let fit = table.fit(arguments.model, &arguments.predict)?;
     if let Some(path) = &arguments.html {
         output.also(path, report::fit_html(&table, &fit).as_bytes())?;
     }
-    if arguments.json { output.json(&fit) } else { output.text(&report::fit_text(&table, &fit)) }
+    if arguments.json {
+        output.json(&report::fit_json(&table, &fit))
+    } else {
+        output.text(&report::fit_text(&table, &fit))
+    }
 }

@@ -15,6 +15,9 @@ pub const TESTS: &[Test] = &[
     ("advisor::options_replace_the_protocols_choices", &[], options),
     ("advisor::a_shown_protocol_gives_the_same_advice", &[], a_shown_protocol),
     ("advisor::names_from_files_stay_text", &[], names_from_files_stay_text),
+    ("advisor::control_codes_reach_no_report", &[], control_codes_reach_no_report),
+    ("advisor::a_secret_given_by_mistake_is_not_shown", &[], a_secret_is_not_shown),
+    ("advisor::a_fit_names_its_columns_and_units", &[], a_fit_names_its_columns_and_units),
     ("advisor::the_rsa_papers_fit", &[], the_rsa_papers_fit),
     ("advisor::mistakes_get_one_line", &[], mistakes_get_one_line),
 ];
@@ -125,6 +128,8 @@ fn a_shown_protocol() {
     let sandbox = Sandbox::new();
     sandbox.run("ovalis advise ecies --show -o pace");
     assert_eq!(json_of(&sandbox, "advise ./pace"), json_of(&sandbox, "advise ecies"));
+    sandbox.fails("ovalis advise pace", 2, "give ./pace");
+    sandbox.write("pace", "an earlier report");
     assert_eq!(json_of(&sandbox, "advise pace")["protocol"]["name"], "pace");
 }
 
@@ -135,6 +140,94 @@ fn names_from_files_stay_text() {
     let file = |name| String::from_utf8(sandbox.read(name)).unwrap();
     assert!(text.contains("=1+1<b>") && !text.contains('\u{1b}'));
     assert!(file("p").contains("=1+1&lt;b&gt;") && file("c").contains("\"'=1+1<b>"));
+}
+
+fn control_codes_reach_no_report() {
+    const CODES: [char; 8] =
+        ['\0', '\u{1b}', '\u{7f}', '\u{9b}', '\u{200f}', '\u{2028}', '\u{202e}', '\u{2067}'];
+    let sandbox = Sandbox::new();
+    let marked = |word: &str| format!("{word}{}end", String::from_iter(CODES));
+    let support = |operation, status| {
+        json!({"operations": [operation], "status": status, "note": marked("note"),
+            "workaround": marked("way")})
+    };
+    let device = json!({
+        "name": marked("Card"), "kind": "card", "source": marked("source"),
+        "notes": [marked("notes")], "atr": marked("atr"), "java_card": marked("3"),
+        "support": [support("mul", "works"), support("sign", "unknown")],
+        "records": [{"version": 1, "device": "", "operation": "mul", "curve": "P-256", "value": 1,
+            "unit": "ms", "method": "published", "source": "", "doubt": marked("doubt")}],
+    });
+    sandbox.write("card.json", json!({"version": 1, "device": device}).to_string());
+    let name = r"a\u001b\u009b\u202eb";
+    let steps = "key = 'P-256'\n[[step]]\nop = 'mul'\n[[step]]\nop = 'sign'\n";
+    sandbox.write("p.toml", format!("name = \"{name}\"\ndescription = \"{name}\"\n{steps}"));
+    sandbox.write("t.csv", format!("{},ms\n512,1\n1024,3\n2048,9\n", marked("bits")));
+
+    let lines = [
+        "advise p.toml --data card.json --full --html page --csv sheet",
+        "advise p.toml --data card.json --json",
+        "device list --data card.json",
+        "device show card-end --data card.json",
+        "fit t.csv --html plot",
+    ];
+    let shown = lines.map(|line| sandbox.run(&format!("ovalis {line}")));
+    for bytes in shown.into_iter().chain(["page", "sheet", "plot"].map(|name| sandbox.read(name))) {
+        let text = String::from_utf8(bytes).unwrap();
+        assert!(text.contains(" end") && !text.contains(CODES), "{text}");
+    }
+}
+
+fn a_secret_is_not_shown() {
+    let sandbox = Sandbox::new();
+    let secret = "c9afa9d845ba75166b5c215767b1d6934e50c3db36e89b127b8a622b120f6721";
+    sandbox.run(&format!("ovalis key hex:{secret} --curve P-256 -o key.pem"));
+    let pem = String::from_utf8(sandbox.read("key.pem")).unwrap();
+    let body: String = pem.lines().filter(|line| !line.starts_with('-')).collect();
+    let files = [
+        (pem.clone(), &body[..]),
+        (format!("[[step]]\nop = 'sign'\n{body}\n"), &body),
+        (body.clone(), &body),
+        (secret.into(), secret),
+        (format!("{secret} = 1"), secret),
+        (format!("key = '{secret}'\n[[step]]\nop = 'sign'"), secret),
+        (format!("name = 'a'\nstep = '{secret}'"), secret),
+        (format!(r#"{{"kty": "EC", "d": "{secret}"}}"#), secret),
+        (format!(r#"{{"version": "{secret}"}}"#), secret),
+        (format!(r#"{{"version": 1, "device": "{secret}"}}"#), secret),
+        (format!(r#"["{secret}"]"#), secret),
+        (format!("bits,d\n256,1\n256,{secret}"), secret),
+        ("hunter2 zebra\n12 34\n56 7x8y9z".into(), "hunter2 7x8y9z"),
+        ("[201175, 169216, 69186]".into(), "201175 169216"),
+    ];
+    for (content, hidden) in files {
+        sandbox.write("file", &content);
+        for command in ["advise", "fit", "device import", "advise pace --data"] {
+            let error = sandbox.fails(&format!("ovalis {command} file"), 2, "file");
+            let mut pieces = (0..=hidden.len() - 6).map(|at| &hidden[at..at + 6]);
+            assert!(!pieces.any(|piece| error.contains(piece)), "{command}: {error}");
+        }
+    }
+    for command in ["advise", "fit", "device import", "device show", "advise pace --data"] {
+        let error = sandbox.fails(&format!("ovalis {command} {secret}"), 2, "");
+        assert!(!error.contains(&secret[..6]), "{command}: {error}");
+    }
+}
+
+fn a_fit_names_its_columns_and_units() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "sign (s),verify,key\n0.04,50,P-192\n64 ms,80,P-256\n0.2,260,P-521\n");
+    let used = "Sizes: column 3 'key', in bits. Times: column 1 'sign (s)', in s.";
+    assert!(sandbox.text("ovalis fit t.csv --html page").contains(used));
+    assert!(String::from_utf8(sandbox.read("page")).unwrap().contains(used));
+
+    let fit = json_of(&sandbox, "fit t.csv --x key --y 2");
+    assert_eq!(
+        fit["sizes"],
+        json!({"number": 3, "is_row": false, "heading": "key", "unit": "bits"})
+    );
+    assert_eq!((&fit["times"]["heading"], &fit["times"]["unit"]), (&json!("verify"), &Value::Null));
+    assert_eq!(json!(each(&fit["points"], "observed")), json!([50.0, 80.0, 260.0]));
 }
 
 fn the_rsa_papers_fit() {

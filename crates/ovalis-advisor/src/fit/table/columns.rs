@@ -1,127 +1,162 @@
-//! Which columns hold the sizes and the times.
+//! Which columns hold the sizes and the times. `docs/advisor-models.md` states the rule.
+
+use std::collections::BTreeMap;
 
 use super::TableOptions;
-use super::rows::{Cell, Row};
-use crate::Error;
+use super::grid::{Grid, is_usual_size};
+use super::heading::Role;
+use super::rows::{Cell, is_data};
+use super::units::Unit;
+use crate::{Error, text};
 
-pub(super) struct Columns<'a> {
-    pub(super) header: &'a [Cell],
-    /// Those below the header.
-    pub(super) rows: &'a [Row],
+/// What one column holds, in the rows of data.
+#[derive(Default)]
+struct Survey {
+    role: Option<Role>,
+    has_numbers: bool,
+    has_keys: bool,
+}
+
+struct Columns<'a> {
+    grid: &'a Grid,
+    /// Every column that is not empty.
+    surveys: BTreeMap<usize, Survey>,
+}
+
+/// The columns of sizes and times.
+pub(super) fn choose(grid: &Grid, options: &TableOptions) -> Result<(usize, usize), Error> {
+    let columns = Columns::survey(grid);
+    let x = options.x.as_deref().map(|name| columns.asked(name)).transpose()?;
+    let y = options.y.as_deref().map(|name| columns.asked(name)).transpose()?;
+    let x = x.map_or_else(|| columns.sizes(y), Ok)?;
+    let y = y.map_or_else(|| columns.times(x), Ok)?;
+    if x == y {
+        return Err(Error::Input(format!("sizes and times need a {} each", grid.noun())));
+    }
+    Ok((x, y))
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn heading(&self, column: usize) -> Option<String> {
-        self.header.get(column).map(|cell| cell.text.clone()).filter(|text| !text.is_empty())
-    }
-
-    fn name(&self, column: usize) -> String {
-        self.heading(column).map_or(format!("column {}", column + 1), |text| format!("'{text}'"))
-    }
-
-    /// The columns of sizes and times: as asked, or by their headings, or the first two of numbers.
-    pub(super) fn choose(
-        &self,
-        options: &TableOptions,
-        notices: &mut Vec<String>,
-    ) -> Result<(usize, usize), Error> {
-        let mut numeric: Vec<usize> = self
-            .rows
-            .iter()
-            .take(100)
-            .flat_map(|row| {
-                row.iter().enumerate().filter(|(_, cell)| cell.numeral.is_some()).map(|(at, _)| at)
-            })
-            .collect();
-        numeric.sort_unstable();
-        numeric.dedup();
-        // An unnamed column before named ones is a row number.
-        if numeric.len() > 2
-            && self.heading(numeric[0]).is_none()
-            && self.heading(numeric[1]).is_some()
+    fn survey(grid: &'a Grid) -> Self {
+        let mut surveys: BTreeMap<usize, Survey> = BTreeMap::new();
+        let cells = grid.rows.iter().filter(|row| is_data(row)).flat_map(|r| r.iter().enumerate());
+        for (column, cell) in cells.filter(|(_, cell)| !cell.text.is_empty()) {
+            let survey = surveys.entry(column).or_default();
+            survey.has_numbers |= cell.numeral.is_some();
+            survey.has_keys |= cell.key.is_some();
+            let by_heading = grid.headings.get(column).and_then(|heading| heading.role);
+            survey.role = survey.role.or(by_heading).or_else(|| role_of_unit(cell));
+        }
+        // A data frame numbers its rows in a first column without a heading.
+        if surveys.len() > 2
+            && grid.title(0).is_none()
+            && grid.title(1).is_some()
+            && !grid.is_turned
         {
-            numeric.remove(0);
-        }
-        let heading = |column: usize| self.heading(column).unwrap_or_default().to_lowercase();
-        let names =
-            || numeric.iter().take(20).map(|&c| self.name(c)).collect::<Vec<_>>().join(", ");
-        let asked = |wanted: &String| {
-            let lower = wanted.to_lowercase();
-            let exact =
-                numeric.iter().find(|&&c| heading(c) == lower || lower.parse() == Ok(c + 1));
-            exact.or(numeric.iter().find(|&&c| heading(c).contains(&lower))).copied().ok_or_else(
-                || {
-                    Error::Name(format!(
-                        "no column of numbers is '{wanted}'; there are: {}",
-                        names()
-                    ))
-                },
-            )
-        };
-        let says = |column: usize, words: &[&str]| {
-            heading(column).split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
-        };
-        let guess = |taken: Option<usize>, words: &[&str]| {
-            let mut free = numeric.iter().copied().filter(|&column| Some(column) != taken);
-            free.clone().find(|&column| says(column, words)).or(free.next())
-        };
-        let x = options.x.as_ref().map(asked).transpose()?;
-        let y = options.y.as_ref().map(asked).transpose()?;
-        let x = x.or(guess(y, &["bits", "size", "length", "keysize", "bytes"]));
-        let y = y.or(guess(x, &["time", "ms", "us", "µs", "seconds", "cycles"]));
-        let Some((x, y)) = x.zip(y).filter(|(x, y)| x != y) else {
-            return Err(Error::Input("sizes and times need a column each".into()));
-        };
-        if numeric.len() > 2 && options.y.is_none() {
-            let (y, x) = (self.name(y), self.name(x));
-            notices.push(format!("fitted {y} against {x}; --x and --y choose among {}", names()));
-        }
-        Ok((x, y))
-    }
-
-    /// The cells of each row that has both a size and a time.
-    pub(super) fn pairs(
-        &self,
-        x: usize,
-        y: usize,
-        notices: &mut Vec<String>,
-    ) -> Result<(Vec<&'a Cell>, Vec<&'a Cell>), Error> {
-        let (mut sizes, mut times, mut left_out) = (vec![], vec![], vec![]);
-        let filled = |row: &[Cell]| row.iter().rposition(|cell| !cell.text.is_empty());
-        for row in self.rows {
-            let line = row[0].line;
-            let number = |column: usize| row.get(column).filter(|cell| cell.numeral.is_some());
-            let text = |column: usize| row.get(column).map_or("", |cell| &cell.text);
-            let has_digit = |column: usize| text(column).contains(char::is_numeric);
-            match (number(x), number(y)) {
-                (Some(size), Some(time)) => {
-                    let surplus = filled(row).filter(|&last| Some(last) > filled(self.header));
-                    if !self.header.is_empty()
-                        && surplus.is_some_and(|last| last == y + 1 && number(last).is_some())
-                    {
-                        return Err(Error::Input(format!(
-                            "line {line} has more cells than the header: is '{},{}' a number with a comma? Put it in quotes, or separate with semicolons",
-                            text(y),
-                            text(y + 1)
-                        )));
-                    }
-                    sizes.push(size);
-                    times.push(time);
-                }
-                (Some(_), None) | (None, Some(_)) if has_digit(x) && has_digit(y) => {
-                    let bad = if number(x).is_none() { text(x) } else { text(y) };
-                    return Err(Error::Input(format!("line {line}: '{bad}' is not a number")));
-                }
-                // A total, a note, a repeated header, or a size that was not timed.
-                _ => left_out.push(line.to_string()),
+            let numbers = || grid.cells(0).filter_map(|cell| cell.numeral.as_ref());
+            if numbers().next().is_some() && !grid.cells(0).all(is_usual_size) {
+                surveys.entry(0).or_default().role.get_or_insert(Role::Neither);
             }
         }
-        if !left_out.is_empty() {
-            let (count, first) = (left_out.len(), left_out[..left_out.len().min(10)].join(", "));
-            notices.push(format!(
-                "rows left out for lack of a size or a time: {count} (line {first})"
-            ));
-        }
-        Ok((sizes, times))
+        Self { grid, surveys }
     }
+
+    fn those(&self, taken: Option<usize>, test: impl Fn(&Survey) -> bool) -> Vec<usize> {
+        let free = self.surveys.iter().filter(|(column, _)| Some(**column) != taken);
+        free.filter(|(_, survey)| test(survey)).map(|(column, _)| *column).collect()
+    }
+
+    fn names(&self, columns: &[usize]) -> String {
+        let names: Vec<_> = columns.iter().take(12).map(|&at| self.grid.name(at)).collect();
+        names.join(", ") + if columns.len() > names.len() { " and more" } else { "" }
+    }
+
+    /// The column with this number or heading, or the only one whose heading contains it.
+    fn asked(&self, name: &str) -> Result<usize, Error> {
+        let (all, lower) = (self.those(None, |s| s.has_numbers || s.has_keys), name.to_lowercase());
+        let title = |column: usize| self.grid.title(column).unwrap_or("").to_lowercase();
+        let matching = |test: &dyn Fn(usize) -> bool| -> Vec<usize> {
+            all.iter().copied().filter(|&column| test(column)).collect()
+        };
+        let number = lower.parse::<usize>().ok();
+        let mut found = matching(&|column| number == Some(column + 1) || title(column) == lower);
+        // A number that could be a column's is not a part of a heading, as the 1 of "P-192" is.
+        if found.is_empty() && number.is_none_or(|number| number > self.grid.header.len()) {
+            found = matching(&|column| title(column).contains(&lower));
+        }
+        let (name, noun) = (text::quoted(name), self.grid.noun());
+        match found[..] {
+            [column] => Ok(column),
+            [] => Err(format!("no {noun} of numbers is {name}; there are: {}", self.names(&all))),
+            _ => Err(format!("{name} matches several: {}", self.names(&found))),
+        }
+        .map_err(Error::Name)
+    }
+
+    fn sizes(&self, y: Option<usize>) -> Result<usize, Error> {
+        let mut found = self.those(y, |s| s.role == Some(Role::Sizes) && s.has_numbers);
+        if found.is_empty() {
+            found = self.those(y, |survey| survey.has_keys);
+        }
+        if found.is_empty() {
+            found.extend(self.unmarked_sizes(y));
+        }
+        self.only(&found, self.those(y, |survey| survey.has_numbers), "sizes", "--x")
+    }
+
+    /// Sizes that nothing marks: the first row of a table on its side; or, of just two columns, whole
+    /// numbers beside the times, or the first if it looks more like sizes than the second does.
+    fn unmarked_sizes(&self, y: Option<usize>) -> Option<usize> {
+        let all = |column: usize, test: fn(&Cell) -> bool| {
+            self.grid.cells(column).filter(|cell| cell.numeral.is_some()).all(test)
+        };
+        let is_whole = |cell: &Cell| cell.numeral.as_ref().is_some_and(|n| n.whole().is_some());
+        let likeness = |column| (all(column, is_whole), all(column, is_usual_size));
+        let is_times =
+            |column| y == Some(column) || self.surveys[&column].role == Some(Role::Times);
+        let sizes = match self.those(None, |_| true)[..] {
+            [first, ..] if self.grid.is_turned && likeness(first).1 => first,
+            [first, second] if is_times(first) => second,
+            [first, second] if is_times(second) || likeness(first) > likeness(second) => first,
+            _ => return None,
+        };
+        let survey = &self.surveys[&sizes];
+        (survey.role.is_none() && survey.has_numbers && y != Some(sizes) && likeness(sizes).0)
+            .then_some(sizes)
+    }
+
+    fn times(&self, x: usize) -> Result<usize, Error> {
+        let is_marked = |survey: &Survey| survey.role == Some(Role::Times);
+        let mut found = self.those(Some(x), |survey| is_marked(survey) && survey.has_numbers);
+        if found.is_empty() {
+            // Times that cannot be read are named as such, and no other column stands in.
+            found = self.those(Some(x), is_marked);
+        }
+        if found.is_empty() {
+            found = self.those(Some(x), |survey| survey.role.is_none() && survey.has_numbers);
+        }
+        self.only(&found, self.those(Some(x), |survey| survey.has_numbers), "times", "--y")
+    }
+
+    fn only(
+        &self,
+        found: &[usize],
+        all: Vec<usize>,
+        what: &str,
+        option: &str,
+    ) -> Result<usize, Error> {
+        let (noun, choices) = (self.grid.noun(), if found.is_empty() { &all } else { found });
+        match found {
+            [column] => Ok(*column),
+            _ => Err(Error::Input(format!(
+                "the table does not show which {noun} has the {what}; give {option} with one of: {}",
+                self.names(choices)
+            ))),
+        }
+    }
+}
+
+fn role_of_unit(cell: &Cell) -> Option<Role> {
+    let unit = Unit::named(&cell.numeral.as_ref()?.unit);
+    unit.is_size().then_some(Role::Sizes).or(unit.is_time().then_some(Role::Times))
 }

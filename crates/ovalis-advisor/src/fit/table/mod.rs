@@ -1,13 +1,22 @@
-//! A table of sizes and times, as spreadsheets save it.
+//! A table of sizes and times, as spreadsheets save it. `docs/advisor-models.md` states the rule.
 
 mod columns;
+mod grid;
+mod heading;
 mod rows;
+mod selection;
+mod units;
 mod values;
 
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Fit, Model, Trend};
 use crate::{Error, text};
-use columns::Columns;
-use rows::{could_be_header, first_of_data, split, turned};
-use values::{decimal_mark, values};
+use grid::Grid;
+use units::Unit;
+use values::Series;
 
 const MAX_ROWS: usize = 100_000;
 
@@ -19,17 +28,55 @@ pub struct Table {
     pub x_label: String,
     /// The heading of the times.
     pub y_label: String,
-    /// The (size, time) pairs, in the file's order and unit.
+    /// Where the sizes were found, and their unit.
+    pub x: Column,
+    /// Where the times were found, and their unit.
+    pub y: Column,
+    /// The (size, time) pairs, in the file's order and the columns' units.
     pub points: Vec<(f64, f64)>,
-    /// What was assumed or left out.
+    /// What was left out.
     pub notices: Vec<String>,
+}
+
+/// A column that was read. It displays as in `column 2 'Time (ms)', in ms`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Column {
+    /// Its number, from 1.
+    pub number: usize,
+    /// Set if the table lies on its side, so that this is a row of the file.
+    pub is_row: bool,
+    /// Its heading, if it has one.
+    pub heading: Option<String>,
+    /// The unit of its numbers, if the table states one.
+    pub unit: Option<&'static str>,
+}
+
+impl Column {
+    fn new(grid: &Grid, at: usize, series: &Series) -> Self {
+        let (heading, unit) = (grid.title(at).map(Into::into), series.unit.map(|unit| unit.name));
+        Self { number: at + 1, is_row: grid.is_turned, heading, unit }
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.is_row { "row" } else { "column" }, self.number)?;
+        if let Some(heading) = &self.heading {
+            write!(f, " '{heading}'")?;
+        }
+        match self.unit {
+            Some(unit) => write!(f, ", in {unit}"),
+            None => write!(f, ", with no unit stated"),
+        }
+    }
 }
 
 /// Choices for a table that does not speak for itself.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TableOptions {
-    /// The column of sizes: its heading, part of it, or its number from 1.
+    /// The column of sizes: its heading, a part that no other heading has, or its number from 1.
     pub x: Option<String>,
     /// The column of times, likewise.
     pub y: Option<String>,
@@ -50,30 +97,37 @@ impl Table {
         if bytes.len() > Self::MAX_BYTES || text.lines().count() > MAX_ROWS {
             return Err(Error::Input(format!("a table may have {MAX_ROWS} rows and 16 MiB")));
         }
-        let (delimiter, mut rows) = split(&text)?;
+        let (delimiter, rows) = rows::split(&text)?;
+        let grid = Grid::find(rows, delimiter)?;
+        let (x, y) = columns::choose(&grid, options)?;
         let mut notices = vec![];
-        if let Some(columns) = turned(&rows) {
-            rows = columns;
-            notices.push("read the sizes along the first row".into());
-        }
-        let Some(start) = first_of_data(&rows) else {
-            return Err(Error::Input("no row has two numbers: a size and a time".into()));
-        };
-        let header = rows[..start].iter().rfind(|row| could_be_header(row));
-        let columns = Columns { header: header.map_or(&[], |row| row), rows: &rows[start..] };
+        let rows = selection::measurements(&grid, (x, y), &mut notices)?;
 
-        let (x, y) = columns.choose(options, &mut notices)?;
-        let (sizes, times) = columns.pairs(x, y, &mut notices)?;
-        let decimal = match options.decimal {
-            Some(mark) => mark,
-            None => decimal_mark(&sizes, &times, delimiter)?,
-        };
-        let (sizes, times) = (values(&sizes, decimal, true)?, values(&times, decimal, false)?);
+        let sizes = Series::new(&grid, &rows, x, Unit::is_size);
+        let times = Series::new(&grid, &rows, y, Unit::is_time);
+        let xs = sizes.sizes(sizes.mark_of_sizes(options.decimal, times.shown_mark())?)?;
+        let ys = times.times(times.mark_of_times(&sizes, delimiter, options.decimal)?)?;
+        let points: Vec<_> = xs.into_iter().zip(ys).collect();
+        if let Some(at) = selection::hidden_summary(&points) {
+            let cause = "is the total or the mean of those before it; delete it, or label it Total";
+            return Err(grid.refuse(&rows[at][y], cause));
+        }
         Ok(Self {
-            x_label: columns.heading(x).unwrap_or("size".into()),
-            y_label: columns.heading(y).unwrap_or("time".into()),
-            points: sizes.into_iter().zip(times).collect(),
+            x_label: grid.title(x).unwrap_or("size").into(),
+            y_label: grid.title(y).unwrap_or("time").into(),
+            x: Column::new(&grid, x, &sizes),
+            y: Column::new(&grid, y, &times),
+            points,
             notices,
         })
+    }
+
+    /// As [`fit`](super::fit), but only sizes in bits, or without a unit, are taken for keys'.
+    pub fn fit(&self, model: Option<Model>, sizes: &[f64]) -> Result<Fit, Error> {
+        let trend = match self.x.unit {
+            Some(unit) if unit != Unit::BITS.name => Trend::of_lengths(&self.points),
+            _ => Trend::new(&self.points),
+        };
+        super::fit_with(&trend?, &self.points, model, sizes)
     }
 }

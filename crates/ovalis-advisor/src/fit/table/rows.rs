@@ -1,41 +1,58 @@
 //! Text to rows of cells.
 
-use crate::{Error, number::Numeral, text};
+use super::units::{Measure, Unit};
+use crate::{Error, Family, Key, number::Numeral, text};
 
-const MAX_CELLS: usize = 1_000_000;
+pub(super) const MAX_CELLS: usize = 1_000_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Cell {
     pub(super) line: u64,
+    /// Its place in the line, from 1.
+    pub(super) position: usize,
     pub(super) text: String,
     pub(super) numeral: Option<Numeral>,
+    /// The family and size of the key that it names, as `P-192` and `RSA-512` do.
+    pub(super) key: Option<(Family, u32)>,
+    /// Set where spaces separate the cells, and only one comes before this cell.
+    pub(super) is_close: bool,
+}
+
+impl Cell {
+    fn new(line: u64, position: usize, field: &str) -> Self {
+        let text = text::label(field.trim().trim_matches('"'));
+        let numeral = Numeral::read(&text);
+        let may_name_key = numeral.is_none() && text.contains(|c: char| c.is_ascii_digit());
+        let key = may_name_key.then(|| Key::named(&text)).flatten();
+        let key = key.map(|key| (key.family, key.bits));
+        Self { line, position, text, numeral, key, is_close: false }
+    }
+
+    /// Whether it is a number or names a key.
+    pub(super) fn has_value(&self) -> bool {
+        self.numeral.is_some() || self.key.is_some()
+    }
+
+    /// This cell and the next word as one.
+    pub(super) fn joined(&self, word: &str) -> Self {
+        let joined = Self::new(self.line, self.position, &format!("{} {word}", self.text));
+        Self { is_close: self.is_close, ..joined }
+    }
 }
 
 pub(super) type Row = Vec<Cell>;
 
-fn numbers_in(row: &Row) -> usize {
+pub(super) fn numbers_in(row: &[Cell]) -> usize {
     row.iter().filter(|cell| cell.numeral.is_some()).count()
 }
 
-fn filled_in(row: &Row) -> usize {
+pub(super) fn filled_in(row: &[Cell]) -> usize {
     row.iter().filter(|cell| !cell.text.is_empty()).count()
 }
 
-/// Not a title, which has one cell, nor a rule of dashes.
-pub(super) fn could_be_header(row: &Row) -> bool {
-    filled_in(row) >= 2 && row.iter().any(|cell| cell.text.contains(char::is_alphabetic))
-}
-
-/// The first row of two numbers; or one directly above that lacks its size or its time, which would
-/// otherwise pass for the header and go unreported.
-pub(super) fn first_of_data(rows: &[Row]) -> Option<usize> {
-    let whole = rows.iter().position(|row| numbers_in(row) >= 2)?;
-    let column = rows[whole].iter().position(|cell| cell.numeral.is_some())?;
-    let is_data = |row: &&Row| {
-        row.get(column).is_some_and(|cell| cell.numeral.is_some())
-            || numbers_in(row) == filled_in(row)
-    };
-    Some(whole - rows[..whole].iter().rev().take_while(is_data).count())
+/// Whether the row could hold a size and a time.
+pub(super) fn is_data(row: &[Cell]) -> bool {
+    numbers_in(row) >= 1 && row.iter().filter(|cell| cell.has_value()).count() >= 2
 }
 
 /// Splits on the delimiter that gives most rows of numbers. On a tie the comma loses to the tab,
@@ -47,7 +64,7 @@ pub(super) fn split(text: &str) -> Result<(u8, Vec<Row>), Error> {
         // Spaces beside another delimiter are only padding.
         let is_padded =
             |row: &Row| delimiter == b' ' && row.iter().any(|cell| cell.text.ends_with([',', ';']));
-        let fits = |row: &&Row| numbers_in(row) >= 2 && !is_padded(row);
+        let fits = |row: &&Row| is_data(row) && !is_padded(row);
         let rows = split_on(sample, delimiter)?;
         let score = rows.iter().filter(fits).count();
         if score > best.0 {
@@ -75,32 +92,37 @@ fn split_on(text: &str, delimiter: u8) -> Result<Vec<Row>, Error> {
             let blank = text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n');
             at.line() + blank.count() as u64
         });
-        let cell = |field: &str| {
-            let text = text::label(field.trim().trim_matches('"'));
-            Cell { line, numeral: Numeral::read(&text), text }
+        let row = if delimiter == b' ' {
+            words(line, &record)
+        } else {
+            (1..).zip(&record).map(|(position, field)| Cell::new(line, position, field)).collect()
         };
-        let row: Row =
-            record.iter().filter(|f| delimiter != b' ' || !f.is_empty()).map(cell).collect();
-        if filled_in(&row) > 0 && !row[0].text.starts_with("# ") {
+        let is_comment = |first: &str| first.starts_with("# ") || (first, delimiter) == ("#", b' ');
+        if filled_in(&row) > 0 && !is_comment(&row[0].text) {
             rows.push(row);
         }
     }
     Ok(rows)
 }
 
-/// Turns a table that lies on its side, as papers print them: it is wider than it is long, has no
-/// header, and its first row rises.
-pub(super) fn turned(rows: &[Row]) -> Option<Vec<Row>> {
-    let data: Vec<&Row> = rows.iter().filter(|row| numbers_in(row) >= 2).collect();
-    let sizes = data.first()?;
-    let mut above = rows.iter().take_while(|row| numbers_in(row) < 2);
-    let has_header = above.any(|row| filled_in(row) >= numbers_in(sizes));
-    let whole =
-        |numeral: &Numeral| Some(numeral.value('.')?.max(numeral.value(',').unwrap_or(0.0)));
-    let rises = sizes.iter().filter_map(|cell| whole(cell.numeral.as_ref()?)).is_sorted();
-    let is_wide =
-        (2..numbers_in(sizes)).contains(&data.len()) && sizes.len() * data.len() <= MAX_CELLS;
-    let column =
-        |at: usize| data.iter().map(|row| row.get(at).cloned().unwrap_or_default()).collect();
-    (is_wide && rises && !has_header).then(|| (0..sizes.len()).map(column).collect())
+/// The cells of a line that spaces separate. A unit stays with its number, as in `1.6 s`, and a
+/// word in brackets with its heading, as in `time (ms)`.
+fn words(line: u64, record: &csv::StringRecord) -> Row {
+    let (mut row, mut is_close) = (Row::new(), false);
+    for word in record {
+        let is_unit =
+            Unit::named(word).measure != Measure::Unknown || ["k", "K", "M"].contains(&word);
+        match row.last_mut() {
+            _ if word.is_empty() => {}
+            Some(last) if is_unit && last.numeral.as_ref().is_some_and(|n| n.unit.is_empty()) => {
+                *last = last.joined(word);
+            }
+            Some(last) if word.starts_with(['(', '[']) && !last.has_value() => {
+                *last = last.joined(word);
+            }
+            _ => row.push(Cell { is_close, ..Cell::new(line, row.len() + 1, word) }),
+        }
+        is_close = !word.is_empty();
+    }
+    row
 }

@@ -1,0 +1,104 @@
+//! Which rows are measurements.
+
+use super::grid::Grid;
+use super::heading::{Heading, Role};
+use super::rows::{Cell, Row, is_data};
+use crate::{Error, text};
+
+/// A label with one of these words marks a summary of other rows.
+const SUMMARY_WORDS: [&str; 9] =
+    ["total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "stdev"];
+/// These do so only alone, since devices have them in their names.
+const SUMMARY_LABELS: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "stddev"];
+
+/// The rows that have a size and a time, and are no summary.
+pub(super) fn measurements<'a>(
+    grid: &'a Grid,
+    (x, y): (usize, usize),
+    notices: &mut Vec<String>,
+) -> Result<Vec<&'a Row>, Error> {
+    // Where every row is a mean, means are what was measured.
+    let has_details = grid.rows.iter().any(|row| is_data(row) && !is_summary(row, x.min(y)));
+    let (mut rows, mut summaries, mut partial) = (vec![], vec![], vec![]);
+    let absent = Cell::default();
+    for row in &grid.rows {
+        let [size, time] = [x, y].map(|column| row.get(column).unwrap_or(&absent));
+        let has_digit = |cell: &Cell| cell.text.contains(char::is_numeric);
+        if has_details && is_summary(row, x.min(y)) {
+            summaries.push(&row[0]);
+        } else if size.has_value() && time.numeral.is_some() {
+            check_width(grid, row, (x, y))?;
+            rows.push(row);
+        } else if has_digit(size) && has_digit(time) && (size.has_value() || time.has_value()) {
+            return Err(grid.refuse(if size.has_value() { time } else { size }, "is not a number"));
+        } else if let Some(cell) = other_heading(grid, row, (x, y)) {
+            return Err(grid.refuse(cell, "starts another table; give each a file of its own"));
+        } else {
+            // A note, a repeated header, or a size that was not timed.
+            partial.push(&row[0]);
+        }
+    }
+    for (cells, reason) in [(partial, "for lack of a size or a time"), (summaries, "as summaries")]
+    {
+        let place = |cell: &&Cell| if grid.is_turned { cell.position as u64 } else { cell.line };
+        let first: Vec<_> = cells.iter().take(10).map(|cell| place(cell).to_string()).collect();
+        let (what, at) = if grid.is_turned { ("columns", "number") } else { ("rows", "line") };
+        if !cells.is_empty() {
+            let (count, first) = (cells.len(), first.join(", "));
+            notices.push(format!("{what} left out {reason}: {count} ({at} {first})"));
+        }
+    }
+    Ok(rows)
+}
+
+/// The row's label is what comes before `first`, the earlier of its size and time, or stands there.
+fn is_summary(row: &Row, first: usize) -> bool {
+    row.iter().enumerate().filter(|(_, cell)| !cell.has_value()).any(|(column, cell)| {
+        let whole = text::fold(&cell.text);
+        let is_word = |word: &str| SUMMARY_WORDS.contains(&&*word.to_lowercase());
+        let has_word = || cell.text.split(|c: char| !c.is_alphabetic()).any(is_word);
+        is_word(&whole) || (column <= first && (SUMMARY_LABELS.contains(&&*whole) || has_word()))
+    })
+}
+
+/// A number with a comma in it, outside quotes, is two cells.
+fn check_width(grid: &Grid, row: &Row, (x, y): (usize, usize)) -> Result<(), Error> {
+    let end = |row: &Row| row.iter().rposition(|cell| !cell.text.is_empty());
+    let is_number = |column: usize| row.get(column).is_some_and(|cell| cell.numeral.is_some());
+    let has_surplus = !grid.header.is_empty() && !grid.is_turned && end(row) > end(&grid.header);
+    if has_surplus && is_number(x.max(y) + 1) {
+        return Err(Error::Input(format!(
+            "line {} has more cells than the header: if a number has a comma, put it in quotes, or \
+             separate with semicolons",
+            row[0].line
+        )));
+    }
+    Ok(())
+}
+
+/// A heading of sizes or times among the rows that is not the table's own.
+fn other_heading<'a>(grid: &Grid, row: &'a Row, (x, y): (usize, usize)) -> Option<&'a Cell> {
+    let [size, time] = [row.get(x)?, row.get(y)?];
+    if [size, time].iter().any(|cell| cell.text.is_empty() || cell.has_value()) {
+        return None;
+    }
+    let is_other = |&(column, cell): &(usize, &Cell)| {
+        matches!(Heading::read(&cell.text).role, Some(Role::Sizes | Role::Times))
+            && grid.title(column).is_none_or(|title| text::fold(title) != text::fold(&cell.text))
+    };
+    [(y, time), (x, size)].into_iter().find(is_other).map(|(_, cell)| cell)
+}
+
+/// The place of a last or last but one point that is the sum or the mean of three or more before it,
+/// in size and in time: a summary in another language, or without a label.
+pub(super) fn hidden_summary(points: &[(f64, f64)]) -> Option<usize> {
+    (points.len().saturating_sub(2).max(3)..points.len()).find(|&at| {
+        let (above, (size, time), count) = (&points[..at], points[at], at as f64);
+        let (sizes, times) = above.iter().fold((0.0, 0.0), |sum, p| (sum.0 + p.0, sum.1 + p.1));
+        // A spreadsheet shows three digits or more.
+        let is_near = |exact: f64| (time / exact - 1.0).abs() <= 0.005;
+        let is_sum = size == sizes && is_near(times);
+        let is_mean = (size - sizes / count).abs() <= 0.5 && is_near(times / count);
+        is_sum || (is_mean && above.iter().all(|point| point.0 != size))
+    })
+}
