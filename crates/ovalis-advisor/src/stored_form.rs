@@ -73,7 +73,14 @@ pub(crate) fn parse_typed(json: &str) -> Result<Device, Error> {
             }
         }
     }
-    let mut device = Stored::<Device>::deserialize(file).map_err(malformed)?.device;
+    // Only the text has lines, so the same fault is looked for there.
+    let placed = |cause: serde_json::Error| {
+        let in_text = serde_json::from_str::<Stored<Device>>(json).err();
+        malformed(
+            in_text.filter(|own| own.to_string().starts_with(&cause.to_string())).unwrap_or(cause),
+        )
+    };
+    let mut device = Stored::<Device>::deserialize(file).map_err(placed)?.device;
     for (position, value) in (1..).zip(records) {
         let record = Record::deserialize(&value)
             .or_else(|_| ovalis_record::from_value(position, value, &[]))

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::assess::Subject;
 use crate::{Device, Error, Key, Side, Step};
 
-/// The most times of steps in one answer. The largest protocol stays under it on the built-in devices.
+/// The most times of steps in one answer: 1,000 steps and 32 keys on 39 devices.
 const MAX_TIMES: usize = 1_250_000;
 /// The most records and statements that are looked through.
 const MAX_LOOK_UPS: usize = 50_000_000;

@@ -9,10 +9,12 @@ use crate::{Family, key, text};
 /// The sizes that both RSA moduli and prime curves have.
 const SHARED_SIZES: [u32; 3] = [512, 576, LARGEST_CURVE];
 
+type Check = fn(&Value) -> bool;
+
 /// Refuses a field that would be passed over, and a size that does not show its family.
 pub(super) fn settle(record: &mut Record) -> Result<(), String> {
     let Some(timing) = Timing::of(record) else { return Ok(()) };
-    let checks: [(_, _, fn(&Value) -> bool); 5] = [
+    let checks: [(_, _, Check); 5] = [
         ("family", "prime, binary, edwards or rsa", |value| Family::stated(value).is_some()),
         ("length", "a whole number", Value::is_u64),
         ("clock_hz", "a number of hertz", |hz| {

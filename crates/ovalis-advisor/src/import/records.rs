@@ -53,7 +53,7 @@ pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
     }
     let mut groups: BTreeMap<_, Vec<Record>> = BTreeMap::new();
     for record in records {
-        let run = (record.device.clone(), record.implementation.clone(), record.simulated);
+        let run = (text::one_line(&record.device), record.implementation.clone(), record.simulated);
         groups.entry(run).or_default().push(record);
     }
     check_count(groups.len(), MAX_DEVICES, "devices")?;

@@ -212,6 +212,13 @@ fn a_capitalised_field_keeps_its_meaning() {
 }
 
 #[test]
+fn a_stray_space_in_a_name_makes_no_second_device() {
+    let one = typed(r#""operation": "sign", "curve": "P-256""#);
+    let both = one.replace(']', ",") + &one[1..].replace("Card", " Card ");
+    assert_eq!(device(&both).records.len(), 2);
+}
+
+#[test]
 fn a_size_without_a_family_is_not_guessed_at() {
     let settled = [
         (r#""operation": "sign", "bits": 512, "family": "RSA""#, Operation::Sign, "rsa512"),

@@ -95,5 +95,7 @@ fn a_typed_device_loses_no_field() {
     assert_eq!(device(&VERSION_1.replace("secp256r1", "P-256")), clean);
     let skipped = import_text(&VERSION_1.replace("up_to", "until")).skipped;
     assert!(skipped[0].reason.contains("no field is called 'until'"), "{skipped:?}");
+    let skipped = import_text(&VERSION_1.replace("allocated", "maybe")).skipped;
+    assert!(skipped[0].reason.contains("`no` at line 6"), "{skipped:?}");
     assert_eq!(import_text(&VERSION_1.replace("20.5", "0")).dropped, 1);
 }

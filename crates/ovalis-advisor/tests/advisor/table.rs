@@ -34,6 +34,8 @@ fn every_ordinary_form_gives_the_clean_points() {
         "bits,ms\n512,63.9\nbits,ms\n1024,142.7\n2048,1585\n",
         "figure,bits,ms\nmean,512,63.9\nmean,1024,142.7\nmean,2048,1585\n",
         "bits,ms\n64 bytes,63.9\n1024,142.7\n2048,1585\n",
+        "key,size,ms\nRSA-512,512,63.9\nRSA-1024,1024,142.7\nRSA-2048,2048,1585\n",
+        "curve,length,ms\nP-256,512,63.9\nP-256,1024,142.7\nP-256,2048,1585\n",
         "512,1024,2048\n63.9,142.7,1585\n",
         "ms,63.9,142.7,1585\nbits,512,1024,2048\n",
         ",RSA-512,RSA-1024,RSA-2048\nprivate,63.9,142.7,1585\n",
@@ -68,6 +70,10 @@ fn what_cannot_be_read_safely_is_named() {
         ("bits ms\n512 63.9\n2048 1 585\n", "line 3 do not match those of line 2"),
         ("bits,ms,runs\n512,63.9±2,10\n", "'63.9±2' is not a number"),
         ("bits,ops/s\n512,15.6\n1024,7\n", "give --y"),
+        ("RSA times, by key size\n512,50\n1024,80\n", "give --x and --y"),
+        ("curve,n,ms\nP-192,10,50\nP-256,20,80\n", "give --x"),
+        ("P-192,40,48,56,64\nP-256,64,80,88,96\n", "which column has the times"),
+        ("op,bits,ms\nsign,512,50\nsign,768,80\nverify,512,5\nverify,768,8\n", "line 4: 'verify'"),
         ("bits,ms\n512,1e300\n", "out of range"),
         ("bits\n512\n", "no row has two numbers"),
         ("", "no row has two numbers"),
@@ -122,7 +128,12 @@ fn a_summary_behind_a_label_is_no_measurement() {
         assert_eq!(table.points, CLEAN);
         assert_eq!(table.notices, ["rows left out as summaries: 1 (line 5)"]);
     }
-    for summary in ["Summe,3584,1791.6", ",1194.67,597", "Moyenne,1195,597.2\nSomme,3584,1791.6"] {
+    for summary in [
+        "Summe,3584,1791.6",
+        "Gesamt,3,1791.6",
+        ",1194.67,597",
+        "Moyenne,1195,597.2\nSomme,3584,1791.6",
+    ] {
         let error = parse(format!("{rows}{summary}\n")).unwrap_err();
         assert!(error.starts_with("line 5: "), "{error}");
     }

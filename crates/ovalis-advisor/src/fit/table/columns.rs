@@ -33,6 +33,21 @@ pub(super) fn choose(grid: &Grid, options: &TableOptions) -> Result<(usize, usiz
     if x == y {
         return Err(Error::Input(format!("sizes and times need a {} each", grid.noun())));
     }
+    // A title such as "Time of RSA, by key size" can pass for a header.
+    let has_unit = grid.headings.get(y).is_some_and(|heading| heading.unit.is_some())
+        || grid.cells(y).any(|cell| role_of_unit(cell).is_some());
+    let is_asked = options.x.is_some() || options.y.is_some();
+    if !is_asked
+        && !has_unit
+        && y < x
+        && all_numbers(grid, y, is_usual_size)
+        && !all_numbers(grid, x, is_usual_size)
+    {
+        let (x, y) = (grid.name(x), grid.name(y));
+        return Err(Error::Input(format!(
+            "{y} looks more like sizes than {x} does; give --x and --y"
+        )));
+    }
     Ok((x, y))
 }
 
@@ -95,23 +110,41 @@ impl<'a> Columns<'a> {
 
     fn sizes(&self, y: Option<usize>) -> Result<usize, Error> {
         let mut found = self.those(y, |s| s.role == Some(Role::Sizes) && s.has_numbers);
-        if found.is_empty() {
-            found = self.those(y, |survey| survey.has_keys);
+        let mut names = self.those(y, |survey| survey.has_keys);
+        if let (&[sizes], &[only]) = (&found[..], &names[..])
+            && self.add_nothing(only, sizes)
+        {
+            names.clear();
         }
+        found.extend(names);
         if found.is_empty() {
             found.extend(self.unmarked_sizes(y));
         }
         self.only(&found, self.those(y, |survey| survey.has_numbers), "sizes", "--x")
     }
 
+    /// Whether the names of keys only repeat a column of sizes, or are all of one size.
+    fn add_nothing(&self, names: usize, sizes: usize) -> bool {
+        let pairs = || {
+            self.grid.rows.iter().filter_map(|row| {
+                Some((row.get(names)?.key?.1, row.get(sizes)?.numeral.as_ref()?.whole()))
+            })
+        };
+        let first = pairs().next().map(|(bits, _)| bits);
+        pairs().all(|(bits, size)| size == Some(bits))
+            || pairs().all(|(bits, _)| Some(bits) == first)
+    }
+
     /// Sizes that nothing marks: the first row of a table on its side; or, of just two columns, whole
     /// numbers beside the times, or the first if it looks more like sizes than the second does.
     fn unmarked_sizes(&self, y: Option<usize>) -> Option<usize> {
-        let all = |column: usize, test: fn(&Cell) -> bool| {
-            self.grid.cells(column).filter(|cell| cell.numeral.is_some()).all(test)
-        };
         let is_whole = |cell: &Cell| cell.numeral.as_ref().is_some_and(|n| n.whole().is_some());
-        let likeness = |column| (all(column, is_whole), all(column, is_usual_size));
+        let likeness = |column| {
+            (
+                all_numbers(self.grid, column, is_whole),
+                all_numbers(self.grid, column, is_usual_size),
+            )
+        };
         let is_times =
             |column| y == Some(column) || self.surveys[&column].role == Some(Role::Times);
         let sizes = match self.those(None, |_| true)[..] {
@@ -154,6 +187,10 @@ impl<'a> Columns<'a> {
             ))),
         }
     }
+}
+
+fn all_numbers(grid: &Grid, column: usize, test: fn(&Cell) -> bool) -> bool {
+    grid.cells(column).filter(|cell| cell.numeral.is_some()).all(test)
 }
 
 fn role_of_unit(cell: &Cell) -> Option<Role> {

@@ -129,7 +129,7 @@ fn aligned(header: Row, width: usize) -> Row {
 
 /// The columns of a table that lies on its side, as papers print them. It has a row of key names
 /// over labelled rows. Or it has no header, and one row is labelled as the sizes; or it is wider than
-/// it is long, and starts with usual sizes.
+/// it is long, and starts with usual sizes that rise.
 fn turned(rows: &[Row], whole: usize) -> Option<Vec<Row>> {
     let mut data: Vec<&Row> = rows[whole..].iter().filter(|row| numbers_in(row) >= 2).collect();
     let (first, count) = (*data.first()?, numbers_in(data[0]));
@@ -143,8 +143,12 @@ fn turned(rows: &[Row], whole: usize) -> Option<Vec<Row>> {
         let has_sizes = |row: &&&Row| {
             label(row).is_some_and(|cell| Heading::read(&cell.text).role == Some(Role::Sizes))
         };
-        let usual = first.iter().filter(|cell| is_usual_size(cell)).count();
-        data.iter().filter(has_sizes).count() == 1 || (data.len() < count && usual == count)
+        let usual = first.iter().filter(|cell| is_usual_size(cell));
+        let usual: Vec<_> = usual.filter_map(|cell| cell.numeral.as_ref()?.whole()).collect();
+        let starts_with_sizes = usual.len() == count
+            && usual.is_sorted()
+            && first.iter().all(|cell| cell.key.is_none());
+        data.iter().filter(has_sizes).count() == 1 || (data.len() < count && starts_with_sizes)
     };
     let width = data.iter().map(|row| row.len()).max()?;
     let column = |at: usize| -> Row {

@@ -108,10 +108,8 @@ impl Table {
         let xs = sizes.sizes(sizes.mark_of_sizes(options.decimal, times.shown_mark())?)?;
         let ys = times.times(times.mark_of_times(&sizes, delimiter, options.decimal)?)?;
         let points: Vec<_> = xs.into_iter().zip(ys).collect();
-        if let Some(at) = selection::hidden_summary(&points) {
-            let cause = "is the total or the mean of those before it; delete it, or label it Total";
-            return Err(grid.refuse(&rows[at][y], cause));
-        }
+        selection::check_last(&grid, &rows, y, &points)?;
+        selection::check_one_series(&grid, &rows, &points)?;
         Ok(Self {
             x_label: grid.title(x).unwrap_or("size").into(),
             y_label: grid.title(y).unwrap_or("time").into(),

@@ -1,5 +1,7 @@
 //! Which rows are measurements.
 
+use std::collections::{HashMap, HashSet};
+
 use super::grid::Grid;
 use super::heading::{Heading, Role};
 use super::rows::{Cell, Row, is_data};
@@ -10,6 +12,9 @@ const SUMMARY_WORDS: [&str; 9] =
     ["total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "stdev"];
 /// These do so only alone, since devices have them in their names.
 const SUMMARY_LABELS: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "stddev"];
+
+/// Times further apart are of different things: two cards of one model differ by up to 40%.
+const SAME_SERIES: f64 = 1.5;
 
 /// The rows that have a size and a time, and are no summary.
 pub(super) fn measurements<'a>(
@@ -89,16 +94,51 @@ fn other_heading<'a>(grid: &Grid, row: &'a Row, (x, y): (usize, usize)) -> Optio
     [(y, time), (x, size)].into_iter().find(is_other).map(|(_, cell)| cell)
 }
 
-/// The place of a last or last but one point that is the sum or the mean of three or more before it,
-/// in size and in time: a summary in another language, or without a label.
-pub(super) fn hidden_summary(points: &[(f64, f64)]) -> Option<usize> {
-    (points.len().saturating_sub(2).max(3)..points.len()).find(|&at| {
+/// Refuses a last or last but one point that is the sum or the mean of three or more before it, in
+/// size and in time: a summary in another language, or without a label.
+pub(super) fn check_last(
+    grid: &Grid,
+    rows: &[&Row],
+    y: usize,
+    points: &[(f64, f64)],
+) -> Result<(), Error> {
+    let found = (points.len().saturating_sub(2).max(3)..points.len()).find(|&at| {
         let (above, (size, time), count) = (&points[..at], points[at], at as f64);
         let (sizes, times) = above.iter().fold((0.0, 0.0), |sum, p| (sum.0 + p.0, sum.1 + p.1));
         // A spreadsheet shows three digits or more.
         let is_near = |exact: f64| (time / exact - 1.0).abs() <= 0.005;
-        let is_sum = size == sizes && is_near(times);
-        let is_mean = (size - sizes / count).abs() <= 0.5 && is_near(times / count);
-        is_sum || (is_mean && above.iter().all(|point| point.0 != size))
-    })
+        let is_new = above.iter().all(|point| point.0 != size);
+        let is_sum = (size == sizes || (size == count && size < above[0].0)) && is_near(times);
+        is_sum || (is_new && (size - sizes / count).abs() <= 0.5 && is_near(times / count))
+    });
+    let cause = "is the total or the mean of those before it; delete it, or label it Total";
+    found.map_or(Ok(()), |at| Err(grid.refuse(&rows[at][y], cause)))
+}
+
+/// Refuses rows that a column of labels, such as `sign` and `verify`, divides into series with
+/// different times at one size.
+pub(super) fn check_one_series(
+    grid: &Grid,
+    rows: &[&Row],
+    points: &[(f64, f64)],
+) -> Result<(), Error> {
+    let width = rows.iter().map(|row| row.len()).min().unwrap_or(0);
+    let is_label = |cell: &Cell| cell.numeral.is_none() && !cell.text.is_empty();
+    for column in (0..width).filter(|&column| rows.iter().all(|row| is_label(&row[column]))) {
+        // A label for each row, such as a date, makes no series.
+        let labels: HashSet<_> = rows.iter().map(|row| &row[column].text).collect();
+        if 2 * labels.len() > rows.len() {
+            continue;
+        }
+        let mut first_at_size = HashMap::new();
+        for (cell, &(size, time)) in rows.iter().map(|row| &row[column]).zip(points) {
+            let (label, other) = *first_at_size.entry(size.to_bits()).or_insert((&cell.text, time));
+            if *label != cell.text && time.max(other) > SAME_SERIES * time.min(other) {
+                let cause =
+                    "starts another series; give each a file, or delete the labels to pool them";
+                return Err(grid.refuse(cell, cause));
+            }
+        }
+    }
+    Ok(())
 }
