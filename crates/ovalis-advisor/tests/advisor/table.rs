@@ -36,6 +36,7 @@ fn every_ordinary_form_gives_the_clean_points() {
         "bits,ms\n64 bytes,63.9\n1024,142.7\n2048,1585\n",
         "key,size,ms\nRSA-512,512,63.9\nRSA-1024,1024,142.7\nRSA-2048,2048,1585\n",
         "curve,length,ms\nP-256,512,63.9\nP-256,1024,142.7\nP-256,2048,1585\n",
+        "bits,ms,card,run\n512,63.9,No 7,run 1\n1024,142.7,No 7,run 2\n2048,1585,No 7,run 3\n",
         "512,1024,2048\n63.9,142.7,1585\n",
         "ms,63.9,142.7,1585\nbits,512,1024,2048\n",
         ",RSA-512,RSA-1024,RSA-2048\nprivate,63.9,142.7,1585\n",

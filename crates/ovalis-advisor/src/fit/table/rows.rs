@@ -61,9 +61,12 @@ pub(super) fn split(text: &str) -> Result<(u8, Vec<Row>), Error> {
     let mut best = (0, b',');
     let sample = &text[..text.floor_char_boundary(1 << 16)];
     for delimiter in *b"\t;| ," {
-        // Spaces beside another delimiter are only padding.
-        let is_padded =
-            |row: &Row| delimiter == b' ' && row.iter().any(|cell| cell.text.ends_with([',', ';']));
+        // Spaces are only padding, or part of a name, if a cell has a comma that no digit follows.
+        let is_cut = |cell: &Cell| {
+            let mut after_marks = cell.text.split([',', ';']).skip(1);
+            after_marks.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let is_padded = |row: &Row| delimiter == b' ' && row.iter().any(is_cut);
         let fits = |row: &&Row| is_data(row) && !is_padded(row);
         let rows = split_on(sample, delimiter)?;
         let score = rows.iter().filter(fits).count();
