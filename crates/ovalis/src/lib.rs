@@ -69,6 +69,8 @@ pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, Signatur
 /// The operating system's randomness, asked afresh each time.
 #[cfg(feature = "std")]
 pub use getrandom::SysRng as OsRng;
+#[doc(hidden)]
+pub use scheme::des;
 pub use scheme::{Cipher, DecryptionKey, EncryptionKey, drbg, ecies, hpke, kdf, pairing, rsa};
 pub use scheme::{Hash, Hasher, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, ecdsa};
 pub use scheme::{eddsa, xdh};

@@ -5,7 +5,7 @@ use cbc::cipher::{BlockCipherDecrypt, BlockModeDecrypt, KeyInit, KeyIvInit};
 use der::asn1::AnyRef;
 use der::{Encode, Tag};
 use md5::{Digest, Md5};
-use ovalis::OsRng;
+use ovalis::{OsRng, des};
 use pkcs5::pbes2::{self, Kdf};
 
 use crate::asn1::{self, content, fields};

@@ -28,9 +28,9 @@ pub fn mqv_and_kdfs(secrets: &mut Secrets) {
     }
 }
 
-/// Every preset but the one with triple DES, which looks up tables. Each also meets a bad tag.
+/// Every preset. Each also meets a bad tag.
 fn ecies_with(key: &dyn DecryptionKey, public: &dyn EncryptionKey, secrets: &mut Secrets) {
-    for preset in PRESETS.iter().filter(|preset| !preset.dialect.cipher.is_legacy()) {
+    for preset in PRESETS {
         let iv = if preset.dialect.iv == Iv::Given { &[0; 16][..] } else { &[] };
         let ecies = Ecies::new(&preset.dialect).with_iv(iv).with_policy(Policy::Legacy);
         let (plaintext, out) = (secrets.bytes(16), &mut [0; 256]);
@@ -73,7 +73,8 @@ pub fn encryption(secrets: &mut Secrets) {
 pub fn generators(secrets: &mut Secrets) {
     fn run(mechanism: impl Mechanism, secrets: &mut Secrets) {
         let (additional, mut out) = (secrets.bytes(20), [0; 70]);
-        let mut drbg = Setup::new(mechanism).seed_from(secrets, MinEntropy::FULL).unwrap();
+        let setup = Setup::new(mechanism).with_policy(Policy::Legacy);
+        let mut drbg = setup.seed_from(secrets, MinEntropy::FULL).unwrap();
         drbg.reseed(&additional).unwrap();
         drbg.generate(&mut out, &additional).unwrap();
         assert_secret(&out);
@@ -81,6 +82,7 @@ pub fn generators(secrets: &mut Secrets) {
     run(HmacDrbg::new(Hash::SHA256), secrets);
     run(HashDrbg::new(Hash::SHA512), secrets);
     run(CtrDrbg::new(BlockCipher::AES_256), secrets);
+    run(CtrDrbg::new(BlockCipher::DES_EDE3), secrets);
     run(CtrDrbg::without_derivation(BlockCipher::AES_128), secrets);
 }
 

@@ -11,8 +11,8 @@ use aes_gcm::{AeadInOut, AesGcm};
 use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
 use ctr::CtrCore;
 use ctr::flavors::{Ctr32BE, Ctr128BE};
-use des::{TdesEde2, TdesEde3};
 
+use super::des::{TdesEde2, TdesEde3};
 use crate::arch::valgrind;
 use crate::{Bytes, DecryptionFault, Error, Result, SecretBytes};
 
@@ -161,9 +161,9 @@ ciphers! {
     AES_256_GCM_IV16, "aes-256-gcm-iv16", 32, 16, aead::<AesGcm<Aes256Enc, U16>>();
     CHACHA20_POLY1305, "chacha20-poly1305", 32, 12, aead::<ChaCha20Poly1305>();
     XCHACHA20_POLY1305, "xchacha20-poly1305", 32, 24, aead::<XChaCha20Poly1305>();
-    /// Triple DES with two keys. It looks up tables, so it is not constant time.
+    /// Triple DES with two keys.
     DES_EDE_CBC, "des-ede-cbc", 16, 8, cbc::<TdesEde2>();
-    /// Triple DES with three keys. It looks up tables, so it is not constant time.
+    /// Triple DES with three keys.
     DES_EDE3_CBC, "des-ede3-cbc", 24, 8, cbc::<TdesEde3>();
 }
 

@@ -27,6 +27,7 @@ macro_rules! named_algorithm {
 
 mod agreement;
 mod cipher;
+pub mod des;
 pub mod drbg;
 mod ecdh;
 pub mod ecdsa;

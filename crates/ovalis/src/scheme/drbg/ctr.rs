@@ -5,6 +5,7 @@ use zeroize::Zeroizing;
 
 use super::sealed::{Algorithms, Limits};
 use super::{Mechanism, add, copy};
+use crate::scheme::des::TdesEde3;
 use crate::scheme::kdf::xor_front;
 use crate::{Error, Policy, Result, SecretBytes};
 
@@ -28,7 +29,7 @@ impl BlockCipher {
     pub const AES_192: Self = Self::aes(24, encrypt::<aes::Aes192Enc>);
     /// AES-256.
     pub const AES_256: Self = Self::aes(32, encrypt::<aes::Aes256Enc>);
-    /// Triple DES with three keys. It needs [`Policy::Legacy`], and is not constant time.
+    /// Triple DES with three keys. It needs [`Policy::Legacy`].
     pub const DES_EDE3: Self =
         Self { key_len: 21, block_len: 8, strength: 112, encrypt: encrypt_triple_des };
 
@@ -88,7 +89,7 @@ fn encrypt_triple_des(key: &[u8], data: &mut [u8]) {
         let (first, shift) = (7 * index / 8, 7 * index % 8);
         (u16::from_be_bytes([byte(first), byte(first + 1)]) >> (8 - shift)) as u8
     }));
-    encrypt::<des::TdesEde3>(&*spread, data);
+    encrypt::<TdesEde3>(&*spread, data);
 }
 
 /// CTR_DRBG.
