@@ -114,6 +114,25 @@ class EciesAppletTest {
     assertEquals(false, scalar.getClass().getMethod("isInitialized").invoke(scalar));
   }
 
+  /** The first curve reuses the card's key objects, and the second needs new ones. */
+  @ParameterizedTest
+  @ValueSource(strings = {"setFieldFP", "setB", "setG", "setK", "genKeyPair", "generateSecret"})
+  void aCurveThatThePlatformRefusesLeavesTheKeyWhole(String call) throws Exception {
+    for (boolean isOld : List.of(false, true)) {
+      Terminal terminal = new Terminal(CURRENT, isOld, 0);
+      byte[] key = terminal.newKey(P256);
+      byte[] earlier = terminal.run(ENCRYPT, PAPER, join(key, TEXT));
+      for (String name : List.of("secp256k1", "secp192r1")) {
+        Meter.refusedCall = call;
+        terminal.refuses(0x6F01, LOAD_CURVE, 0, TestCurve.named(name).encoded());
+        assertArrayEquals(key, terminal.run(PUBLIC_KEY, 0, NOTHING));
+        assertArrayEquals(TEXT, terminal.run(DECRYPT, PAPER, earlier));
+        byte[] later = terminal.run(ENCRYPT, PAPER, join(key, TEXT));
+        assertArrayEquals(TEXT, terminal.run(DECRYPT, PAPER, later));
+      }
+    }
+  }
+
   private static Object privateKey(Terminal terminal, String name) throws Exception {
     Object applet = terminal.card.eciesApplet();
     Field field = applet.getClass().getSuperclass().getDeclaredField(name);

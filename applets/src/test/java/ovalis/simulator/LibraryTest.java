@@ -164,6 +164,23 @@ class LibraryTest {
   }
 
   @Test
+  void noScalarStaysInTheWorkingKey() {
+    TestCurve curve = TestCurve.named("secp256r1");
+    ECPrivateKey key = (ECPrivateKey) Curve.newKeyPair(curve.encoded()).getPrivate();
+    PointArithmetic points = arithmetic(curve);
+    points.setCurve(curve.encoded(), key);
+    byte[] k = curve.scalar(new BigInteger(250, random));
+    byte[] g = curve.generator();
+    byte[] left = new byte[k.length];
+    points.multiply(k, START, g, START, g, START);
+    key.getS(left, START);
+    assertEquals(BigInteger.ONE, new BigInteger(1, left));
+    points.multiplyX(k, START, g, START, g, START);
+    key.getS(left, START);
+    assertEquals(BigInteger.ONE, new BigInteger(1, left));
+  }
+
+  @Test
   void pointArithmeticSaysWhatTheCardLacks() throws Exception {
     TestCurve curve = TestCurve.named("secp256r1");
     PointArithmetic points = arithmetic(curve);

@@ -10,13 +10,20 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Counts the applets' instructions and allocations, and keeps hold of their transient arrays. */
+/**
+ * Counts the applets' instructions and allocations, and keeps hold of their transient arrays. It
+ * can also make a call to the platform fail.
+ */
 public final class Meter {
   static final List<Object> TRANSIENT_ARRAYS = new ArrayList<>();
   static long instructions;
   static long allocations;
+
+  /** The name of a method in javacard.security whose next call throws, or null. */
+  static String refusedCall;
 
   private static final Set<Integer> NEW = Set.of(Opcodes.NEW, Opcodes.NEWARRAY, Opcodes.ANEWARRAY);
 
@@ -28,6 +35,13 @@ public final class Meter {
 
   public static void allocated() {
     allocations++;
+  }
+
+  public static void calling(String name) {
+    if (name.equals(refusedCall)) {
+      refusedCall = null;
+      throw new IllegalArgumentException(name);
+    }
   }
 
   public static void madeTransient(Object array) {
@@ -48,6 +62,10 @@ public final class Meter {
     for (AbstractInsnNode instruction : code.toArray()) {
       int opcode = instruction.getOpcode();
       String called = instruction instanceof MethodInsnNode call ? call.name : "";
+      if (instruction instanceof MethodInsnNode call && call.owner.contains("card/security/")) {
+        code.insertBefore(instruction, new LdcInsnNode(called));
+        code.insertBefore(instruction, call("calling", "(Ljava/lang/String;)V"));
+      }
       if (called.startsWith("makeTransient")) {
         code.insert(instruction, call("madeTransient", "(Ljava/lang/Object;)V"));
         code.insert(instruction, new InsnNode(Opcodes.DUP));

@@ -43,6 +43,9 @@ public abstract class EciesApplet extends ChainedApplet {
   private KeyPair key;
   private KeyPair ephemeral;
 
+  /** Whether the ephemeral pair may have other parameters than the curve's, after a trial. */
+  private boolean isEphemeralStale;
+
   /** The applet's own installation data is the number of PIN tries, the options, and the PIN. */
   protected EciesApplet(byte[] parameters, short at, short maxFieldLength, short maxPlaintext) {
     super(
@@ -145,7 +148,11 @@ public abstract class EciesApplet extends ChainedApplet {
       }
       newKey = Curve.newKeyPair(buffer);
       newEphemeral = Curve.newKeyPair(buffer);
+      // A platform may allocate a key's parts only as they are set.
+      Curve.loadPair(buffer, newKey);
     }
+    isEphemeralStale = true;
+    tryCurve(newEphemeral, length);
 
     holds = HOLDS_NOTHING;
     if (key != null) {
@@ -155,8 +162,21 @@ public abstract class EciesApplet extends ChainedApplet {
     ephemeral = newEphemeral;
     Util.arrayCopyNonAtomic(buffer, (short) 0, curve, (short) 0, length);
     Curve.loadPair(curve, key);
-    Curve.loadPair(curve, ephemeral);
+    isEphemeralStale = false;
     holds = HOLDS_CURVE;
+  }
+
+  /**
+   * Gives the pair the curve in the buffer, and encrypts no bytes to its generator, behind it. A
+   * platform may refuse a curve as it is set, as a key is made, or only as one is used.
+   */
+  private void tryCurve(KeyPair pair, short length) {
+    short pointLength = Curve.pointLength(buffer);
+    Curve.loadPair(buffer, pair);
+    Util.arrayCopyNonAtomic(buffer, Curve.generatorAt(buffer), buffer, length, pointLength);
+    Ecies modern = suite(MODERN_SUITE);
+    Ecies trial = modern == null ? suite(PAPER_SUITE) : modern;
+    trial.encrypt(buffer, pair, buffer, length, pointLength);
   }
 
   private short generate() {
@@ -178,6 +198,10 @@ public abstract class EciesApplet extends ChainedApplet {
     Status.require(holds >= HOLDS_CURVE, Status.NO_CURVE);
     Status.require((short) (length - Curve.pointLength(curve)) <= maxPlaintext, Status.TOO_LONG);
     checkPoint(length);
+    if (isEphemeralStale) {
+      Curve.loadPair(curve, ephemeral);
+      isEphemeralStale = false;
+    }
     return suite.encrypt(curve, ephemeral, buffer, (short) 0, length);
   }
 

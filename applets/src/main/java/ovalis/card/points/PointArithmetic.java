@@ -43,7 +43,7 @@ public final class PointArithmetic {
 
   /**
    * Keeps both. The key has the curve's size, and serves nothing else: its scalar and generator are
-   * overwritten, and the last scalar stays in it until {@link #forgetScalar}.
+   * overwritten.
    */
   public void setCurve(byte[] parameters, ECPrivateKey workingKey) {
     Curve.load(parameters, workingKey);
@@ -51,6 +51,7 @@ public final class PointArithmetic {
     key = workingKey;
   }
 
+  /** Overwrites the working key's scalar. Each multiplication ends with this. */
   public void forgetScalar() {
     Curve.setSmallScalar(curve, key, (byte) 1, scratch, (short) 0);
   }
@@ -73,16 +74,18 @@ public final class PointArithmetic {
   /** kP. */
   public short multiply(byte[] k, short kAt, byte[] p, short pAt, byte[] out, short outAt) {
     Status.require(canMultiply(), Status.UNSUPPORTED);
-    return setFactors(k, kAt, p, pAt) ? agree(plainXy, p, pAt, out, outAt) : neutral(out, outAt);
+    short length = product(plainXy, k, kAt, p, pAt, out, outAt);
+    return length == 0 ? neutral(out, outAt) : length;
   }
 
   /** The x of kP, as long as a field element; or no bytes, if kP is neutral. */
   public short multiplyX(byte[] k, short kAt, byte[] p, short pAt, byte[] out, short outAt) {
     Status.require(canMultiplyX(), Status.UNSUPPORTED);
-    if (!setFactors(k, kAt, p, pAt)) {
+    short length = product(plain, k, kAt, p, pAt, out, outAt);
+    if (length == 0) {
       return 0;
     }
-    Bytes.padLeft(out, outAt, agree(plain, p, pAt, out, outAt), Curve.fieldLength(curve));
+    Bytes.padLeft(out, outAt, length, Curve.fieldLength(curve));
     return Curve.fieldLength(curve);
   }
 
@@ -139,16 +142,21 @@ public final class PointArithmetic {
     }
   }
 
-  /** Puts k into the key, unless the product is neutral. */
-  private boolean setFactors(byte[] k, short kAt, byte[] p, short pAt) {
+  /** What the agreement makes of k and P; or no bytes, if kP is neutral. */
+  private short product(
+      KeyAgreement agreement, byte[] k, short kAt, byte[] p, short pAt, byte[] out, short outAt) {
     short length = Curve.orderLength(curve);
     Status.require(
         Bytes.isBelow(k, kAt, curve, Curve.orderAt(curve), length), Status.BAD_PARAMETERS);
     if (isNeutral(p, pAt) || Bytes.isZero(k, kAt, length)) {
-      return false;
+      return 0;
     }
-    key.setS(k, kAt, length);
-    return true;
+    try {
+      key.setS(k, kAt, length);
+      return agree(agreement, p, pAt, out, outAt);
+    } finally {
+      forgetScalar();
+    }
   }
 
   /** Refuses a point that is neither neutral nor valid. */
