@@ -49,7 +49,6 @@ impl Context {
 
     /// A key of either kind, and how it was stored.
     pub fn key(&self, input: &Input, curve: Option<&Curve>, bare: Bare) -> Result<Found> {
-        input.mark_as_key();
         input.parse(|bytes| self.reader(curve).key(bytes, bare))
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A subcommand is a file in `commands/`. It reads through [`input`] and [`context::Context`],
 //! writes its result through [`output::Output`], and says all else through [`report`]. What two
-//! commands share is in [`options`].
+//! commands share is in [`options`]. An argument of the type `PathBuf` is a file to write, and is
+//! checked before the subcommand runs.
 
 mod commands;
 mod context;
@@ -10,11 +11,12 @@ mod input;
 mod options;
 mod output;
 mod password;
+mod process;
 mod report;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Public-key cryptography for smart cards, microcontrollers and their hosts.
 #[derive(Parser)]
@@ -31,8 +33,15 @@ A KEY, SIG or FILE is a path, - for standard input, or hex:... for the bytes the
 Exit status: 0 done or valid, 1 a check failed, 2 the input could not be used.";
 
 fn main() -> ExitCode {
-    match Arguments::try_parse() {
-        Ok(Arguments { command, context }) => report::outcome(command.run(&context)),
+    process::prepare();
+    let mut grammar = Arguments::command();
+    let parsed = grammar
+        .try_get_matches_from_mut(std::env::args_os())
+        .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
+    match parsed {
+        Ok((Arguments { command, context }, matches)) => report::outcome(
+            output::check_arguments(&grammar, &matches).and_then(|()| command.run(&context)),
+        ),
         Err(error) => report::usage(&error),
     }
 }

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use ovalis_keys::text::printable;
 
+use crate::input::without_secrets;
+
 const CHECK_FAILED: u8 = 1;
 const UNUSABLE_INPUT: u8 = 2;
 
@@ -27,14 +29,20 @@ impl Display for CheckFailed {
 
 impl std::error::Error for CheckFailed {}
 
-/// One line on standard error, with control codes escaped.
+/// One line on standard error, with control codes escaped, and no key from the arguments.
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(io::stderr(), "ovalis: {}", printable(&text.to_string()));
+    let _ = writeln!(io::stderr(), "ovalis: {}", printable(&without_secrets(&text.to_string())));
 }
 
 pub fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));
+}
+
+/// Ends the process. It allocates nothing.
+pub fn out_of_memory() -> ! {
+    let _ = io::stderr().write_all(b"ovalis: out of memory; give it more, or a smaller input\n");
+    std::process::exit(UNUSABLE_INPUT.into())
 }
 
 /// Reports an error as one line: where, the cause, and the way out.
@@ -80,17 +88,11 @@ pub fn usage(error: &clap::Error) -> ExitCode {
         let _ = error.print();
         return ExitCode::from(if error.use_stderr() { UNUSABLE_INPUT } else { 0 });
     }
-    let text = error.to_string();
+    let text = without_secrets(&error.to_string());
     let paragraphs = text.trim_start_matches("error: ").split("\n\n");
     let paragraphs =
         paragraphs.take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"));
-    let one_line =
-        |text: &str| text.split_whitespace().map(without_secret).collect::<Vec<_>>().join(" ");
+    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     note(format_args!("{}; see --help", paragraphs.map(one_line).collect::<Vec<_>>().join("; ")));
     ExitCode::from(UNUSABLE_INPUT)
-}
-
-/// A misplaced `hex:` argument may be a private key.
-fn without_secret(word: &str) -> &str {
-    if word.contains("hex:") { "'hex:...'" } else { word }
 }

@@ -65,5 +65,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
         Operation::Neg { point } => read(point)?.neg()?,
     };
     let bytes = if arguments.compressed { result.to_sec1_compressed()? } else { result.to_sec1() };
-    arguments.output.bytes(&bytes, Content::Ordinary)
+    // A multiple of the generator is a public key. Any other result may be a shared secret.
+    let is_public = matches!(arguments.operation, Operation::Mul { point: None, .. });
+    arguments.output.bytes(&bytes, if is_public { Content::Ordinary } else { Content::Secret })
 }

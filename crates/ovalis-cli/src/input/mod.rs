@@ -1,24 +1,25 @@
 //! The KEY, SIG and FILE arguments: a path, `-`, or `hex:...`.
 
 mod bounded;
+mod encoded;
+mod pasted;
 mod spool;
 
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ovalis_keys::{Buffer, Message, Reader, armor, limits};
+use ovalis_keys::{Buffer, Message, armor, limits};
+
+pub use self::encoded::{has_encoded_bytes, is_encoded};
+pub use self::pasted::without_secrets;
 
 /// A message up to this size is held in memory, where a failed check can be diagnosed.
 const HELD_MESSAGE: usize = 1 << 20;
-
-/// The canonical paths of the files that this run has read keys from.
-static KEY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Where bytes come from. Use it as the type of a `clap` argument.
 #[derive(Clone)]
@@ -26,6 +27,8 @@ pub enum Input {
     File(PathBuf),
     Stdin,
     Hex(String),
+    /// What may be a key itself, in place of a path.
+    Pasted,
 }
 
 impl From<OsString> for Input {
@@ -33,6 +36,7 @@ impl From<OsString> for Input {
         match argument.to_str().map(|text| (text, text.strip_prefix("hex:"))) {
             Some(("-", _)) => Self::Stdin,
             Some((_, Some(digits))) => Self::Hex(digits.to_owned()),
+            _ if pasted::is_pasted(argument.as_ref()) => Self::Pasted,
             _ => Self::File(argument.into()),
         }
     }
@@ -42,7 +46,7 @@ impl From<OsString> for Input {
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(path) if is_pasted_content(path) => f.write_str("the argument"),
+            Self::Pasted => f.write_str("the argument"),
             Self::File(path) => path.display().fmt(f),
             Self::Stdin => f.write_str("standard input"),
             Self::Hex(_) => f.write_str("the hex: argument"),
@@ -78,13 +82,6 @@ impl Input {
     /// The bytes of an optional argument, exactly as they are. Without it there are none.
     pub fn read_if_given(input: Option<&Self>) -> Result<Buffer> {
         input.map_or(Ok(Buffer::default()), |input| input.read(limits::KEY_FILE))
-    }
-
-    /// Notes that it is a key, which no result may replace: a bare one cannot be told by its bytes.
-    pub fn mark_as_key(&self) {
-        if let (Self::File(path), Ok(mut files)) = (self, KEY_FILES.lock()) {
-            files.extend(path.canonicalize());
-        }
     }
 
     /// Passes the content of a key or curve file to a reader that removes text armour. A `hex:`
@@ -125,11 +122,9 @@ impl Input {
         static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
 
         Ok(match self {
-            Self::File(path) if is_pasted_content(path) => {
-                bail!(
-                    "an argument is not a file; put hex: before hex digits, and other text in a file"
-                )
-            }
+            Self::Pasted => bail!(
+                "an argument is not a file; put hex: before hex digits, and other text in a file"
+            ),
             Self::File(path) => {
                 ensure!(!path.is_dir(), "{self} is a folder; name a file");
                 Box::new(File::open(path).with_context(|| format!("cannot read {self}"))?)
@@ -146,17 +141,4 @@ impl Input {
             )),
         })
     }
-}
-
-/// Whether the file, whose path is canonical, is known to hold a key.
-pub fn holds_key(path: &Path) -> bool {
-    KEY_FILES.lock().is_ok_and(|files| files.iter().any(|file| file == path))
-        || Input::File(path.into()).read(limits::KEY_FILE).is_ok_and(|old| Reader::recognizes(&old))
-}
-
-/// Whether a key itself stands where its path belongs.
-fn is_pasted_content(path: &Path) -> bool {
-    let text = path.to_string_lossy();
-    let is_hex = text.len() >= 16 && armor::number_from_hex(&text).is_ok();
-    (is_hex || text.contains("-----BEGIN") || text.starts_with('{')) && !path.exists()
 }

@@ -1,98 +1,126 @@
 //! Writing a file so that it is either whole or as it was.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::signals::HeldSignals;
-use crate::input::holds_key;
+use super::draft::Draft;
+use super::keep;
 
 /// What a file holds, which decides who may read it and what it may replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
-    /// It replaces any file but a key.
+    /// It replaces a file, unless that may be a key.
     Ordinary,
     /// The same, with mode 0600.
     Secret,
-    /// It replaces nothing, since a bare key cannot be told from other bytes.
+    /// It replaces nothing.
     PublicKey,
     /// The same, with mode 0600.
     PrivateKey,
 }
 
-pub(super) enum Target {
+impl Content {
+    pub(super) fn is_secret(self) -> bool {
+        matches!(self, Self::Secret | Self::PrivateKey)
+    }
+}
+
+enum Target {
     /// A device or pipe, which cannot be replaced.
     Stream,
-    New(PathBuf),
+    New,
+    /// The file behind a link is replaced, and the link stays.
     Existing(PathBuf),
 }
 
-pub(super) fn check(path: &Path, content: Content, force: bool) -> Result<Target> {
+fn target(path: &Path, content: Content, force: bool) -> Result<Target> {
     let name = path.display();
-    let Ok(metadata) = path.metadata() else {
-        ensure!(!path.is_symlink(), "{name} is a link to nothing; remove it, or name its target");
-        ensure!(folder_of(path).is_dir(), "cannot write {name}: its folder does not exist");
-        return Ok(Target::New(path.to_owned()));
+    let metadata = match path.metadata() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+            ensure!(
+                !path.is_symlink(),
+                "{name} is a link to nothing; remove it, or name its target"
+            );
+            ensure!(folder_of(path).is_dir(), "cannot write {name}: its folder does not exist");
+            return Ok(Target::New);
+        }
+        other => other.with_context(|| format!("cannot write {name}"))?,
     };
     ensure!(!metadata.is_dir(), "{name} is a folder; name a file");
     let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     if !metadata.is_file() || descriptors.iter().any(|prefix| path.starts_with(prefix)) {
         return Ok(Target::Stream);
     }
-    // The file behind a link is replaced, and the link stays.
-    let path = path.canonicalize().with_context(|| format!("cannot write {name}"))?;
-    if !force && metadata.len() > 0 {
-        let is_key = matches!(content, Content::PublicKey | Content::PrivateKey);
-        ensure!(!is_key, "{name} exists; add --force to overwrite it");
-        ensure!(!holds_key(&path), "{name} holds a key; add --force to overwrite it");
+    let file = path.canonicalize().with_context(|| format!("cannot write {name}"))?;
+    let is_key = matches!(content, Content::PublicKey | Content::PrivateKey);
+    if !force && let Some(reason) = keep::reason(&file, &metadata, is_key) {
+        bail!("{name} {reason}; add --force to overwrite it");
     }
-    Ok(Target::Existing(path))
+    Ok(Target::Existing(file))
 }
 
-/// Writes beside the file, and then renames.
-pub fn write_file(path: &Path, mut bytes: &[u8], content: Content, force: bool) -> Result<()> {
-    copy_to_file(path, &mut bytes, content, force)
+/// Fails now if writing would, short of a full disk. It changes nothing.
+pub(super) fn rehearse(path: &Path, content: Content, force: bool) -> Result<()> {
+    let draft = match target(path, content, force)? {
+        Target::Stream => return Ok(()),
+        Target::New => Draft::beside(path, false),
+        Target::Existing(file) => Draft::beside(&file, false),
+    };
+    draft.map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub(super) fn copy_to_file(
-    path: &Path,
-    bytes: &mut impl Read,
-    content: Content,
-    force: bool,
-) -> Result<()> {
-    let result = match check(path, content, force)? {
-        Target::Stream => OpenOptions::new()
-            .append(true)
-            .open(path)
-            .and_then(|mut out| io::copy(bytes, &mut out).map(drop)),
-        Target::New(path) => replace(&path, bytes, content, false),
-        Target::Existing(path) => replace(&path, bytes, content, true),
+pub(super) fn write(path: &Path, bytes: impl Read, content: Content, force: bool) -> Result<()> {
+    let result = match target(path, content, force)? {
+        Target::Stream => append(path, bytes, content),
+        Target::New => replace(path, bytes, content, false),
+        Target::Existing(file) => replace(&file, bytes, content, true),
     };
     result.with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn replace(path: &Path, bytes: &mut impl Read, content: Content, exists: bool) -> io::Result<()> {
-    let signals = HeldSignals::new();
-    let mut options = OpenOptions::new();
-    let is_secret = matches!(content, Content::Secret | Content::PrivateKey);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_secret { 0o600 } else { 0o666 });
-    let create = |path: &Path| options.write(true).create_new(true).open(path);
-    let mut draft = tempfile::Builder::new().make_in(folder_of(path), create)?;
-    if exists && !is_secret {
-        draft.as_file().set_permissions(fs::metadata(path)?.permissions())?;
+fn append(path: &Path, mut bytes: impl Read, content: Content) -> io::Result<()> {
+    let mut stream = OpenOptions::new().append(true).open(path)?;
+    if content.is_secret() {
+        make_private(&stream)?;
     }
-    io::copy(bytes, draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    if signals.arrived() {
-        return Err(io::ErrorKind::Interrupted.into());
-    }
-    let result = if exists { draft.persist(path) } else { draft.persist_noclobber(path) };
-    result.map(drop).map_err(|failure| failure.error)
+    io::copy(&mut bytes, &mut stream).map(drop)
 }
 
-fn folder_of(path: &Path) -> &Path {
+fn replace(path: &Path, mut bytes: impl Read, content: Content, exists: bool) -> io::Result<()> {
+    let draft = Draft::beside(path, content.is_secret())?;
+    if exists && !content.is_secret() {
+        draft.file().set_permissions(fs::metadata(path)?.permissions())?;
+    }
+    io::copy(&mut bytes, &mut draft.file())?;
+    draft.publish(path, exists)
+}
+
+/// If the stream is a regular file, as after the shell's `>`, only its owner keeps access.
+#[cfg(unix)]
+pub(super) fn make_private(stream: &impl std::os::fd::AsFd) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let file = fs::File::from(stream.as_fd().try_clone_to_owned()?);
+    let metadata = file.metadata()?;
+    let mode = metadata.permissions().mode();
+    if !metadata.is_file() || mode & 0o077 == 0 {
+        return Ok(());
+    }
+    file.set_permissions(fs::Permissions::from_mode(mode & 0o700)).map_err(|cause| {
+        let way_out = "use -o FILE, or a pipe";
+        io::Error::other(format!("others could read the secret in that file: {cause}; {way_out}"))
+    })
+}
+
+/// A file takes its folder's access list.
+#[cfg(not(unix))]
+pub(super) fn make_private<T>(_: &T) -> io::Result<()> {
+    Ok(())
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

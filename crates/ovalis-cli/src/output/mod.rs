@@ -1,6 +1,10 @@
 //! Results: to standard output, or atomically to a file.
 
+mod draft;
 mod file;
+mod keep;
+mod likeness;
+mod plan;
 mod signals;
 mod table;
 
@@ -13,7 +17,7 @@ use ovalis_keys::text::printable;
 use ovalis_keys::{Buffer, Encoding, Key};
 
 pub use self::file::Content;
-use self::file::write_file;
+pub use self::plan::check_arguments;
 pub use self::table::table;
 
 /// `-o` and `--force`. Flatten it into a command's arguments.
@@ -23,7 +27,7 @@ pub struct Output {
     /// Write the result to this file
     #[arg(short, long, value_name = "FILE", global = true, display_order = 800)]
     output: Option<PathBuf>,
-    /// Overwrite a key file
+    /// Overwrite what may be a key, an input or a read-only file
     #[arg(long, global = true, display_order = 801)]
     force: bool,
 }
@@ -33,24 +37,33 @@ impl Output {
         self.output.as_deref().filter(|&path| path != "-")
     }
 
-    /// Fails now if writing would, so that long work is not lost.
+    /// Whether the user allows destroying something.
+    pub fn is_forced(&self) -> bool {
+        self.force
+    }
+
+    /// Fails now if writing would, so that long work is not lost. [`check_arguments`] has done so
+    /// for all content but keys.
     pub fn check(&self, content: Content) -> Result<()> {
-        self.path().map_or(Ok(()), |path| file::check(path, content, self.force).map(drop))
+        self.path().map_or(Ok(()), |path| file::rehearse(path, content, self.force))
     }
 
     /// Bytes exactly as they are.
     pub fn write(&self, bytes: &[u8], content: Content) -> Result<()> {
         if let Some(path) = self.path() {
-            return write_file(path, bytes, content, self.force);
+            return file::write(path, bytes, content, self.force);
         }
         let mut stdout = io::stdout().lock();
+        if content.is_secret() {
+            file::make_private(&stdout).context("cannot write the result")?;
+        }
         stdout.write_all(bytes).and_then(|()| stdout.flush()).context("cannot write the result")
     }
 
     /// A file beside the result, such as a page.
     pub fn also(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         anyhow::ensure!(path != "-", "standard output is for the result; name a file");
-        write_file(path, bytes, Content::Ordinary, self.force)
+        file::write(path, bytes, Content::Ordinary, self.force)
     }
 
     /// A report. Control codes other than line feeds are escaped, and the last line is ended.
@@ -81,11 +94,10 @@ impl Output {
     /// A report of any length. For a file it is first gathered in a nameless one.
     pub fn stream<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let Some(path) = self.path() else { return write(&mut io::stdout().lock()) };
-        self.check(Content::Ordinary)?;
         let mut spool = io::BufWriter::new(tempfile::tempfile()?);
         let result = write(&mut spool)?;
         spool.rewind()?;
-        file::copy_to_file(path, spool.get_mut(), Content::Ordinary, self.force)?;
+        file::write(path, spool.get_mut(), Content::Ordinary, self.force)?;
         Ok(result)
     }
 }

@@ -1,45 +1,52 @@
 //! Putting off the signals that end the process.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+pub use platform::HeldSignals;
 
-use signal_hook::{consts, flag};
+/// Signals are blocked, and not handled, so one that is ignored, as under `nohup`, stays so.
+#[cfg(unix)]
+mod platform {
+    use nix::sys::signal::{SigSet, SigmaskHow};
 
-/// While one lives, a signal does not end the process, so that a draft can be removed.
-pub struct HeldSignals;
+    /// While one lives, signals wait.
+    pub struct HeldSignals(SigSet);
 
-struct SignalFlags {
-    fatal: Arc<AtomicBool>,
-    arrived: Arc<AtomicBool>,
-}
-
-static SIGNALS: LazyLock<SignalFlags> = LazyLock::new(|| {
-    let flags = SignalFlags { fatal: Arc::default(), arrived: Arc::default() };
-    #[cfg(unix)]
-    let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGXFSZ];
-    #[cfg(not(unix))]
-    let signals = [consts::SIGINT, consts::SIGTERM];
-    for signal in signals {
-        // Without the handlers the worst outcome is a stray draft.
-        let _ = flag::register_conditional_default(signal, flags.fatal.clone())
-            .and_then(|_| flag::register(signal, flags.arrived.clone()));
-    }
-    flags
-});
-
-impl HeldSignals {
-    pub fn new() -> Self {
-        SIGNALS.fatal.store(false, SeqCst);
-        Self
+    impl HeldSignals {
+        pub fn new() -> std::io::Result<Self> {
+            Ok(Self(SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?))
+        }
     }
 
-    pub fn arrived(&self) -> bool {
-        SIGNALS.arrived.load(SeqCst)
+    impl Drop for HeldSignals {
+        fn drop(&mut self) {
+            // Only a malformed request can fail.
+            let _ = self.0.thread_set_mask();
+        }
     }
 }
 
-impl Drop for HeldSignals {
-    fn drop(&mut self) {
-        SIGNALS.fatal.store(true, SeqCst);
+#[cfg(not(unix))]
+mod platform {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::{Arc, LazyLock};
+
+    use signal_hook::{consts::SIGINT, flag};
+
+    static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+    /// While one lives, Ctrl-C does nothing.
+    pub struct HeldSignals(());
+
+    impl HeldSignals {
+        pub fn new() -> std::io::Result<Self> {
+            flag::register_conditional_default(SIGINT, IS_FATAL.clone())?;
+            IS_FATAL.store(false, SeqCst);
+            Ok(Self(()))
+        }
+    }
+
+    impl Drop for HeldSignals {
+        fn drop(&mut self) {
+            IS_FATAL.store(true, SeqCst);
+        }
     }
 }

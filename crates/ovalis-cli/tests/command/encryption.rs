@@ -28,8 +28,9 @@ fn each_preset_is_found_and_has_a_file() {
     for preset in PRESETS {
         let (name, plaintext) = (preset.name, vec![b'x'; preset.dialect.fixed_len.unwrap_or(40)]);
         sandbox.write("m", &plaintext);
-        sandbox
-            .run(&format!("ovalis encrypt --legacy --key key --scheme {name} m --hex -o sealed"));
+        sandbox.run(&format!(
+            "ovalis encrypt --legacy --key key --scheme {name} m --hex -o sealed --force"
+        ));
         let output = sandbox.output("ovalis decrypt --key key --scheme auto sealed");
         let report = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.stdout, plaintext, "{name}: {report}");

@@ -1,7 +1,6 @@
 //! Input past a limit, and output that cannot be finished.
 
 use std::io::{Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use ovalis_keys::armor::to_hex;
@@ -19,7 +18,7 @@ pub const TESTS: &[Test] = &[
     ("limits::a_long_pipe", &[], a_long_pipe),
     ("limits::a_full_disk", &[], a_full_disk),
     ("limits::a_closed_pipe_and_an_interrupt", &[], a_closed_pipe_and_an_interrupt),
-    ("limits::key_files_are_kept", &[], key_files_are_kept),
+    ("limits::out_of_memory", &[], out_of_memory),
 ];
 
 /// Runs the command after a `ulimit`, and gives its status and standard error.
@@ -213,14 +212,14 @@ fn a_closed_pipe_and_an_interrupt() {
     assert_eq!((sandbox.read("m"), files(&sandbox)), (b"a message".to_vec(), 2));
 }
 
-fn key_files_are_kept() {
+/// Each input is within its limit, and too large for the memory.
+fn out_of_memory() {
     let sandbox = Sandbox::new();
-    for format in ["pem", "der", "jwk", "ssh", "cose"] {
-        sandbox.run(&format!("ovalis keygen --curve P-256 --format {format} -o {format}"));
-        let (key, mode) =
-            (sandbox.read(format), sandbox.path(format).metadata().unwrap().permissions().mode());
-        sandbox.fails(&format!("ovalis keygen --curve P-256 -o {format}"), 2, "--force");
-        sandbox.fails(&format!("ovalis sign --key pem m -o {format}"), 2, "--force");
-        assert_eq!((sandbox.read(format), mode & 0o777), (key, 0o600));
+    sandbox.run("ovalis keygen --curve Ed25519 -o ed25519");
+    sandbox.run("ovalis keygen --curve P-256 -o key");
+    std::fs::File::create(sandbox.path("large")).unwrap().set_len(200 << 20).unwrap();
+    for command in ["sign --key ed25519", "encrypt --key key", "decrypt --key key"] {
+        refused(&sandbox, &format!("{command} large -o m"), "out of memory");
     }
+    assert_eq!((sandbox.read("m"), files(&sandbox)), (b"a message".to_vec(), 4));
 }

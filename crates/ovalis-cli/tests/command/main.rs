@@ -14,6 +14,8 @@ mod help;
 mod limits;
 mod openssl;
 mod ordinary;
+#[cfg(target_os = "linux")]
+mod output;
 mod rfc8410;
 mod rsa;
 mod sandbox;
@@ -34,6 +36,8 @@ fn main() -> std::process::ExitCode {
         limits::TESTS,
         openssl::TESTS,
         ordinary::TESTS,
+        #[cfg(target_os = "linux")]
+        output::TESTS,
         rfc8410::TESTS,
         rsa::TESTS,
     ];

@@ -118,7 +118,8 @@ fn back(
     };
     let point = conversion.back(&conversion.point(&coordinates)?)?.to_sec1();
     if !is_secret {
-        return Ok((point.to_vec(), Content::Ordinary));
+        // A whole point may be a shared secret too.
+        return Ok((point.to_vec(), Content::Secret));
     }
     if curves::equation_of(curve) == Some(Equation::TwistedEdwards) {
         bail!("x alone does not fix a point of an Edwards curve; give the whole point");
