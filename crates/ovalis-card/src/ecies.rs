@@ -68,6 +68,7 @@ pub struct State {
 pub struct EciesCard<'c> {
     channel: &'c mut Channel,
     state: State,
+    allows_key_loss: bool,
 }
 
 fn command(ins: u8, p1: u8, data: &[u8]) -> Command<'_> {
@@ -98,7 +99,7 @@ impl<'c> EciesCard<'c> {
     pub fn select(channel: &'c mut Channel) -> Result<Self> {
         for aid in AIDS {
             if channel.select(aid)? {
-                return Ok(Self { state: read_state(channel)?, channel });
+                return Ok(Self { state: read_state(channel)?, channel, allows_key_loss: false });
             }
         }
         Err(Error::NoApplet("ECIES"))
@@ -139,13 +140,28 @@ impl<'c> EciesCard<'c> {
         Ok(policy.check_curve(curve)?)
     }
 
-    /// Loads a curve, which **destroys the card's key**. It needs the PIN.
+    /// Lets [`load_curve`](Self::load_curve) and [`generate_key`](Self::generate_key) **destroy the
+    /// card's key**, from now on.
+    pub fn allow_key_loss(&mut self) {
+        self.allows_key_loss = true;
+    }
+
+    /// Fails if the card has a key, and its loss is not allowed. It needs no PIN.
+    pub fn check_key_loss(&self) -> Result<()> {
+        if self.state.has_key && !self.allows_key_loss { Err(Error::HasKey) } else { Ok(()) }
+    }
+
+    /// Loads a curve. It needs the PIN, and on a card with a key
+    /// [`allow_key_loss`](Self::allow_key_loss). A curve that is refused leaves the key whole.
     pub fn load_curve(&mut self, curve: &Curve, policy: Policy) -> Result<()> {
         Self::check_curve(curve, policy)?;
+        // The reply to an earlier command may have been lost after the card made its key.
+        self.refresh()?;
+        self.check_key_loss()?;
         self.change(command(LOAD_CURVE, 0, &curve::encode(curve)?)).map(drop)
     }
 
-    /// Makes a key in place of the card's old one. It needs the PIN.
+    /// Loads the curve, as [`load_curve`](Self::load_curve) does, and makes a key on it.
     pub fn generate_key(&mut self, curve: &Curve, policy: Policy) -> Result<PublicKey> {
         self.load_curve(curve, policy)?;
         let point = self.change(command(GENERATE, 0, &[]).with_reply())?;

@@ -28,6 +28,12 @@ pub enum Error {
     /// The card cannot do what was asked, and was not asked to.
     #[error("{0}")]
     Unsuitable(String),
+    /// The command would destroy the card's key, and was not sent.
+    #[error("the card has a key already")]
+    HasKey,
+    /// A plan takes this many timings with keys on a real card, and does not allow the wear.
+    #[error("{0} timings would wear the card out, since each may rewrite a key many times")]
+    Wear(usize),
     /// The probe's journal cannot be used.
     #[error("{0}")]
     Journal(String),

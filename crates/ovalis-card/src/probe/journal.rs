@@ -36,7 +36,7 @@ impl Journal {
     fn open_with(path: &Path, resumes: bool, heading: &Heading) -> io::Result<Self> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         if !resumes && path.is_file() {
-            fs::rename(path, path.with_extension("old"))?;
+            set_aside(path)?;
         }
         let mut file =
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -67,6 +67,17 @@ impl Journal {
     pub fn add(&mut self, finding: &Finding) -> Result<()> {
         append(&mut self.file, finding).map_err(|cause| failed(&self.path, cause))
     }
+}
+
+/// Renames it to the first that is free of `NAME.old`, `NAME.2.old` and so on, since it may hold
+/// hours of a run that was cut short.
+fn set_aside(path: &Path) -> io::Result<()> {
+    let (mut aside, mut count) = (path.with_extension("old"), 1);
+    while aside.exists() {
+        count += 1;
+        aside = path.with_extension(format!("{count}.old"));
+    }
+    fs::rename(path, aside)
 }
 
 fn append(file: &mut File, value: &impl Serialize) -> io::Result<()> {

@@ -66,6 +66,9 @@ pub fn run(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Report> {
     let tests = plan.tests()?;
+    if !channel.is_simulated() {
+        plan.check_wear(&tests)?;
+    }
     let atr = channel.reader().atr().to_vec();
     let mut applet = Applet::new(channel);
     let description = applet.select()?;

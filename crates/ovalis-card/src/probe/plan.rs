@@ -15,6 +15,10 @@ use crate::{Error, Result, curve};
 /// The sizes that Java Card names.
 const RSA_SIZES: [u16; 11] = [512, 736, 768, 896, 1024, 1280, 1536, 1984, 2048, 3072, 4096];
 
+/// About five curves at 20 repeats. A timing may rewrite a key in each round of its loop, and a
+/// card's storage is commonly rated for 100,000 writes.
+const HARMLESS_TIMINGS: usize = 2500;
+
 /// What a run tries. By default that is everything but bad points, without timing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -31,6 +35,8 @@ pub struct Plan {
     pub sends_bad_points: bool,
     /// How many times to time each operation.
     pub repeats: usize,
+    /// Whether a real card may get more than 2,500 timings of operations with keys.
+    pub allows_wear: bool,
     /// How long to wait for a card that was pulled.
     pub patience: Duration,
     /// A file to note each finding in.
@@ -48,6 +54,7 @@ impl Default for Plan {
             operations: Vec::new(),
             sends_bad_points: false,
             repeats: 0,
+            allows_wear: false,
             patience: Duration::from_secs(60),
             journal: None,
             resumes: false,
@@ -65,6 +72,15 @@ impl Plan {
     /// Fails if the plan asks for what cannot be tried. It needs no card.
     pub fn check(&self) -> Result<()> {
         self.tests().map(drop)
+    }
+
+    /// Fails if the tests would wear a real card more than the plan allows.
+    pub(super) fn check_wear(&self, tests: &[(Subject, Test)]) -> Result<()> {
+        let with_keys = tests.iter().filter(|(subject, _)| subject.bits.is_some()).count();
+        match with_keys.saturating_mul(self.repeats) {
+            timings if timings > HARMLESS_TIMINGS && !self.allows_wear => Err(Error::Wear(timings)),
+            _ => Ok(()),
+        }
     }
 
     /// Keys of one size are together, so that the card needs only one size's objects at a time.

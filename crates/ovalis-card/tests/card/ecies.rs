@@ -15,6 +15,7 @@ pub const TESTS: &[Test] = &[
     ("ecies::under_t0_and_in_extended_apdus", JAVA, other_transports),
     ("ecies::short_secrets_and_scalars", JAVA, short_numbers),
     ("ecies::the_card_is_kept_and_its_keys_are_random", JAVA, the_card_is_kept),
+    ("ecies::a_key_is_lost_only_if_allowed", JAVA, key_loss),
     ("ecies::refusals_are_named", JAVA, refusals),
     ("ecies::damaged_replies_are_errors_and_the_pin_goes_once", JAVA, damaged_replies),
 ];
@@ -30,6 +31,7 @@ fn curve(name: &str) -> Curve {
 fn unlocked(channel: &mut Channel) -> EciesCard<'_> {
     let mut card = EciesCard::select(channel).unwrap();
     card.unlock(PIN).unwrap();
+    card.allow_key_loss();
     card
 }
 
@@ -148,6 +150,19 @@ fn the_card_is_kept() {
         let error = Simulator::start(&file, Generation::Modern).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+fn key_loss() {
+    let (simulator, _folder) = simulator(Generation::Modern);
+    let mut channel = Channel::new(simulator);
+    let mut card = EciesCard::select(&mut channel).unwrap();
+    card.unlock(PIN).unwrap();
+    let key = card.generate_key(&curve("P-256"), Modern).unwrap();
+    assert!(matches!(card.generate_key(&curve("P-256"), Modern), Err(Error::HasKey)));
+    assert!(matches!(card.load_curve(&curve("P-384"), Modern), Err(Error::HasKey)));
+    assert_eq!(card.public_key().unwrap(), key);
+    card.allow_key_loss();
+    assert_ne!(card.generate_key(&curve("P-256"), Modern).unwrap(), key);
 }
 
 fn refusals() {

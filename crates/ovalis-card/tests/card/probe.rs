@@ -17,6 +17,7 @@ pub const TESTS: &[Test] = &[
     ("probe::each_kind_of_failure_is_named", &[], failures_are_named),
     ("probe::a_pulled_or_reset_card_is_awaited", &[], interruptions),
     ("probe::a_run_resumes_from_its_journal", &[], resuming),
+    ("probe::a_real_card_is_worn_only_if_allowed", &[], wear),
     ("probe::the_simulator_is_confirmed", JAVA, the_simulator),
     ("probe::no_wrong_answer_is_called_supported", JAVA, wrong_answers),
     ("probe::bad_points_go_only_when_asked_for", JAVA, bad_points),
@@ -150,9 +151,29 @@ fn resuming() {
         assert_eq!(outcomes(&mut channel, &plan), [Outcome::Supported; 2]);
         assert_eq!(world.count(RUN), operations);
     }
-    assert_eq!(std::fs::read_to_string(file.with_extension("old")).unwrap().lines().count(), 3);
+    // No later run replaces what was set aside.
+    plan.repeats = 1;
+    run(&mut hashing_card(|_, _| None).0, &plan).unwrap();
+    for extension in ["old", "2.old"] {
+        let aside = std::fs::read_to_string(file.with_extension(extension)).unwrap();
+        assert!(aside.lines().count() == 3 && aside.contains(r#""repeats":0"#), "{aside}");
+    }
     (plan.resumes, plan.repeats) = (true, 5);
     assert!(matches!(run(&mut hashing_card(|_, _| None).0, &plan), Err(Error::Journal(_))));
+}
+
+fn wear() {
+    let (mut channel, world) = hashing_card(|_, _| Some(Ok(bytes("6a82"))));
+    let mut plan = Plan::default();
+    plan.repeats = 20;
+    assert!(matches!(run(&mut channel, &plan), Err(Error::Wear(_))));
+    assert!(world.sent.borrow().is_empty());
+
+    let mut narrow = plan_for("P-256 brainpoolP256r1", &[2048]);
+    (narrow.repeats, plan.allows_wear) = (20, true);
+    for plan in [plan, narrow, Plan::default()] {
+        assert!(matches!(run(&mut channel, &plan), Err(Error::NoApplet(_))));
+    }
 }
 
 fn plan_for(curves: &str, rsa_sizes: &[u16]) -> Plan {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-const JAVA: &[Need] = &[Need::Program("java"), Need::Program("mvn")];
+pub const JAVA: &[Need] = &[Need::Program("java"), Need::Program("mvn")];
 
 pub const TESTS: &[Test] = &[
     ("card::card_and_host_open_each_others_messages", JAVA, both_ways),
@@ -17,14 +17,14 @@ pub const TESTS: &[Test] = &[
 ];
 
 /// A folder with a PIN. The applets are built by now, so that errors are the only messages.
-fn sandbox() -> Sandbox {
+pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("pin", "123456\r\n");
     sandbox.output("ovalis card key --reader simulator");
     sandbox
 }
 
-fn card(command: &str) -> String {
+pub fn card(command: &str) -> String {
     format!("ovalis card {command} --reader simulator --password-file pin")
 }
 
@@ -37,7 +37,8 @@ fn both_ways() {
             // A card without a key takes the recipient's curve.
             sandbox.run(&card("encrypt --key host m"));
         }
-        sandbox.write("card", sandbox.run(&card(&format!("keygen --curve {curve} --legacy"))));
+        sandbox
+            .write("card", sandbox.run(&card(&format!("keygen --curve {curve} --legacy --force"))));
         assert_eq!(sandbox.run(&card("key")), sandbox.read("card"));
 
         sandbox
@@ -79,6 +80,9 @@ fn refusals() {
     sandbox.write("long", [0; 1025]);
     sandbox.fails(&card("keygen --curve P-192"), 2, "--legacy");
     sandbox.fails(&card("keygen --curve P-384 -o card"), 2, "--force");
+    // Before any PIN is asked for.
+    sandbox.fails("ovalis card keygen --curve P-256 --reader simulator", 2, "--force to destroy");
+    sandbox.fails(&card("keygen --curve brainpoolP320r1 --force"), 2, "the platform does not");
     sandbox.fails(&card("encrypt --key card m --scheme java-card"), 2, "--legacy");
     sandbox.fails(&card("encrypt --key card m --scheme geth"), 2, "modern and java-card");
     sandbox.fails(&card("encrypt --key other m"), 2, "secp384r1");
@@ -92,6 +96,9 @@ fn refusals() {
         message[at] ^= 1;
     }
     assert_eq!(sandbox.run(&card("key")), sandbox.read("card"));
+    sandbox.write("c", &message);
+    assert_eq!(sandbox.run(&card("decrypt c")), b"a message");
+    assert_ne!(sandbox.run(&card("keygen --curve P-256 --force")), sandbox.read("card"));
 }
 
 fn bench() {
@@ -99,6 +106,9 @@ fn bench() {
     let table = sandbox.text(&card("probe --curve P-256,brainpoolP320r1 --operation add,neg"));
     assert!(table.contains("secp256r1\n  supported\n    add, neg"), "{table}");
     assert!(table.contains("brainpoolP320r1\n  refused: the platform does not"), "{table}");
+    for format in ["", "--json", ""] {
+        sandbox.run(&card(&format!("probe --curve P-256 --operation neg {format} -o report")));
+    }
     sandbox.fails(&card("probe --operation divide"), 2, "there are: add,");
     sandbox.fails(&card("probe --rsa 100"), 2, "512 to 4096");
 

@@ -4,6 +4,7 @@ mod advisor;
 mod arithmetic;
 mod batch;
 mod card;
+mod card_files;
 mod certificates;
 mod curves;
 mod diagnosis;
@@ -26,6 +27,7 @@ fn main() -> std::process::ExitCode {
         arithmetic::TESTS,
         batch::TESTS,
         card::TESTS,
+        card_files::TESTS,
         certificates::TESTS,
         curves::TESTS,
         diagnosis::TESTS,

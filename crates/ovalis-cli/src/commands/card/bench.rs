@@ -29,6 +29,7 @@ pub struct Arguments {
 pub fn run(Arguments { scope, repeats }: Arguments, _: &Context) -> Result<()> {
     let mut plan = Plan::default();
     plan.repeats = repeats.into();
+    plan.allows_wear = scope.output.is_forced();
     let run = scope.run("bench", plan)?;
     let findings = &run.report.findings;
     let failed = || findings.iter().filter(|finding| finding.outcome != Outcome::Supported);

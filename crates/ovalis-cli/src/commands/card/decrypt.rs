@@ -28,7 +28,6 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     if message.first() != Some(&4) {
         message = armor::remove(&message).unwrap_or(message);
     }
-    arguments.output.plain.check(Content::Secret)?;
 
     let mut channel = arguments.connection.open()?;
     let mut card = EciesCard::select(&mut channel)?;

@@ -38,7 +38,6 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     suite.dialect().check_policy(policy)?;
     EciesCard::check_curve(recipient.curve(), policy)?;
     let plaintext = arguments.file.read(limits::KEY_FILE)?;
-    arguments.output.plain.check(Content::Ordinary)?;
 
     let mut channel = arguments.connection.open()?;
     let mut card = EciesCard::select(&mut channel)?;

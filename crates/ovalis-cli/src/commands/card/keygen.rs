@@ -6,11 +6,16 @@ use super::{Connection, unlock};
 use crate::context::Context;
 use crate::options::CurveName;
 use crate::output::{Content, Output};
-use crate::report::warn;
 
-/// Make a key on the card, in place of its old one, and print the public key
+const AFTER_HELP: &str = "\
+If the card has a key already, --force destroys it.
+
+Example:
+  ovalis card keygen --curve P-256 -o card.pem";
+
+/// Make a key on the card, and print the public key
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ovalis card keygen --curve P-256 -o card.pem")]
+#[command(after_help = AFTER_HELP)]
 pub struct Arguments {
     /// The curve: a name, an OID or a parameter file
     #[arg(long, value_name = "C")]
@@ -28,9 +33,10 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
 
     let mut channel = arguments.connection.open()?;
     let mut card = EciesCard::select(&mut channel)?;
-    if card.state().has_key {
-        warn("the card has a key already, which the right PIN will now destroy");
+    if arguments.output.is_forced() {
+        card.allow_key_loss();
     }
+    card.check_key_loss()?;
     unlock(&mut card, context)?;
     let key = card.generate_key(&curve, context.policy())?;
     print_key(key, &arguments.output)

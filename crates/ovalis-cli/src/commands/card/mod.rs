@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 use ovalis_card::{Channel, EciesCard, Error, Generation, Pcsc, Simulator, Suite};
 use ovalis_keys::text::spelling;
 
@@ -40,6 +40,10 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     arguments.command.run(context).map_err(|error| match error.downcast() {
         Ok(Error::Library(cause @ ovalis::Error::Decryption(_))) => check_failed(cause),
         Ok(Error::Library(cause)) => cause.into(),
+        Ok(error @ Error::HasKey) => anyhow!("{error}; add --force to destroy it"),
+        Ok(error @ Error::Wear(_)) => {
+            anyhow!("{error}; time less with --curve, --operation or --repeats, or add --force")
+        }
         Ok(other) => other.into(),
         Err(other) => other,
     })

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Connection, card_file};
 use crate::context::Context;
 use crate::options::CurveName;
-use crate::output::{Content, Output};
+use crate::output::Output;
 use crate::report::note;
 
 const WIDTH: usize = 100;
@@ -86,7 +86,6 @@ impl Scope {
         }
         plan.operations = self.operation.iter().map(|name| name.to_lowercase()).collect();
         plan.check()?;
-        self.output.check(Content::Ordinary)?;
 
         let mut channel = self.connection.open()?;
         let reader = to_hex(&Hash::SHA256.digest(channel.reader().name().as_bytes())[..4]);
