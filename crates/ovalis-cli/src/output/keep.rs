@@ -11,7 +11,7 @@ use super::likeness::is_like_a_key;
 const KEY_EXTENSIONS: [&str; 9] =
     ["bks", "jks", "key", "keystore", "p12", "p8", "pfx", "pk8", "pvk"];
 /// A short signature or message may be bare bytes, so that only its name tells it from a key.
-const RESULT_EXTENSIONS: [&str; 2] = ["enc", "sig"];
+const RESULT_EXTENSIONS: [&str; 3] = ["enc", "sig", "signature"];
 
 /// Why a regular file must stay, as words to follow its name.
 pub fn reason(path: &Path, metadata: &Metadata, is_for_key: bool) -> Option<&'static str> {

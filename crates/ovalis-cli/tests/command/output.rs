@@ -172,7 +172,7 @@ fn earlier_results() {
         "sign --key key m -o out",
         "sign --key key m --hex -o out",
         "sign --key ed25519 m -o out.sig",
-        "sign --key ed25519 m --hex -o out.sig",
+        "sign --key ed25519 m --hex -o signature",
         "encrypt --key key m -o out",
         "encrypt --key key m --hex -o out",
         "encrypt --key x25519 --scheme hpke m -o out.enc",
