@@ -70,7 +70,6 @@ impl Context {
 
     /// A key of either kind, and how it was stored.
     pub fn key(&self, input: &Input, curve: Option<&Curve>, bare: Bare) -> Result<Found> {
-        input.mark_as_key();
         self.parse(input, curve, |reader, bytes| reader.key(bytes, bare))
     }
 

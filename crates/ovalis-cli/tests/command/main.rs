@@ -4,6 +4,7 @@ mod advisor;
 mod arithmetic;
 mod batch;
 mod card;
+mod card_files;
 mod certificates;
 mod curves;
 mod diagnosis;
@@ -14,6 +15,8 @@ mod help;
 mod limits;
 mod openssl;
 mod ordinary;
+#[cfg(target_os = "linux")]
+mod output;
 mod passwords;
 mod released;
 mod restrictions;
@@ -28,6 +31,7 @@ fn main() -> std::process::ExitCode {
         arithmetic::TESTS,
         batch::TESTS,
         card::TESTS,
+        card_files::TESTS,
         certificates::TESTS,
         curves::TESTS,
         diagnosis::TESTS,
@@ -38,6 +42,8 @@ fn main() -> std::process::ExitCode {
         limits::TESTS,
         openssl::TESTS,
         ordinary::TESTS,
+        #[cfg(target_os = "linux")]
+        output::TESTS,
         passwords::TESTS,
         released::TESTS,
         restrictions::TESTS,
