@@ -28,7 +28,8 @@ static void weak_signatures(const ovalis_curve *curve, const ovalis_hash *hash) 
 
     buffer digest = hex("a9993e364706816aba3e25717850c26c9cd0d89d");
     OUTPUT(signature, ovalis_sign_prehashed, &key, ovalis_hash_sha1(), DER, 0, OS, IN(digest));
-    GIVES(OVALIS_LEGACY_REQUIRED, ovalis_verify_prehashed(&loaded, DER, 0, IN(digest), IN(signature)));
+    GIVES(OVALIS_LEGACY_REQUIRED,
+          ovalis_verify_prehashed(&loaded, DER, 0, IN(digest), IN(signature)));
     OK(ovalis_verify_prehashed(&loaded, DER, OVALIS_LEGACY, IN(digest), IN(signature)));
 }
 
@@ -53,7 +54,8 @@ static void restrictions(void) {
     GIVES(no, ovalis_derive_mqv(&unbound, &bound, &plain, &plain, IN(out), &len));
     GIVES(no, ovalis_encrypt(&half, scheme, NULL, 0, OS, IN(message), IN(out), &len));
     GIVES(no, ovalis_decrypt(&bound, scheme, NULL, IN(message), IN(out), &len));
-    GIVES(OVALIS_INVALID_PARAMETER, ovalis_private_key_encode(&bound, "pem", 0, NULL, 0, IN(out), &len));
+    GIVES(OVALIS_INVALID_PARAMETER,
+          ovalis_private_key_encode(&bound, "pem", 0, NULL, 0, IN(out), &len));
     OUTPUT(file, ovalis_private_key_encode, &bound, "pem", OVALIS_UNRESTRICTED, NULL, 0);
     OUTPUT(file, ovalis_public_key_encode, &half, "cose", 0);
     OK(ovalis_public_key_load(&half, NULL, IN(file)));
@@ -71,7 +73,8 @@ static void digests(void) {
     OUTPUT(signature, ovalis_sign_prehashed, &key, ovalis_hash_sha256(), DER, 0, OS, IN(padded));
     OK(ovalis_verify_prehashed(&half, DER, 0, IN(padded), IN(signature)));
     OK(ovalis_verify(&half, ovalis_hash_sha256(), DER, 0, IN(message), IN(signature)));
-    GIVES(OVALIS_DIGEST_LENGTH, ovalis_sign_prehashed(&key, USUAL, DER, 0, OS, IN(as_text), NULL, 0, &len));
+    GIVES(OVALIS_DIGEST_LENGTH,
+          ovalis_sign_prehashed(&key, USUAL, DER, 0, OS, IN(as_text), NULL, 0, &len));
 }
 
 static void things_left_unsaid(void) {
@@ -85,9 +88,12 @@ static void things_left_unsaid(void) {
     GIVES(OVALIS_UNSUPPORTED, ovalis_verify(&half, USUAL, DER, 0, IN(other), IN(signature)));
 
     const ovalis_scheme *with_iv = ovalis_scheme_botan();
-    GIVES(OVALIS_INVALID_PARAMETER, ovalis_encrypt(&half, with_iv, NULL, 0, OS, IN(message), IN(out), &len));
-    GIVES(OVALIS_INVALID_PARAMETER, ovalis_decrypt(&key, with_iv, NULL, IN(message), IN(out), &len));
-    GIVES(OVALIS_INVALID_PARAMETER, ovalis_private_key_encode(&key, "pem", 0, message.data, 0, IN(out), &len));
+    GIVES(OVALIS_INVALID_PARAMETER,
+          ovalis_encrypt(&half, with_iv, NULL, 0, OS, IN(message), IN(out), &len));
+    GIVES(OVALIS_INVALID_PARAMETER,
+          ovalis_decrypt(&key, with_iv, NULL, IN(message), IN(out), &len));
+    GIVES(OVALIS_INVALID_PARAMETER,
+          ovalis_private_key_encode(&key, "pem", 0, message.data, 0, IN(out), &len));
 }
 
 static void storage_apart(void) {
@@ -101,7 +107,8 @@ static void storage_apart(void) {
     size_t len;
     uint8_t *starts[] = {room.before, (uint8_t *)&room.key, room.after - 1};
     for (size_t i = 0; i < COUNT(starts); i++)
-        GIVES(OVALIS_INVALID_PARAMETER, ovalis_public_key_prepare(&room.key, OVALIS_SMALL_TABLE, starts[i], 4096, &len));
+        GIVES(OVALIS_INVALID_PARAMETER,
+              ovalis_public_key_prepare(&room.key, OVALIS_SMALL_TABLE, starts[i], 4096, &len));
     CHECK(ovalis_public_key_curve(&room.key) == ovalis_curve_p256());
     OK(ovalis_public_key_prepare(&room.key, OVALIS_SMALL_TABLE, room.after, 4096, &len));
 }

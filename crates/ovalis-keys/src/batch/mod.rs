@@ -86,14 +86,20 @@ impl Batch {
         let keys = Keys::new(self);
 
         thread::scope(|scope| {
-            for _ in 0..threads {
-                scope.spawn(|| {
+            for index in 0..threads {
+                let started = thread::Builder::new().spawn_scoped(scope, || {
                     let take = || work.lock().ok()?.take();
                     while let Some((chunk, reply)) = take() {
                         // Nobody listens once reporting has failed.
                         let _ = reply.send(chunk.map(|chunk| self.check(chunk, &keys)));
                     }
                 });
+                // Where memory is short, fewer threads do the work.
+                match started {
+                    Ok(_) => {}
+                    Err(cause) if index == 0 => return Err(cause.into()),
+                    Err(_) => break,
+                }
             }
             let mut total = Tally::default();
             for result in results {
