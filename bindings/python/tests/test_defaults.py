@@ -27,7 +27,9 @@ def test_a_weak_match_needs_legacy(curve, hash):
 
 def test_restrictions_choose_bind_and_survive():
     free = ovalis.generate_private_key("P-256")
-    key = ovalis.load_private_key(json.dumps(json.loads(free.private_bytes("jwk")) | {"alg": "ES384"}))
+    key = ovalis.load_private_key(
+        json.dumps(json.loads(free.private_bytes("jwk")) | {"alg": "ES384"})
+    )
     free.public_key().to_cryptography().verify(key.sign(b"m"), b"m", ec.ECDSA(hashes.SHA384()))
     for call in [
         lambda: key.sign(b"m", "sha256"),
