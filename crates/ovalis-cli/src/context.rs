@@ -55,6 +55,11 @@ impl Context {
             {
                 read(&reader(Some(theirs)), bytes)
             }
+            Err(Error::WrongPassword)
+                if self.last_password().is_some_and(|last| last.is_empty()) =>
+            {
+                Err(Error::Unsuitable("the password is empty, and does not open it".into()))
+            }
             other => other,
         })
     }

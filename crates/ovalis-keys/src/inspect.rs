@@ -106,6 +106,8 @@ impl Reader {
             (Armor::Pem, _) => Err(Error::Unsupported(format!("PEM blocks of {}", blob.label))),
             (_, Some(curve)) => match self.bare_key(blob, Bare::Either) {
                 Ok(found) => Ok(Item::of_key(found)),
+                // Nothing says whether a 25519 or 448 key is private.
+                Err(Error::Ambiguous(_)) => describe_bare(&blob.bytes),
                 Err(fault) if blob.bytes.len() != 2 * curve.scalar_bytes() => Err(fault),
                 Err(_) => describe_bare(&blob.bytes),
             },

@@ -107,6 +107,13 @@ impl Encoding {
 }
 
 impl Key {
+    /// Whether the format has no place for the key's restrictions.
+    #[doc(hidden)]
+    pub fn loses_restrictions(&self, format: Format) -> bool {
+        let operations = if matches!(self, Self::Private(_)) { OF_PRIVATE } else { OF_PUBLIC };
+        check_kept(&self.algorithm(), self.restrictions(), format, operations).is_err()
+    }
+
     /// The key as the content of a file.
     pub fn encode(&self, encoding: &Encoding) -> Result<Buffer> {
         match self {
@@ -143,12 +150,7 @@ impl PrivateKey {
         if self.was_locked && encoding.password.is_none() && !encoding.no_password {
             return Err(Error::LosesPassword);
         }
-        check_kept(
-            &self.algorithm(),
-            self.restrictions,
-            encoding.format,
-            [Operation::Sign, Operation::Decrypt],
-        )?;
+        check_kept(&self.algorithm(), self.restrictions, encoding.format, OF_PRIVATE)?;
         let pkcs8 = || {
             let info = pkix::encode_private(self, encoding)?;
             match &encoding.password {
@@ -180,12 +182,7 @@ impl PublicKey {
             _ => Err(has_no("PKCS#1", self.algorithm())),
         };
         if !self.only_marks_signatures() {
-            check_kept(
-                &self.algorithm(),
-                self.restrictions,
-                encoding.format,
-                [Operation::Verify, Operation::Encrypt],
-            )?;
+            check_kept(&self.algorithm(), self.restrictions, encoding.format, OF_PUBLIC)?;
         }
         Ok(match encoding.format {
             Format::Pem => pem::encode("PUBLIC KEY", &pkix::encode_public(self, encoding)?),
@@ -215,6 +212,9 @@ impl PublicKey {
         self.restrictions.check(Operation::Verify, usual).is_ok()
     }
 }
+
+const OF_PRIVATE: [Operation; 2] = [Operation::Sign, Operation::Decrypt];
+const OF_PUBLIC: [Operation; 2] = [Operation::Verify, Operation::Encrypt];
 
 /// Fails if a key in this format could do more than the restrictions let it. `operations` are what
 /// a key of its kind does with signatures and with ciphertexts.

@@ -220,3 +220,16 @@ fn lengths_in_bytes_are_not_modelled_as_curves() {
     let table = parse("bytes,ms\n128,10\n384,30\n512,40\n").unwrap();
     assert_eq!(table.fit(None, &[256.0]).unwrap().predictions[0].estimate.value, 20.0);
 }
+
+#[test]
+fn a_count_or_a_leading_total_is_not_taken_for_a_measurement() {
+    for (table, cause) in [
+        ("keylen,n,time (ms)\n512,100,64\n768,80,95\n1024,50,143\n", "give --x"),
+        ("bits,ops in 10 s\n512,900\n768,500\n1024,143\n", "give --y"),
+        ("name,bits,ms\nAll,4352,887\na,512,64\nb,768,95\nc,1024,143\nd,2048,585\n", "the total"),
+    ] {
+        assert!(parse(table).is_err_and(|error| error.contains(cause)), "{table}");
+    }
+    let table = parse("bits,times run,mean\n512,9,64\n768,9,95\n1024,9,143\n").unwrap();
+    assert_eq!(table.points[2], (1024.0, 143.0));
+}

@@ -6,6 +6,7 @@ use crate::input::Input;
 use crate::options::{CurveOption, EncodingOptions, ProtectionOptions, one_of};
 use crate::output::{BinaryOutput, Content};
 use crate::password::PasswordFile;
+use crate::report::note;
 
 /// Convert a key, or take its public half
 #[derive(clap::Args)]
@@ -58,5 +59,9 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
 
     let mut encoding = arguments.encoding.resolve(new_password, context)?;
     let key = arguments.protection.apply(found, &mut encoding, context);
-    arguments.output.key(&key, &encoding)
+    arguments.output.key(&key, &encoding)?;
+    if key.loses_restrictions(encoding.format) {
+        note(format_args!("this format does not say that the key is for {}", key.restrictions()));
+    }
+    Ok(())
 }

@@ -56,7 +56,7 @@ fn each_preset_is_found_and_has_a_file() {
         assert!(report.lines().next().unwrap().split([' ', ',']).any(|word| word == name));
 
         let options = format!("--legacy --key key --scheme {name} {iv}");
-        sandbox.run(&format!("ovalis encrypt {options} m -o sealed"));
+        sandbox.run(&format!("ovalis encrypt {options} m --force -o sealed"));
         assert_eq!(sandbox.run(&format!("ovalis decrypt {options} sealed")), plaintext);
 
         let file = sandbox.run(&format!("ovalis schemes {name}"));

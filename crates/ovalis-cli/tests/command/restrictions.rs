@@ -30,6 +30,7 @@ fn pss_parameters() {
     let own = "-pkeyopt rsa_pss_keygen_";
     for (parameters, hash) in [
         (String::new(), "sha256"),
+        (format!("{own}md:sha256"), "sha256"),
         (format!("{own}md:sha384 {own}mgf1_md:sha224 {own}saltlen:40"), "sha384"),
     ] {
         sandbox.run(&format!("{generate} {parameters}"));

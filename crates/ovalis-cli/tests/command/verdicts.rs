@@ -38,6 +38,9 @@ fn a_weak_match_needs_legacy() {
     }
     sandbox.run("openssl dgst -sha1 -binary -out digest m");
     sandbox.fails("ovalis verify --key key --signature sig --prehashed digest", 2, "--legacy");
+    let padded = format!("--prehashed hex:{}{}", "00".repeat(12), to_hex(&sandbox.read("digest")));
+    sandbox.fails(&format!("ovalis verify --key key --signature sig {padded}"), 2, "--legacy");
+    sandbox.fails(&format!("ovalis sign --key key {padded}"), 2, "--legacy");
     sandbox.fails("ovalis verify --key key --signature sig m", 1, "would pass with the hash sha1");
 }
 
@@ -134,6 +137,7 @@ fn a_digest_may_be_text() {
         (printed("sha256sum m"), "", "several digests"),
         (format!("{digits}\n{digits}\n").into(), "", "several digests"),
         (digits[..32].into(), "", "has 16 bytes"),
+        (format!("{}  firmware1.bin\n", &digits[..32]).into(), "", "it is text"),
         (base64, "", "looks like hex or base64"),
     ] {
         sandbox.write("digest", file);
@@ -184,6 +188,7 @@ fn a_key_in_any_format_gives_its_curve() {
     sandbox.run("ovalis keygen --curve P-384 -o key");
     for format in ["jwk", "cose", "ssh", "der", "ssh --public", "jwk --public"] {
         sandbox.write("curve.key", sandbox.run(&format!("ovalis key key --format {format}")));
+        sandbox.run("ovalis curve show curve.key --format pem -o parameters");
         let key = sandbox.run("ovalis key hex:07 --curve curve.key");
         assert_eq!(key, sandbox.run("ovalis key hex:07 --curve P-384"), "{format}");
     }

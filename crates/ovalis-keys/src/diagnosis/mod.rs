@@ -69,13 +69,16 @@ impl Key {
         let is_short = subject.len() <= SHORT_MESSAGE;
         let attempt = |hash, with_changes| search.with_hash(&subject, hash, with_changes);
 
+        let freed =
+            (!bound.is_empty()).then(|| format!("if the key were not restricted to {bound}"));
         if let Some(change) = attempt(tried, true) {
-            let freed =
-                (!bound.is_empty()).then(|| format!("if the key were not restricted to {bound}"));
             return change.or(freed).map(|change| Diagnosis { hash: None, change: Some(change) });
         }
         let mut others = others.map(|hash| (hash, attempt(Some(hash), is_short)));
-        others.find_map(|(hash, found)| Some(Diagnosis { hash: Some(hash), change: found? }))
+        others.find_map(|(hash, found)| {
+            let change = found?.or(freed.clone().filter(|_| bound.hash().is_some()));
+            Some(Diagnosis { hash: Some(hash), change })
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{Format, Result};
 
 /// The keywords of C23 and C++23, since either may include the file, and what GCC and Clang define
 /// or demand of a program.
-const C: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class \
+const C: &str = "NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char class \
     co_await co_return co_yield compl concept const const_cast consteval constexpr constinit \
     continue decltype default delete do double dynamic_cast else enum explicit export extern false \
     float for friend goto i386 if inline int linux long main mutable namespace new noexcept not \
@@ -30,19 +30,19 @@ pub fn check(name: &str, format: Format) -> Result<&str> {
     let is_in = |words: &str| words.split_whitespace().any(|word| word == name);
     match format {
         _ if !is_sound => fault("is not a letter and then letters, digits or _"),
-        Format::C if is_in(C) || is_from_stdint(name) => fault("is reserved in C or C++"),
+        Format::C if is_in(C) || is_from_a_header(name) => fault("is reserved in C or C++"),
         Format::JavaCard if is_in(JAVA) => fault("is reserved in Java"),
         _ => Ok(name),
     }
 }
 
-/// Its types and its limits (C23, section 7.22).
-fn is_from_stdint(name: &str) -> bool {
+/// The types and limits of `stdint.h` and `stddef.h` (C23, sections 7.21 and 7.22).
+fn is_from_a_header(name: &str) -> bool {
     let has = |starts: &[&str], ends: &[&str]| {
         starts.iter().any(|start| name.starts_with(start))
             && ends.iter().any(|end| name.ends_with(end))
     };
-    has(&["int", "uint", "char", "wchar"], &["_t"])
+    has(&["int", "uint", "char", "ptrdiff", "size", "wchar"], &["_t"])
         || has(
             &["INT", "UINT", "PTRDIFF", "SIG_ATOMIC", "SIZE", "WCHAR", "WINT"],
             &["_MIN", "_MAX", "_WIDTH"],

@@ -2,6 +2,7 @@
 
 use ovalis::{Hash, eddsa};
 
+use crate::error::invalid;
 use crate::text::{self, excerpt, spelling};
 use crate::{Algorithm, Error, Result, armor};
 
@@ -19,8 +20,16 @@ impl Digest {
     /// From bytes, from hex, or from a line as `sha256sum`, `openssl dgst` or BSD's tools print it.
     /// `named` is the hash function that the caller was told, and `algorithm` is the key's.
     pub fn read(input: &[u8], named: Option<Hash>, algorithm: &Algorithm) -> Result<Self> {
-        let as_bytes = Self { bytes: input.to_vec(), hash: named };
-        let Some(text) = text::characters(input) else { return Ok(as_bytes) };
+        let as_bytes = || {
+            // Of real digests this long, one in 2^33 is such text.
+            let is_words = input.len() >= 24
+                && input.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+                && input.iter().any(u8::is_ascii_whitespace);
+            let fault =
+                invalid("digest", "it is text, but not the hex of a digest that Ovalis has");
+            if is_words { Err(fault) } else { Ok(Self { bytes: input.to_vec(), hash: named }) }
+        };
+        let Some(text) = text::characters(input) else { return as_bytes() };
         let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let (name, bytes) = match (lines.first().and_then(|line| digest_line(line)), lines.len()) {
             (Some(found), 1) => found,
@@ -28,10 +37,10 @@ impl Digest {
                 return Err(Error::Ambiguous("it has several digests; keep one".into()));
             }
             // Bytes that only happen to be digits keep the length of the function that was named.
-            _ if named.is_some_and(|hash| hash.output_len() == input.len()) => return Ok(as_bytes),
+            _ if named.is_some_and(|hash| hash.output_len() == input.len()) => return as_bytes(),
             _ => match armor::from_hex(&text) {
                 Ok(bytes) if !bytes.is_empty() => ("", bytes.to_vec()),
-                _ => return Ok(as_bytes),
+                _ => return as_bytes(),
             },
         };
         let is_own =

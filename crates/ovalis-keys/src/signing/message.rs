@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use ovalis::{Hash, Hasher};
 
+use crate::asn1::without_leading_zeros;
 use crate::{Error, Restrictions, Result};
 
 /// A message, or the digest of one.
@@ -47,7 +48,12 @@ impl<'a> Message<'a> {
         }
         self.check_is_no_text()?;
         let Self::Digest(digest) = self else { return Ok(bound.hash().unwrap_or(default)) };
-        let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == digest.len());
+        // Zeros in front do not make a SHA-1 digest a strong one.
+        let len = match without_leading_zeros(digest).len() {
+            16..=20 if digest.len() > 20 => Hash::SHA1.output_len(),
+            _ => digest.len(),
+        };
+        let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == len);
         Ok(bound.hash().or(of_length).unwrap_or(default))
     }
 

@@ -1,7 +1,7 @@
 //! RSA signatures. The padding and the salt's length may be detected, but never the hash function.
 
 use ovalis::rsa::{Padding, PublicKey, SecretKey};
-use ovalis::{Hash, OsRng, SignatureFault};
+use ovalis::{Hash, OsRng, Policy, SignatureFault};
 
 use super::{Message, RsaPadding, SignatureFormat, Signing, Verified, Verifying, of_length};
 use crate::{Error, Method, Operation, Restrictions, Result};
@@ -50,6 +50,13 @@ pub fn sign(
     bound.check(Operation::Sign, padding.into())?;
     key.policy().check_rsa(public.bits())?;
     key.policy().check_hash(hash)?;
+    // Only the key can have asked for SHA-1 in MGF1, as OpenSSL's do. Collisions do no harm there.
+    let key = match padding {
+        Padding::Pss { mask_hash, .. } if mask_hash.is_legacy() => {
+            &key.clone().with_policy(Policy::Legacy)
+        }
+        _ => key,
+    };
     Ok(key.sign_prehashed(padding, &message.digest(hash, 0)?, &mut OsRng)?.to_vec())
 }
 

@@ -62,6 +62,15 @@ impl<'a> Columns<'a> {
             let by_heading = grid.headings.get(column).and_then(|heading| heading.role);
             survey.role = survey.role.or(by_heading).or_else(|| role_of_unit(cell));
         }
+        // Beside another unmarked column of numbers, "n" may as well count the samples.
+        if surveys.values().any(|survey| survey.has_numbers && survey.role.is_none())
+            && surveys.len() > 2
+        {
+            let is_n = |column| grid.title(column).is_some_and(|n| n.eq_ignore_ascii_case("n"));
+            for (_, survey) in surveys.iter_mut().filter(|(column, _)| is_n(**column)) {
+                survey.role = None;
+            }
+        }
         // A data frame numbers its rows in a first column without a heading.
         if surveys.len() > 2
             && grid.title(0).is_none()

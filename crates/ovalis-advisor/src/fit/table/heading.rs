@@ -6,12 +6,14 @@ const SIZE_WORDS: [&str; 6] = ["size", "sizes", "length", "keysize", "keylength"
 const TIME_WORDS: [&str; 6] = ["time", "times", "duration", "latency", "runtime", "elapsed"];
 const SPREAD_WORDS: [&str; 8] =
     ["sd", "std", "stdev", "stddev", "deviation", "variance", "spread", "error"];
+const COUNT_WORDS: [&str; 8] =
+    ["count", "iterations", "operations", "ops", "repetitions", "run", "runs", "samples"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Sizes,
     Times,
-    /// A spread, a rate or a row number.
+    /// A spread, a rate, a count or a row number.
     Neither,
 }
 
@@ -40,7 +42,10 @@ impl Heading {
         let units = || words.iter().map(|word| Unit::named(word));
         let says_time = says(&TIME_WORDS) || matches!(words[..], ["t", ..] | ["y"]);
         let is_rate = words.windows(2).any(|pair| matches!(pair, ["per", "s" | "sec" | "second"]));
-        let role = if says(&SPREAD_WORDS) || (is_rate && !says_time) {
+        // "times run" counts, and "run time" does not.
+        let is_measure = says(&["time"]) || units().any(|unit| unit.is_time() || unit.is_size());
+        let is_count = says(&COUNT_WORDS) && !is_measure && !says(&SIZE_WORDS);
+        let role = if says(&SPREAD_WORDS) || is_count || (is_rate && !says_time) {
             Some(Role::Neither)
         } else if says_time || units().any(Unit::is_time) {
             Some(Role::Times)

@@ -108,7 +108,7 @@ impl Table {
         let xs = sizes.sizes(sizes.mark_of_sizes(options.decimal, times.shown_mark())?)?;
         let ys = times.times(times.mark_of_times(&sizes, delimiter, options.decimal)?)?;
         let points: Vec<_> = xs.into_iter().zip(ys).collect();
-        selection::check_last(&grid, &rows, y, &points)?;
+        selection::check_ends(&grid, &rows, y, &points)?;
         selection::check_one_series(&grid, &rows, &points)?;
         Ok(Self {
             x_label: grid.title(x).unwrap_or("size").into(),

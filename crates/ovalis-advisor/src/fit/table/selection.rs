@@ -94,24 +94,31 @@ fn other_heading<'a>(grid: &Grid, row: &'a Row, (x, y): (usize, usize)) -> Optio
     [(y, time), (x, size)].into_iter().find(is_other).map(|(_, cell)| cell)
 }
 
-/// Refuses a last or last but one point that is the sum or the mean of three or more before it, in
-/// size and in time: a summary in another language, or without a label.
-pub(super) fn check_last(
+/// Refuses a point at either end that is the sum or the mean of three or more beside it, in size and
+/// in time: a summary in another language, or without a label. Two summaries may follow each other.
+pub(super) fn check_ends(
     grid: &Grid,
     rows: &[&Row],
     y: usize,
     points: &[(f64, f64)],
 ) -> Result<(), Error> {
-    let found = (points.len().saturating_sub(2).max(3)..points.len()).find(|&at| {
-        let (above, (size, time), count) = (&points[..at], points[at], at as f64);
-        let (sizes, times) = above.iter().fold((0.0, 0.0), |sum, p| (sum.0 + p.0, sum.1 + p.1));
+    let is_summary = |(size, time): (f64, f64), others: &[(f64, f64)]| {
+        let (sizes, times) = others.iter().fold((0.0, 0.0), |sum, p| (sum.0 + p.0, sum.1 + p.1));
+        let count = others.len() as f64;
         // A spreadsheet shows three digits or more.
         let is_near = |exact: f64| (time / exact - 1.0).abs() <= 0.005;
-        let is_new = above.iter().all(|point| point.0 != size);
-        let is_sum = (size == sizes || (size == count && size < above[0].0)) && is_near(times);
+        let is_new = others.iter().all(|point| point.0 != size);
+        let is_sum = (size == sizes || (size == count && size < others[0].0)) && is_near(times);
         is_sum || (is_new && (size - sizes / count).abs() <= 0.5 && is_near(times / count))
+    };
+    let found = (points.len().saturating_sub(2).max(3)..points.len()).find_map(|others| {
+        let ends = [
+            (others, &points[..others]),
+            (points.len() - 1 - others, &points[points.len() - others..]),
+        ];
+        ends.into_iter().find(|&(at, others)| is_summary(points[at], others)).map(|(at, _)| at)
     });
-    let cause = "is the total or the mean of those before it; delete it, or label it Total";
+    let cause = "is the total or the mean of the others; delete it, or label it Total";
     found.map_or(Ok(()), |at| Err(grid.refuse(&rows[at][y], cause)))
 }
 

@@ -2,7 +2,7 @@ mod batch;
 
 use std::time::SystemTime;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use ovalis::Hash;
 use ovalis_keys::{Bare, Certificate, Checks, Diagnosis, Found, Message, Verified, limits};
 use serde_json::json;
@@ -148,9 +148,13 @@ fn of_certificate(arguments: &Arguments, context: &Context, issuer: &Found) -> R
     let mut checks = Checks::default();
     (checks.at, checks.signature_only) = (arguments.at, arguments.signature_only);
     checks.policy = context.policy();
+    let passes_by_signature = || certificate.verify_signature(issuer).is_ok();
     match certificate.verify(issuer, &checks) {
         Ok(checked) => Ok(Ok((checked.signature, Some(checked.checks)))),
         Err(error) if error.is_invalid_signature() => Ok(Err((error, None))),
+        Err(error @ ovalis_keys::Error::Unsupported(_)) if passes_by_signature() => {
+            bail!("{}: {error}; --signature-only checks the signature alone", arguments.file)
+        }
         Err(error) => Err(error).with_context(|| arguments.file.to_string()),
     }
 }
