@@ -12,6 +12,14 @@ const WIDEST_RSA: usize = 8192;
 /// The targets that always have UMAAL. Stable Rust does not tell a build script Arm's features.
 const WITH_UMAAL: [&str; 4] = ["thumbv7em-", "thumbv7neon-", "armv7-", "armv7a-"];
 
+/// The targets whose long multiplication takes variable time, or is missing.
+const SHORT_MULTIPLIER: [&str; 3] = ["thumbv6m-", "thumbv7m-", "thumbv8m.base-"];
+
+fn is_one_of(prefixes: &[&str]) -> bool {
+    let triple = env::var("TARGET").unwrap_or_default();
+    prefixes.iter().any(|prefix| triple.starts_with(prefix))
+}
+
 fn has(key: &str, value: &str) -> bool {
     let values = env::var(format!("CARGO_CFG_{key}")).unwrap_or_default();
     values.split(',').any(|candidate| candidate == value)
@@ -43,14 +51,13 @@ fn target() -> Result<Target, String> {
     };
 
     let word64 = has("TARGET_POINTER_WIDTH", "64") && !has("FEATURE", "_word32");
-    let triple = env::var("TARGET").unwrap_or_default();
     let is_little_aarch64 = has("TARGET_ARCH", "aarch64") && has("TARGET_ENDIAN", "little");
     // Targets without SSE2 or Neon, such as kernels and UEFI, may not touch the vector registers.
     let assembly = if word64 && has("TARGET_ARCH", "x86_64") && has("TARGET_FEATURE", "sse2") {
         Some(Assembly::X86_64)
     } else if word64 && is_little_aarch64 && has("TARGET_FEATURE", "neon") {
         Some(Assembly::Aarch64)
-    } else if WITH_UMAAL.iter().any(|prefix| triple.starts_with(prefix)) {
+    } else if is_one_of(&WITH_UMAAL) {
         Some(Assembly::Arm)
     } else {
         None
@@ -80,6 +87,8 @@ fn build() -> Result<(), String> {
     println!("cargo::rustc-env=OVALIS_MAX_FIELD_BITS={}", target.max_field_bits);
     println!("cargo::rustc-env=OVALIS_MAX_LONG_BITS={}", max_rsa_bits()?);
     for (name, on) in [
+        ("carry_flag", target.assembly.is_some() || has("TARGET_ARCH", "x86")),
+        ("short_multiplier", is_one_of(&SHORT_MULTIPLIER)),
         ("word64", target.word_bits == 64),
         ("small", target.profile == Profile::Small),
         ("prime_kernels", target.assembly.is_some()),

@@ -7,7 +7,8 @@ fn main() -> io::Result<()> {
     let target = env::var("TARGET").expect("Cargo sets TARGET");
     let board = match target.split('-').next() {
         Some("thumbv6m") => "microbit",
-        Some("thumbv7em") => "stm32f405",
+        // The STM32F205, a Cortex-M3, has the same memory.
+        Some("thumbv7em" | "thumbv7m") => "stm32f405",
         Some("thumbv8m.main") => "mps2-an505",
         Some("riscv32imac") => "virt",
         _ => return Err(io::Error::other(format!("there is no board for {target}"))),

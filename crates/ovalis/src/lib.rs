@@ -61,6 +61,7 @@ pub mod forms;
 mod scheme;
 
 pub use arch::cpu::Kernel;
+pub use arch::scrubbed;
 #[doc(hidden)]
 pub use arch::{scrubbed_to, valgrind};
 pub use bytes::{Bytes, SecretBytes};

@@ -13,7 +13,11 @@ use ovalis::{CurveRef, Hardening, PublicKey, SecretKey};
 /// The hardened setting, with randomness that costs next to nothing.
 pub const HARDENING: Hardening = Hardening::new(|out| {
     static STATE: AtomicU32 = AtomicU32::new(0);
-    out.fill_with(|| (STATE.fetch_add(0x9e37_79b9, Relaxed) >> 24) as u8);
+    out.fill_with(|| {
+        let state = STATE.load(Relaxed);
+        STATE.store(state.wrapping_add(0x9e37_79b9), Relaxed);
+        (state >> 24) as u8
+    });
     Ok(())
 });
 

@@ -22,7 +22,7 @@ pub struct Segment {
 pub struct Symbol {
     pub name: String,
     pub address: u32,
-    size: u32,
+    pub size: u32,
 }
 
 impl Image {

@@ -18,6 +18,7 @@ use clap::Parser;
 use ovalis::Curve;
 
 use crate::image::Image;
+use crate::model::Processor;
 
 #[derive(Parser)]
 enum Command {
@@ -41,9 +42,13 @@ enum Command {
         #[arg(long, value_name = "OPERATION", value_parser = measure::OPERATIONS)]
         profile: Option<String>,
     },
-    /// Check that the addresses that an image runs and touches do not depend on its secrets
+    /// Check that an image's timing does not depend on its secrets, and that it leaves none behind
     Trace {
+        processor: Processor,
         image: PathBuf,
+        /// Use two secrets, not all
+        #[arg(long)]
+        brief: bool,
         /// Leave out the calls to this function, which is given only public data
         #[arg(long, value_name = "FUNCTION")]
         except: Option<String>,
@@ -77,11 +82,10 @@ fn run(command: Command) -> Result<()> {
             }
         }
         Command::Example { image } => stm32f4::check(&Image::read(&image)?)?,
-        Command::Trace { image, except } => println!(
-            "{}: {}",
-            naming(&image),
-            trace::check(&image, except.as_deref()).with_context(|| naming(&image))?
-        ),
+        Command::Trace { processor, image, brief, except } => {
+            let summary = trace::check(processor, &image, brief, except.as_deref());
+            println!("{}: {}", naming(&image), summary.with_context(|| naming(&image))?);
+        }
     }
     Ok(())
 }

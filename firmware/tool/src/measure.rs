@@ -9,8 +9,8 @@ use ovalis_record::{Method, Record, Unit};
 use ovalis_testkit::SeededRng;
 
 use crate::image::Image;
-use crate::model::Machine;
 use crate::model::cycles::{Meter, Run};
+use crate::model::{Machine, Processor};
 use crate::workload::{Expected, Workload};
 
 /// Each figure is the mean over this many keys. Only verification varies much.
@@ -30,7 +30,7 @@ pub fn names(path: &Path) -> Result<[&str; 2]> {
 pub fn records(path: &Path, profile: Option<&str>) -> Result<Vec<Record>> {
     let ([implementation, name], image) = (names(path)?, Image::read(path)?);
     let (workload, mut rng) = (Workload::named(name)?, SeededRng(1));
-    let mut machine = Machine::new(&image, Meter::new(&image))?;
+    let mut machine = Machine::new(&image, Processor::CortexM4, Meter::new(&image))?;
 
     let (mut cycles, mut stack) = (BTreeMap::<_, u64>::new(), 0);
     for sample in 0..SAMPLES {

@@ -70,15 +70,22 @@ pub fn mqv(secret: &[u8], nonce: &[u8], rng: &mut SeededRng) -> Result<Vec<Call>
 
 /// The scalars include zero, so the points include the neutral one.
 pub fn groups(a: &[u8], b: &[u8]) -> Result<Vec<Call>> {
-    let p = Point::mul_generator(&P256, a)?;
-    let sum = p.mul(b)?.add(&p.neg()?)?.add(&Point::mul_generator(&P256, &[1])?)?;
+    let combine = |operation, curve, factor: &[u8]| -> Result<Call> {
+        let curve = Curve::named(curve)?;
+        let p = Point::mul_generator(&curve, a)?;
+        let sum = p.mul(factor)?.add(&p.neg()?)?.add(&Point::mul_generator(&curve, &[1])?)?;
+        Ok(Call::giving(operation, &[a, b], &sum.to_sec1_compressed()?))
+    };
 
     let curve = Curve::named("alt_bn128")?;
     let (pairing, short) = (Pairing::new(&curve)?, &b[..8]);
     let value =
         pairing.pair(&Point::mul_generator(&curve, a)?, &G2::generator(&pairing).mul(short))?;
     Ok(vec![
-        Call::giving("points", &[a, b], &sum.to_sec1_compressed()?),
+        combine("points", "P-256", b)?,
+        combine("cofactor_points", "secp112r2", &b[..2])?,
+        combine("binary_points", "sect113r1", &b[..2])?,
+        combine("edwards_points", "Ed25519", &b[..2])?,
         Call::giving("pair", &[a, b], &value.pow(short).to_bytes()),
     ])
 }
@@ -149,6 +156,7 @@ pub fn drbg(secret: &[u8]) -> Result<Vec<Call>> {
     }
     Ok(vec![
         draw("hmac_drbg", HmacDrbg::new(Hash::SHA256), &noise)?,
+        draw("sha3_drbg", HmacDrbg::new(Hash::SHA3_256), &noise)?,
         draw("hash_drbg", HashDrbg::new(Hash::SHA256), &noise)?,
         draw("ctr_drbg", CtrDrbg::new(BlockCipher::AES_256), &noise)?,
     ])

@@ -9,8 +9,8 @@ use ovalis::{PublicKey, SecretKey, catalog::P256};
 use ovalis_testkit::SeededRng;
 
 use crate::image::Image;
-use crate::model::Machine;
 use crate::model::unicorn::{Core, Observer};
+use crate::model::{Machine, Processor};
 
 const RCC_CR: u32 = 0x4002_3800;
 const RCC_AHB2ENR: u32 = 0x4002_3834;
@@ -104,8 +104,11 @@ impl Observer for Chip {
 fn run(image: &Image, generator: Generator, slot: &[u8]) -> Result<(Option<u32>, [u8; 65])> {
     let rng = SeededRng(if let Generator::Sound(seed) = generator { seed } else { 0 });
     let (written, polls, words, instructions) = Default::default();
-    let mut machine =
-        Machine::new(image, Chip { generator, rng, written, polls, words, instructions })?;
+    let mut machine = Machine::new(
+        image,
+        Processor::CortexM4,
+        Chip { generator, rng, written, polls, words, instructions },
+    )?;
     for page in [0x4002_0000, 0x4002_3000, 0x5006_0000, 0xe000_e000] {
         machine.core().map(page, 4096)?;
     }

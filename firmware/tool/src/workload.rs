@@ -23,6 +23,9 @@ pub enum Workload {
     Forms,
     RsaPrivate,
     Drbg,
+    NewKeys,
+    /// The operation that leaks.
+    Planted(&'static str),
 }
 
 pub struct Call {
@@ -54,6 +57,12 @@ impl Call {
             Self::giving("verify", &[key, digest, signature], &[]),
             Self::new("verify", &[key, &other, signature], Expected::Refusal),
         ]
+    }
+
+    /// Whether the result may be known to all.
+    pub fn has_public_result(&self) -> bool {
+        ["keygen", "sign", "encrypt_cbc", "encrypt_gcm", "hpke_seal", "rsa_sign"]
+            .contains(&self.operation)
     }
 
     pub fn inputs(&self) -> Vec<&[u8]> {
@@ -96,6 +105,12 @@ impl Workload {
             "forms" => Self::Forms,
             "rsa-private" => Self::RsaPrivate,
             "drbg" => Self::Drbg,
+            "new-keys" => Self::NewKeys,
+            "branch" => Self::Planted("planted_branch"),
+            "address" => Self::Planted("planted_address"),
+            "division" => Self::Planted("planted_division"),
+            "product" => Self::Planted("planted_product"),
+            "remnant" => Self::Planted("planted_remnant"),
             _ => Self::Curve(Curve::named(name).with_context(|| format!("no workload is {name}"))?),
         })
     }
@@ -125,7 +140,7 @@ impl Workload {
     pub fn extreme_secrets(&self) -> Result<Vec<Vec<u8>>> {
         let curve = match self {
             Self::Curve(curve) => curve,
-            Self::Ecies | Self::Hpke | Self::Mqv => &Curve::named("P-256")?,
+            Self::Ecies | Self::Hpke | Self::Mqv | Self::NewKeys => &Curve::named("P-256")?,
             Self::RsaPrivate => return Ok(schemes::extreme_primes()),
             _ => {
                 let bytes = [0x00, 0xff, 0x55, 0xaa, 0x80, 0x01];
@@ -185,6 +200,12 @@ impl Workload {
             Self::Forms => calls = schemes::forms(secret, nonce)?,
             Self::RsaPrivate => calls = schemes::rsa(secret, nonce, rng)?,
             Self::Drbg => calls = schemes::drbg(secret)?,
+            Self::NewKeys => {
+                calls = ["generate", "generate_xdh"]
+                    .map(|name| Call::giving(name, &[secret], secret))
+                    .into();
+            }
+            Self::Planted(operation) => calls.push(Call::giving(operation, &[secret], &[])),
             Self::Rsa2048 => {
                 let key = rsa::SecretKey::generate_with(2048, rng, Policy::Modern, &mut |_| ())?;
                 let signature =

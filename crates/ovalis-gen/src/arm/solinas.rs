@@ -86,7 +86,7 @@ impl Folding {
         sum.settle_all(code, 0..WORDS)
     }
 
-    /// [`fold`](Self::fold) for a factor in memory. Curve25519's a24 is below 2^17.
+    /// [`fold`](Self::fold) for a factor in memory. The library keeps a larger a24 from this step.
     fn scale_and_add(&mut self, a: &[Word], factor: Word, b: &[Word]) -> Vec<Word> {
         let factor = self.code.cached(factor);
         self.fold(a, factor, b)

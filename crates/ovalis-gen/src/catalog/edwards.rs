@@ -41,7 +41,7 @@ impl Catalog {
         let element = |value: &BigUint| self.target.array(&stored(self, value), words);
         let ladder = if row.form == Form::Montgomery {
             let a24 = p.mul(&(number(row.a) + 2u8), &p.invert(&4u8.into()));
-            format!("Some(Ladder {{ a24: {}, is_small: {} }})", element(&a24), a24.bits() <= 32)
+            format!("Some(Ladder {{ a24: {}, is_small: {} }})", element(&a24), a24.bits() <= 26)
         } else {
             "None".to_owned()
         };

@@ -5,7 +5,7 @@
 
 #[cfg(arm_kernels)]
 use super::arm;
-use super::{Word, mask_from_bit, portable};
+use super::{Carry, Word, add_with_carry, mul_add, portable, sub_with_borrow};
 #[cfg(x86_64_kernels)]
 use super::{cpu::Kernel, generated};
 
@@ -87,33 +87,33 @@ fn square_portable(wide: &mut [Word], a: &[Word]) {
     for (index, &factor) in a.iter().enumerate() {
         wide[2 * index] = portable::add_product(&mut wide[index..], &a[..index], factor);
     }
-    let (mut doubling, mut carry) = (false, false);
+    let (mut doubling, mut carry) = (Carry::NONE, Carry::NONE);
     for (pair, &word) in wide.as_chunks_mut::<2>().0.iter_mut().zip(a) {
-        let (low, high) = word.carrying_mul(word, 0);
+        let (low, high) = mul_add(word, word, 0, 0);
         for (sum, half) in pair.iter_mut().zip([low, high]) {
-            (*sum, doubling) = sum.carrying_add(*sum, doubling);
-            (*sum, carry) = sum.carrying_add(half, carry);
+            (*sum, doubling) = add_with_carry(*sum, *sum, doubling);
+            (*sum, carry) = add_with_carry(*sum, half, carry);
         }
     }
 }
 
 #[inline(never)]
 fn reduce_portable(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Word) {
-    let (len, mut carry) = (m.len(), false);
+    let (len, mut carry) = (m.len(), Carry::NONE);
     for index in 0..len {
         let quotient = wide[index].wrapping_mul(inverse);
         let top = portable::add_product(&mut wide[index..], m, quotient);
-        (wide[index + len], carry) = wide[index + len].carrying_add(top, carry);
+        (wide[index + len], carry) = add_with_carry(wide[index + len], top, carry);
     }
     take_high_half(out, wide, m, carry);
 }
 
 /// With its carry the high half is below R + m.
 #[inline(always)]
-fn take_high_half(out: &mut [Word], wide: &[Word], m: &[Word], carry: bool) {
-    let (mask, mut borrow) = (mask_from_bit(carry.into()), false);
+fn take_high_half(out: &mut [Word], wide: &[Word], m: &[Word], carry: Carry) {
+    let (mask, mut borrow) = (carry.mask(), Carry::NONE);
     for ((out, word), m) in out.iter_mut().zip(&wide[m.len()..]).zip(m) {
-        (*out, borrow) = word.borrowing_sub(m & mask, borrow);
+        (*out, borrow) = sub_with_borrow(*word, m & mask, borrow);
     }
 }
 

@@ -3,8 +3,11 @@
 #[cfg(arm_kernels)]
 pub mod arm;
 pub mod binary;
+mod carry;
 pub mod cpu;
 mod divstep;
+mod fixed_timing;
+pub mod frame;
 #[cfg(x86_64_kernels)]
 pub mod ifma;
 #[cfg(any(x86_64_kernels, aarch64_kernels))]
@@ -14,6 +17,7 @@ mod lookup;
 pub mod modular;
 pub mod portable;
 mod prime;
+mod product;
 #[cfg(x86_64_kernels)]
 pub mod quadratic;
 mod scrub;
@@ -25,9 +29,12 @@ mod word;
 use arm as kernels;
 #[cfg(arm_kernels)]
 pub use arm::generated;
+pub use carry::{Carry, add_with_carry, sub_with_borrow};
 pub use divstep::divstep;
+pub use fixed_timing::FixedTiming;
 pub use lookup::lookup;
 pub use prime::{Prime, Routine, Tuned};
+pub use product::{mul_add, signed_product, wide_product};
 pub use scrub::{scrubbed, scrubbed_to};
 pub use solinas::SolinasPrime;
 pub use word::*;

@@ -3,32 +3,38 @@
 //! The slices of one call have one length. The functions are inlined, so that a caller with
 //! arrays gets it unrolled and a caller with slices gets a loop. Timing depends only on lengths.
 
-use super::{SignedDoubleWord, WORD_BITS, Word, mask_from_bit};
+use super::{Carry, SignedDoubleWord, WORD_BITS, Word, add_with_carry, mul_add, sub_with_borrow};
 
 /// a += b & mask. Returns the carry.
 #[inline(always)]
-pub fn add_masked(a: &mut [Word], b: &[Word], mask: Word) -> bool {
-    let mut carry = false;
+pub fn add_masked(a: &mut [Word], b: &[Word], mask: Word) -> Carry {
+    let mut carry = Carry::NONE;
     for (a, b) in a.iter_mut().zip(b) {
-        (*a, carry) = a.carrying_add(b & mask, carry);
+        (*a, carry) = add_with_carry(*a, b & mask, carry);
     }
     carry
 }
 
 /// a += b. Returns the carry.
 #[inline(always)]
-pub fn add(a: &mut [Word], b: &[Word]) -> bool {
+pub fn add(a: &mut [Word], b: &[Word]) -> Carry {
     add_masked(a, b, Word::MAX)
 }
 
 /// a -= b. Returns the borrow.
 #[inline(always)]
-pub fn sub(a: &mut [Word], b: &[Word]) -> bool {
-    let mut borrow = false;
+pub fn sub(a: &mut [Word], b: &[Word]) -> Carry {
+    let mut borrow = Carry::NONE;
     for (a, &b) in a.iter_mut().zip(b) {
-        (*a, borrow) = a.borrowing_sub(b, borrow);
+        (*a, borrow) = sub_with_borrow(*a, b, borrow);
     }
     borrow
+}
+
+/// The borrow of a - b, which is set if a is the smaller.
+#[inline(always)]
+pub fn borrow(a: &[Word], b: &[Word]) -> Carry {
+    a.iter().zip(b).fold(Carry::NONE, |borrow, (&a, &b)| sub_with_borrow(a, b, borrow).1)
 }
 
 /// a -= b & mask, wrapping. Here b may be the shorter.
@@ -65,16 +71,16 @@ pub fn copy_masked(a: &mut [Word], b: &[Word], mask: Word) {
 pub fn add_product(sum: &mut [Word], a: &[Word], factor: Word) -> Word {
     let mut carry = 0;
     for (sum, a) in sum.iter_mut().zip(a) {
-        (*sum, carry) = a.carrying_mul_add(factor, *sum, carry);
+        (*sum, carry) = mul_add(*a, factor, *sum, carry);
     }
     carry
 }
 
 /// Reduces (carry, a) < 2p to below p. A carry always comes with a borrow, which it pays.
 #[inline(always)]
-fn reduce_once(a: &mut [Word], carry: bool, p: &[Word]) {
+fn reduce_once(a: &mut [Word], carry: Carry, p: &[Word]) {
     let borrow = sub(a, p);
-    add_masked(a, p, mask_from_bit((borrow ^ carry).into()));
+    add_masked(a, p, (borrow ^ carry).mask());
 }
 
 /// a = a + b modulo p, for a and b below p.
@@ -88,7 +94,7 @@ pub fn add_modular(a: &mut [Word], b: &[Word], p: &[Word]) {
 #[inline(always)]
 pub fn sub_modular(a: &mut [Word], b: &[Word], p: &[Word]) {
     let borrow = sub(a, b);
-    add_masked(a, p, mask_from_bit(borrow.into()));
+    add_masked(a, p, borrow.mask());
 }
 
 /// out = a * b / R modulo p, where R = B^len for the word radix B, and `inverse` = -1/p modulo B.
@@ -99,19 +105,19 @@ pub fn sub_modular(a: &mut [Word], b: &[Word], p: &[Word]) {
 pub fn montgomery_mul(out: &mut [Word], a: &[Word], b: &[Word], p: &[Word], inverse: Word) {
     out.fill(0);
     let ([first, rest @ ..], [a0, a @ ..], [p0, p_rest @ ..]) = (&mut *out, a, p) else { return };
-    let mut top = false;
+    let mut top = Carry::NONE;
     for &factor in b {
-        let (low, mut product_carry) = a0.carrying_mul(factor, *first);
+        let (low, mut product_carry) = mul_add(*a0, factor, *first, 0);
         let quotient = low.wrapping_mul(inverse);
-        let (_, mut reduction_carry) = p0.carrying_mul(quotient, low);
+        let (_, mut reduction_carry) = mul_add(*p0, quotient, low, 0);
         let mut below = &mut *first;
         for ((place, a), p) in rest.iter_mut().zip(a).zip(p_rest) {
             let word;
-            (word, product_carry) = a.carrying_mul_add(factor, *place, product_carry);
-            (*below, reduction_carry) = p.carrying_mul_add(quotient, word, reduction_carry);
+            (word, product_carry) = mul_add(*a, factor, *place, product_carry);
+            (*below, reduction_carry) = mul_add(*p, quotient, word, reduction_carry);
             below = place;
         }
-        (*below, top) = product_carry.carrying_add(reduction_carry, top);
+        (*below, top) = add_with_carry(product_carry, reduction_carry, top);
     }
     reduce_once(out, top, p);
 }

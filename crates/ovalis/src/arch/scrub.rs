@@ -1,36 +1,49 @@
-//! Wipes the stack that a secret operation used: its temporaries and spilled registers.
+//! What surrounds a secret operation: fixed timing during it, and a wiped stack after it.
+
+use super::{FixedTiming, frame};
 
 /// More than the deepest curve operation takes in an optimised build.
 const DEPTH: usize = 16 * 1024;
 
-/// Runs `operation`, then overwrites the stack below the caller's frame.
+/// Runs `operation`, then overwrites the stack that it used.
 ///
-/// A bare-metal stack may be smaller than any fixed depth, so there it only runs `operation`.
+/// Every secret operation of the library does this for its own frames. Moving a key or a shared
+/// secret may leave a copy in the frame of the function that moves it, so code that must leave none
+/// there either goes into the closure. On bare metal that wipes the closure's frame and about a
+/// kilobyte below, and on a host 16 KiB.
 #[inline(always)]
 pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<DEPTH, T>(operation)
 }
 
 /// The same for an operation that takes up to `BYTES` of stack.
+///
+/// A bare-metal stack may be smaller than any fixed depth, so there it is wiped frame by frame.
 #[inline(always)]
 pub fn scrubbed_to<const BYTES: usize, T>(operation: impl FnOnce() -> T) -> T {
-    core::cfg_select! {
-        target_os = "none" => { operation() }
-        _ => {
-            let result = in_own_frame(operation);
-            wipe::<BYTES>();
-            result
-        }
+    let _timing = FixedTiming::begin();
+    if cfg!(target_os = "none") {
+        return frame::wiped(frame::SCHEME, operation);
     }
+    let _wipe = Wipe::<BYTES>;
+    in_own_frame(operation)
 }
 
-#[cfg(not(target_os = "none"))]
 #[inline(never)]
 fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
     operation()
 }
 
-#[cfg(not(target_os = "none"))]
+/// It wipes on drop, so that the result goes straight to the caller and leaves no copy on the way.
+struct Wipe<const BYTES: usize>;
+
+impl<const BYTES: usize> Drop for Wipe<BYTES> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        wipe::<BYTES>();
+    }
+}
+
 #[inline(never)]
 fn wipe<const BYTES: usize>() {
     let zeros = [0u8; BYTES];

@@ -5,7 +5,7 @@
 
 #[cfg(prime_kernels)]
 use super::kernels::Ready;
-use super::{Prime, Routine, Tuned, WORD_BITS, Word, mask_from_bit, portable};
+use super::{Prime, Routine, Tuned, WORD_BITS, Word, portable};
 
 /// The prime that fills `N` words, with its kernels.
 #[derive(Clone)]
@@ -73,8 +73,8 @@ impl<const N: usize> SolinasPrime<N> {
     #[inline]
     fn add(a: &mut [Word; N], b: &[Word; N]) {
         let carry = portable::add(a, b);
-        let carry = portable::add_masked(a, &Self::FOLD, mask_from_bit(carry.into()));
-        portable::add_masked(a, &Self::FOLD, mask_from_bit(carry.into()));
+        let carry = portable::add_masked(a, &Self::FOLD, carry.mask());
+        portable::add_masked(a, &Self::FOLD, carry.mask());
     }
 
     /// a -= b.
@@ -82,7 +82,7 @@ impl<const N: usize> SolinasPrime<N> {
     fn sub(a: &mut [Word; N], b: &[Word; N]) {
         let mut borrow = portable::sub(a, b);
         for _ in 0..2 {
-            let mask = mask_from_bit(borrow.into());
+            let mask = borrow.mask();
             borrow = portable::sub(a, &Self::FOLD.map(|word| word & mask));
         }
     }
@@ -91,7 +91,7 @@ impl<const N: usize> SolinasPrime<N> {
     pub fn least(mut a: [Word; N]) -> [Word; N] {
         for _ in 0..2 {
             let borrow = portable::sub(&mut a, &Self::P);
-            portable::add_masked(&mut a, &Self::P, mask_from_bit(borrow.into()));
+            portable::add_masked(&mut a, &Self::P, borrow.mask());
         }
         a
     }
@@ -135,7 +135,7 @@ impl<const N: usize> SolinasPrime<N> {
             let [first, second] = [0, 1].map(|next| high[(N / 2 + index + next) % N]);
             first >> shift | second << 1 << (WORD_BITS - 1 - shift)
         });
-        let carries = [high, upper, rotated].map(|term| Word::from(portable::add(out, &term)));
+        let carries = [high, upper, rotated].map(|term| portable::add(out, &term).word());
         Self::add(out, &Self::golden(carries.into_iter().fold(0, Word::wrapping_add)));
     }
 

@@ -4,12 +4,14 @@ core::cfg_select! {
     word64 => {
         /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
         pub type Word = u64;
+        pub type DoubleWord = u128;
         pub type SignedWord = i64;
         pub type SignedDoubleWord = i128;
     }
     _ => {
         /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
         pub type Word = u32;
+        pub type DoubleWord = u64;
         pub type SignedWord = i32;
         pub type SignedDoubleWord = i64;
     }
@@ -61,10 +63,14 @@ pub fn mask_from_bit(bit: Word) -> Word {
 }
 
 /// All ones if `value` is zero, else zero. Only zero has the top bit of `!x & (x - 1)` set.
+///
+/// The compiler recognises that as a comparison, which a core with no conditional move would branch on.
+/// There a second barrier hides that only the top bit is wanted.
 #[inline(always)]
 pub fn mask_if_zero(value: Word) -> Word {
     let value = opaque(value);
-    mask_from_bit((!value & value.wrapping_sub(1)) >> (WORD_BITS - 1))
+    let below = !value & value.wrapping_sub(1);
+    mask_from_bit((if cfg!(carry_flag) { below } else { opaque(below) }) >> (WORD_BITS - 1))
 }
 
 /// -1/odd modulo the word radix. Each Newton step doubles the three bits that start out right.
@@ -76,3 +82,15 @@ pub const fn negated_inverse(odd: Word) -> Word {
     }
     inverse.wrapping_neg()
 }
+
+/// Words whose halves are each 0, 1, all ones, or either side of the top bit.
+#[cfg(test)]
+pub(super) const EXTREMES: [Word; 25] = {
+    const TOP: Word = 1 << (WORD_BITS / 2 - 1);
+    let (halves, mut words, mut index) = ([0, 1, TOP - 1, TOP, 2 * TOP - 1], [0; 25], 0);
+    while index < words.len() {
+        words[index] = halves[index / 5] << (WORD_BITS / 2) | halves[index % 5];
+        index += 1;
+    }
+    words
+};

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use super::mul::{Multiplier, ScalarWords};
 use super::{Coordinates, Domain, Group, Table};
-use crate::arch::portable;
+use crate::arch::{frame, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, bits_at, read_be_bytes, words_for};
 use crate::{Error, Result};
 
@@ -53,21 +53,27 @@ impl Hardening {
         k: &Multiplier,
         point: &Coordinates,
     ) -> Result<Coordinates> {
-        let order = group.domain().order();
-        let (k, extra) = (Zeroizing::new(order.reduce(k.words)), blinding_bits(order));
-        let r = self.below_power(extra)?;
+        frame::wiped_on(group, frame::SCHEME, |group| {
+            let order = group.domain().order();
+            let (k, extra) = (Zeroizing::new(order.reduce(k.words)), blinding_bits(order));
+            let r = self.below_power(extra)?;
 
-        let mut words: Zeroizing<ScalarWords> = Zeroizing::new([0; _]);
-        words.iter_mut().zip(k.words()).for_each(|(out, word)| *out = *word);
-        for (place, &factor) in r.words().iter().take(words_for(extra)).enumerate() {
-            if let Some([low @ .., high]) = words.get_mut(place..=place + order.len()) {
-                *high = portable::add_product(low, order.words(), factor);
+            let mut words: Zeroizing<ScalarWords> = Zeroizing::new([0; _]);
+            words.iter_mut().zip(k.words()).for_each(|(out, word)| *out = *word);
+            for (place, &factor) in r.words().iter().take(words_for(extra)).enumerate() {
+                if let Some([low @ .., high]) = words.get_mut(place..=place + order.len()) {
+                    *high = portable::add_product(low, order.words(), factor);
+                }
             }
-        }
-        let scale = self.scale(group.domain())?;
-        let blinded =
-            Multiplier { words: &*words, bits: order.bits() + extra, randomizer: Some(&scale) };
-        checked(group, Coordinates::computed(|out| group.mul(out, &blinded, point))?, k.is_zero())
+            let scale = self.scale(group.domain())?;
+            let blinded =
+                Multiplier { words: &*words, bits: order.bits() + extra, randomizer: Some(&scale) };
+            checked(
+                group,
+                Coordinates::computed(|out| group.mul(out, &blinded, point))?,
+                k.is_zero(),
+            )
+        })
     }
 
     /// kP from the table of P, as rP + (k - r)P: a table has no rows for a longer scalar.
@@ -77,22 +83,25 @@ impl Hardening {
         k: &Multiplier,
         table: Table,
     ) -> Result<Coordinates> {
-        let order = group.domain().order();
-        let k = Zeroizing::new(order.reduce(k.words));
-        let (mut low, mut high) =
-            (self.below_power(order.bits())?, self.below_power(order.bits())?);
-        order.reduce_once(&mut low);
-        order.reduce_once(&mut high);
-        // One of them alone would favour small residues.
-        let r = Zeroizing::new(order.mul(&low, &high));
+        frame::wiped_on(group, frame::SCHEME, |group| {
+            let order = group.domain().order();
+            let k = Zeroizing::new(order.reduce(k.words));
+            let (mut low, mut high) =
+                (self.below_power(order.bits())?, self.below_power(order.bits())?);
+            order.reduce_once(&mut low);
+            order.reduce_once(&mut high);
+            // One of them alone would favour small residues.
+            let r = Zeroizing::new(order.mul(&low, &high));
 
-        let share = |scalar: &Uint| {
-            let scale = self.scale(group.domain())?;
-            let k = Multiplier { randomizer: Some(&scale), ..Multiplier::residue(scalar, order) };
-            Coordinates::computed(|out| group.mul_table(out, &k, table))
-        };
-        let sum = group.add(&share(&r)?, &share(&Zeroizing::new(order.sub(&k, &r)))?)?;
-        checked(group, sum, k.is_zero())
+            let share = |scalar: &Uint| {
+                let scale = self.scale(group.domain())?;
+                let k =
+                    Multiplier { randomizer: Some(&scale), ..Multiplier::residue(scalar, order) };
+                Coordinates::computed(|out| group.mul_table(out, &k, table))
+            };
+            let sum = group.add(&share(&r)?, &share(&Zeroizing::new(order.sub(&k, &r)))?)?;
+            checked(group, sum, k.is_zero())
+        })
     }
 
     /// kP for any point. Its order is unknown, so the scalar stays as it is.
@@ -102,10 +111,12 @@ impl Hardening {
         k: &Multiplier,
         point: &Coordinates,
     ) -> Result<Coordinates> {
-        let scale = self.scale(group.domain())?;
-        let product = group.mul_any(&Multiplier { randomizer: Some(&scale), ..*k }, point)?;
-        let neutral = product.neutral;
-        checked(group, product, neutral)
+        frame::wiped_on(group, frame::SCHEME, |group| {
+            let scale = self.scale(group.domain())?;
+            let product = group.mul_any(&Multiplier { randomizer: Some(&scale), ..*k }, point)?;
+            let neutral = product.neutral;
+            checked(group, product, neutral)
+        })
     }
 }
 

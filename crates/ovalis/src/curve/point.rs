@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::mul::{Multiplier, ScalarWords};
 use super::{Coordinates, Curve, CurveRef, Engine, Group, mul_generator, mul_point, sec1};
-use crate::arch::{scrubbed, valgrind};
+use crate::arch::{FixedTiming, frame, scrubbed, valgrind};
 use crate::int::{Choice, MAX_BYTES, Uint, read_be_bytes};
 use crate::{Bytes, Error, PointFault, Result};
 
@@ -38,11 +38,11 @@ impl<C: CurveRef> Point<C> {
 
     /// The scalar times the curve's generator.
     pub fn mul_generator(curve: C, scalar: &[u8]) -> Result<Self> {
-        let coordinates = scrubbed(|| {
+        scrubbed(|| {
             let k = Zeroizing::new(curve.domain().order().reduce(&*read_scalar(scalar)?));
-            Coordinates::computed(|out| mul_generator(&curve, out, &k))
-        })?;
-        Ok(Self { curve, coordinates })
+            let coordinates = Coordinates::computed(|out| mul_generator(&curve, out, &k))?;
+            Ok(Self { curve, coordinates })
+        })
     }
 
     /// The curve.
@@ -52,13 +52,18 @@ impl<C: CurveRef> Point<C> {
 
     /// `04 || x || y`, or `00`.
     pub fn to_sec1(&self) -> Bytes<MAX_POINT_BYTES> {
-        sec1::encode(&self.coordinates, self.curve.domain().field_bytes(), None)
+        frame::wiped(frame::HELPERS, || {
+            sec1::encode(&self.coordinates, self.curve.domain().field_bytes(), None)
+        })
     }
 
     /// `02 || x` or `03 || x`, or `00`. Only a failing back end gives an error.
     pub fn to_sec1_compressed(&self) -> Result<Bytes<MAX_POINT_BYTES>> {
-        let bit = self.curve.group().compression_bit(&self.coordinates)?.mask() as u8 & 1;
-        Ok(sec1::encode(&self.coordinates, self.curve.domain().field_bytes(), Some(bit)))
+        let _timing = FixedTiming::begin();
+        frame::wiped(frame::HELPERS, || {
+            let bit = self.curve.group().compression_bit(&self.coordinates)?.mask() as u8 & 1;
+            Ok(sec1::encode(&self.coordinates, self.curve.domain().field_bytes(), Some(bit)))
+        })
     }
 
     /// Whether it is the neutral point.
@@ -68,6 +73,7 @@ impl<C: CurveRef> Point<C> {
 
     /// Whether the two are one point on one curve.
     pub fn equals(&self, other: &Point<impl CurveRef>) -> Choice {
+        let _timing = FixedTiming::begin();
         let (p, q) = (&self.coordinates, &other.coordinates);
         let same_curve = Choice::from(self.curve.domain() == other.curve.domain());
         same_curve & p.x.equals(&q.x) & p.y.equals(&q.y) & !(p.neutral ^ q.neutral)
@@ -113,8 +119,9 @@ impl<C: CurveRef> Point<C> {
     }
 
     fn compute(&self, operation: impl FnOnce(&C::Group) -> Result<Coordinates>) -> Result<Self> {
-        let coordinates = scrubbed(|| operation(self.curve.group()))?;
-        Ok(Self { curve: self.curve.clone(), coordinates })
+        scrubbed(|| {
+            Ok(Self { coordinates: operation(self.curve.group())?, curve: self.curve.clone() })
+        })
     }
 }
 

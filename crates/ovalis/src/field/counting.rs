@@ -50,6 +50,8 @@ impl<F> Counting<F> {
 impl<F: Field> Field for Counting<F> {
     type Element = F::Element;
 
+    const STACK_BYTES: usize = F::STACK_BYTES;
+
     fn bits(&self) -> usize {
         self.field.bits()
     }

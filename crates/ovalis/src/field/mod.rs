@@ -67,6 +67,10 @@ pub trait Field {
     /// An element. It may be a handle to storage in a device, so it need not be `Copy`.
     type Element;
 
+    /// The stack, in bytes, that the deepest of these methods takes. On bare metal so much more is
+    /// wiped after a secret computation.
+    const STACK_BYTES: usize = 512;
+
     /// The length of an encoded element.
     fn bits(&self) -> usize;
 

@@ -57,6 +57,10 @@ fn low_words<const N: usize>(value: &Uint) -> &[Word; N] {
 impl<const N: usize> Field for Montgomery<N> {
     type Element = [Word; N];
 
+    /// The kernels take no more than is wiped anyway. Without them a formula has temporaries of its own.
+    const STACK_BYTES: usize =
+        if Prime::<N>::ALWAYS_TUNED { 0 } else { 256 + 6 * size_of::<[Word; N]>() };
+
     fn bits(&self) -> usize {
         self.bits
     }

@@ -82,6 +82,9 @@ impl<const N: usize> PolynomialBasis<N> {
 impl<const N: usize> Field for PolynomialBasis<N> {
     type Element = [Word; N];
 
+    /// The levels of Karatsuba's method.
+    const STACK_BYTES: usize = 20 * size_of::<[Word; N]>();
+
     fn bits(&self) -> usize {
         self.polynomial.degree()
     }

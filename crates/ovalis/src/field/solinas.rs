@@ -25,6 +25,13 @@ impl<const N: usize> Solinas<N> {
 impl<const N: usize> Field for Solinas<N> {
     type Element = [Word; N];
 
+    /// The portable multiplication folds a whole double-length product.
+    const STACK_BYTES: usize = if cfg!(arm_kernels) && SolinasPrime::<N>::IS_25519 {
+        0
+    } else {
+        10 * size_of::<[Word; N]>()
+    };
+
     fn bits(&self) -> usize {
         if SolinasPrime::<N>::IS_25519 { 255 } else { 448 }
     }

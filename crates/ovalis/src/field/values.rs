@@ -1,9 +1,16 @@
 //! Field operations that return their result, so that a formula reads like its source.
 
 use super::Field;
+use crate::arch::frame;
 use crate::int::{Choice, Uint};
 
 pub trait Values: Field {
+    /// The allowance in [`frame`] for callees that keep up to so many elements on the stack.
+    #[inline(always)]
+    fn allowance(elements: usize) -> usize {
+        frame::helpers_and::<Self::Element>(elements) + Self::STACK_BYTES
+    }
+
     #[inline(always)]
     fn make(&self, fill: impl FnOnce(&mut Self::Element)) -> Self::Element {
         let mut out = self.zero();

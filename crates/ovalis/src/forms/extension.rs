@@ -104,6 +104,8 @@ impl<'f, F: PrimeField> Extension<'f, F> {
 impl<F: PrimeField> Field for Extension<'_, F> {
     type Element = Element<F>;
 
+    const STACK_BYTES: usize = F::STACK_BYTES + 6 * size_of::<Element<F>>();
+
     fn bits(&self) -> usize {
         self.base.bits()
     }

@@ -4,6 +4,7 @@ use super::conversion::own_form;
 use super::extension::Extension;
 use super::law::{Law, Point, System};
 use super::map::{self, Map};
+use crate::arch::frame;
 use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window};
 use crate::curve::{Coordinates, Domain, EdwardsCurve, Engine, Form, Geometry, Group, Table, Term};
 use crate::field::{Field, PrimeField, Values};
@@ -147,7 +148,7 @@ impl<F: PrimeField> Engine for InForm<F> {
     }
 
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        match &self.arithmetic {
+        frame::wiped(F::allowance(100), || match &self.arithmetic {
             Arithmetic::Law(law) => {
                 let (order, entry) = (self.curve.order(), &mut self.entry(law, point));
                 out.set(
@@ -157,21 +158,21 @@ impl<F: PrimeField> Engine for InForm<F> {
             Arithmetic::Edwards(inner) => out.set(
                 self.back(Coordinates::computed(|image| inner.mul(image, k, &self.there(point)))),
             ),
-        }
+        })
     }
 
     /// The ladder's u alone gives x.
     fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        match &self.arithmetic {
+        frame::wiped(F::allowance(24), || match &self.arithmetic {
             Arithmetic::Law(_) => self.mul(out, k, point),
             Arithmetic::Edwards(inner) => out.set(self.back(Coordinates::computed(|image| {
                 inner.mul_x_only(image, k, &self.there(point))
             }))),
-        }
+        })
     }
 
     fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
-        match &self.arithmetic {
+        frame::wiped(F::allowance(48), || match &self.arithmetic {
             Arithmetic::Law(law) => {
                 let order = self.curve.order();
                 out.set(
@@ -184,7 +185,7 @@ impl<F: PrimeField> Engine for InForm<F> {
             Arithmetic::Edwards(inner) => {
                 out.set(self.back(Coordinates::computed(|image| inner.mul_table(image, k, table))))
             }
-        }
+        })
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::arch::{Word, mask_from_bit, mask_if_zero, portable, valgrind};
+use crate::arch::{Carry, Word, mask_from_bit, mask_if_zero, portable, valgrind};
 
 /// A truth value that may be secret, held as a word of all ones or all zeros.
 #[derive(Clone, Copy)]
@@ -18,6 +18,11 @@ impl Choice {
     #[inline]
     pub fn from_low_bit(word: Word) -> Self {
         Self(mask_from_bit(word & 1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_carry(carry: Carry) -> Self {
+        Self(carry.mask())
     }
 
     /// Whether every word is zero.

@@ -146,9 +146,8 @@ fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
 #[cfg(not(arm_kernels))]
 #[inline(always)]
 fn transform(matrix: &Matrix, multiples: [SignedWord; 2], [a, b, m]: &mut [Limbs; 3], len: usize) {
-    use crate::arch::SignedDoubleWord;
+    use crate::arch::{SignedDoubleWord, signed_product as product};
 
-    let product = |x: SignedWord, y: SignedWord| SignedDoubleWord::from(x).wrapping_mul(y.into());
     let mut sums: [SignedDoubleWord; 2] = [0, 0];
     // The lowest limbs of the sums are zero, and go nowhere.
     let mut dropped = [0, 0];

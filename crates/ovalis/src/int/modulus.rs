@@ -6,7 +6,7 @@
 use zeroize::Zeroizing;
 
 use super::{Choice, Timing, Uint, divide_modulo_prime};
-use crate::arch::{WORD_BITS, Word, modular, negated_inverse, portable};
+use crate::arch::{WORD_BITS, Word, frame, modular, negated_inverse, portable};
 
 /// An odd m > 1. Operands and results are plain numbers below m, unless stated.
 #[derive(Clone)]
@@ -123,14 +123,16 @@ impl Modulus {
 
     /// A number of any length, modulo m. Horner's rule in base R, on Montgomery forms.
     pub fn reduce(&self, words: &[Word]) -> Uint {
-        let mut sum = Zeroizing::new(Uint::ZERO);
-        for (position, digit) in words.chunks(self.len().max(1)).rev().enumerate() {
-            if position > 0 {
-                *sum = self.to_montgomery(&sum);
+        frame::wiped(frame::HELPERS, || {
+            let mut sum = Zeroizing::new(Uint::ZERO);
+            for (position, digit) in words.chunks(self.len().max(1)).rev().enumerate() {
+                if position > 0 {
+                    *sum = self.to_montgomery(&sum);
+                }
+                *sum = self.add(&sum, &self.to_montgomery(&Uint::from_words(digit)));
             }
-            *sum = self.add(&sum, &self.to_montgomery(&Uint::from_words(digit)));
-        }
-        self.mul_montgomery(&sum, &Uint::ONE)
+            self.mul_montgomery(&sum, &Uint::ONE)
+        })
     }
 
     /// Reduces a number below 2m.

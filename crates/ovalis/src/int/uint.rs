@@ -122,8 +122,7 @@ impl Uint {
     /// Whether it is less than the other.
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn is_below(&self, other: &Self) -> Choice {
-        let words = self.0.iter().zip(&other.0);
-        words.fold(false, |borrow, (a, &b)| a.borrowing_sub(b, borrow).1).into()
+        Choice::from_carry(portable::borrow(&self.0, &other.0))
     }
 
     pub(crate) fn equals(&self, other: &Self) -> Choice {

@@ -8,12 +8,12 @@ use aes::cipher::{
 };
 use aes::{Aes128, Aes128Enc, Aes192, Aes192Enc, Aes256, Aes256Enc};
 use aes_gcm::{AeadInOut, AesGcm};
-use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
 use ctr::CtrCore;
 use ctr::flavors::{Ctr32BE, Ctr128BE};
 use des::{TdesEde2, TdesEde3};
 
-use crate::arch::valgrind;
+use crate::arch::{frame, valgrind};
+use crate::int::Uint;
 use crate::{Bytes, DecryptionFault, Error, Result, SecretBytes};
 
 /// A cipher, with its key size and mode.
@@ -57,14 +57,19 @@ pub(super) const AEAD_TAG_LEN: usize = 16;
 pub(super) const MAX_KEY_LEN: usize = 32;
 pub(super) const MAX_IV_LEN: usize = 24;
 
-fn misfit<E>(_: E) -> Error {
+/// What a cipher's key schedule and rounds take of the stack.
+pub(super) const STACK_BYTES: usize = 1792;
+
+pub(super) fn misfit<E>(_: E) -> Error {
     Error::InvalidParameter("a length does not fit the cipher")
 }
 
 const fn counter<M: KeyIvInit + StreamCipherCore>() -> Mode {
     Mode::Counter(|key, iv, data| {
-        let mode = M::new_from_slices(key, iv).map_err(misfit)?;
-        mode.try_apply_keystream_partial(data.into()).map_err(misfit)
+        frame::wiped(STACK_BYTES, || {
+            let mode = M::new_from_slices(key, iv).map_err(misfit)?;
+            mode.try_apply_keystream_partial(data.into()).map_err(misfit)
+        })
     })
 }
 
@@ -74,14 +79,18 @@ where
 {
     Mode::Cbc {
         encrypt: |key, iv, data| {
-            let mut mode = cbc::Encryptor::<C>::new_from_slices(key, iv).map_err(misfit)?;
-            mode.encrypt_blocks(Array::slice_as_chunks_mut(data).0);
-            Ok(())
+            frame::wiped(STACK_BYTES, || {
+                let mut mode = cbc::Encryptor::<C>::new_from_slices(key, iv).map_err(misfit)?;
+                mode.encrypt_blocks(Array::slice_as_chunks_mut(data).0);
+                Ok(())
+            })
         },
         decrypt: |key, iv, data| {
-            let mut mode = cbc::Decryptor::<C>::new_from_slices(key, iv).map_err(misfit)?;
-            mode.decrypt_blocks(Array::slice_as_chunks_mut(data).0);
-            Ok(())
+            frame::wiped(STACK_BYTES, || {
+                let mut mode = cbc::Decryptor::<C>::new_from_slices(key, iv).map_err(misfit)?;
+                mode.decrypt_blocks(Array::slice_as_chunks_mut(data).0);
+                Ok(())
+            })
         },
     }
 }
@@ -89,18 +98,41 @@ where
 const fn aead<A: AeadInOut<TagSize = U16> + KeyInit>() -> Mode {
     Mode::Aead(Aead {
         seal: |key, iv, associated, data| {
-            let (cipher, iv) = (A::new_from_slice(key).map_err(misfit)?, iv.try_into());
-            let tag = cipher.encrypt_inout_detached(iv.map_err(misfit)?, associated, data.into());
-            tag.map(Into::into).map_err(misfit)
+            frame::wiped(STACK_BYTES, || {
+                let (cipher, iv) = (A::new_from_slice(key).map_err(misfit)?, iv.try_into());
+                let tag =
+                    cipher.encrypt_inout_detached(iv.map_err(misfit)?, associated, data.into());
+                tag.map(Into::into).map_err(misfit)
+            })
         },
         open: |key, iv, associated, data, tag| {
-            let [key, iv] = [key, iv].map(unwatched);
-            let cipher = A::new_from_slice(&key).map_err(misfit)?;
-            let (iv, tag) = ((*iv).try_into().map_err(misfit)?, tag.try_into().map_err(misfit)?);
-            let verdict = cipher.decrypt_inout_detached(iv, associated, data.into(), tag);
-            verdict.map_err(|_| DecryptionFault::Mismatch.into())
+            frame::wiped(STACK_BYTES, || {
+                let [key, iv] = [key, iv].map(unwatched);
+                let cipher = A::new_from_slice(&key).map_err(misfit)?;
+                let (iv, tag) =
+                    ((*iv).try_into().map_err(misfit)?, tag.try_into().map_err(misfit)?);
+                let verdict = cipher.decrypt_inout_detached(iv, associated, data.into(), tag);
+                verdict.map_err(|_| DecryptionFault::Mismatch.into())
+            })
         },
     })
+}
+
+/// With ChaCha20 and with XChaCha20.
+#[cfg(not(short_multiplier))]
+const CHACHA_POLY: [Mode; 2] =
+    [aead::<chacha20poly1305::ChaCha20Poly1305>(), aead::<chacha20poly1305::XChaCha20Poly1305>()];
+#[cfg(short_multiplier)]
+const CHACHA_POLY: [Mode; 2] = [
+    Mode::Aead(super::chacha_poly::over::<chacha20::ChaCha20>()),
+    Mode::Aead(super::chacha_poly::over::<chacha20::XChaCha20>()),
+];
+
+/// [`crate::arch::scrubbed`], deep enough for the steps from ECIES or HPKE down to the curve, the
+/// hash function and the cipher.
+#[inline(always)]
+pub(super) fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
+    crate::arch::scrubbed(|| frame::wiped(frame::helpers_and::<Uint>(36) + 1536, operation))
 }
 
 /// A copy that the constant-time check does not follow. An AEAD crate branches on its verdict,
@@ -159,8 +191,8 @@ ciphers! {
     AES_128_GCM_IV16, "aes-128-gcm-iv16", 16, 16, aead::<AesGcm<Aes128Enc, U16>>();
     /// The IV has 16 bytes, not 12.
     AES_256_GCM_IV16, "aes-256-gcm-iv16", 32, 16, aead::<AesGcm<Aes256Enc, U16>>();
-    CHACHA20_POLY1305, "chacha20-poly1305", 32, 12, aead::<ChaCha20Poly1305>();
-    XCHACHA20_POLY1305, "xchacha20-poly1305", 32, 24, aead::<XChaCha20Poly1305>();
+    CHACHA20_POLY1305, "chacha20-poly1305", 32, 12, CHACHA_POLY[0];
+    XCHACHA20_POLY1305, "xchacha20-poly1305", 32, 24, CHACHA_POLY[1];
     /// Triple DES with two keys. It looks up tables, so it is not constant time.
     DES_EDE_CBC, "des-ede-cbc", 16, 8, cbc::<TdesEde2>();
     /// Triple DES with three keys. It looks up tables, so it is not constant time.

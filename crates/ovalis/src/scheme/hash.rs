@@ -5,6 +5,7 @@ use core::str::FromStr;
 use hmac::digest::{Digest, block_api::BlockSizeUser};
 use hmac::{KeyInit, Mac, SimpleHmac};
 
+use crate::arch::frame;
 use crate::catalog::spelling;
 use crate::curve::Domain;
 use crate::{Bytes, Error, SecretBytes};
@@ -26,18 +27,32 @@ struct Descriptor {
     hmac: fn(&[u8], Pieces, &mut [u8]),
 }
 
+/// What padding and compressing a block take of the stack, for a state of this type.
+pub(super) const fn stack_bytes<D>() -> usize {
+    let spills = match (cfg!(arm_kernels), cfg!(small)) {
+        (true, false) => 128,
+        (true, true) => 256,
+        (false, _) => 512,
+    };
+    spills + 4 * size_of::<D>()
+}
+
 fn digest<D: Digest>(message: Pieces, out: &mut [u8]) {
-    let mut state = D::new();
-    message(&mut |piece| state.update(piece));
-    copy(out, &state.finalize());
+    frame::wiped(stack_bytes::<D>(), || {
+        let mut state = D::new();
+        message(&mut |piece| state.update(piece));
+        copy(out, &state.finalize());
+    })
 }
 
 fn hmac<D: Digest + BlockSizeUser>(key: &[u8], message: Pieces, out: &mut [u8]) {
-    // HMAC takes a key of any length.
-    if let Ok(mut state) = SimpleHmac::<D>::new_from_slice(key) {
-        message(&mut |piece| state.update(piece));
-        copy(out, state.finalize().as_bytes());
-    }
+    frame::wiped(stack_bytes::<D>(), || {
+        // HMAC takes a key of any length.
+        if let Ok(mut state) = SimpleHmac::<D>::new_from_slice(key) {
+            message(&mut |piece| state.update(piece));
+            copy(out, state.finalize().as_bytes());
+        }
+    })
 }
 
 fn copy(out: &mut [u8], bytes: &[u8]) {

@@ -14,7 +14,7 @@
 //! ```
 
 use super::hash::{Pieces, SecretDigest};
-use crate::arch::scrubbed;
+use crate::arch::{frame, scrubbed};
 use crate::{Error, Hash, Policy, Result, SecretBytes};
 
 /// How key material is made from a secret Z, block by block. The counter i has four bytes.
@@ -168,19 +168,21 @@ pub(super) fn hkdf_expand_xor(
     start: usize,
     mut data: &mut [u8],
 ) -> Result<()> {
-    let len = hash.output_len().max(1);
-    let blocks = u8::try_from(start.saturating_add(data.len()).div_ceil(len));
-    let mut block = SecretDigest::zeroed(0);
-    for index in 0..blocks.map_err(|_| TOO_LONG)? {
-        block = hash.hmac(key, &|feed| {
-            feed(&block);
-            info(feed);
-            feed(&[index + 1]);
-        });
-        let skip = start.saturating_sub(usize::from(index) * len).min(len);
-        data = xor_front(data, block.get(skip..).unwrap_or_default());
-    }
-    Ok(())
+    frame::wiped(frame::SCHEME, move || {
+        let len = hash.output_len().max(1);
+        let blocks = u8::try_from(start.saturating_add(data.len()).div_ceil(len));
+        let mut block = SecretDigest::zeroed(0);
+        for index in 0..blocks.map_err(|_| TOO_LONG)? {
+            block = hash.hmac(key, &|feed| {
+                feed(&block);
+                info(feed);
+                feed(&[index + 1]);
+            });
+            let skip = start.saturating_sub(usize::from(index) * len).min(len);
+            data = xor_front(data, block.get(skip..).unwrap_or_default());
+        }
+        Ok(())
+    })
 }
 
 /// Adds `pad` to the front of `data`, and gives what it did not reach.

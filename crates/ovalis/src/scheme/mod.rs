@@ -26,6 +26,8 @@ macro_rules! named_algorithm {
 }
 
 mod agreement;
+#[cfg(any(short_multiplier, test))]
+mod chacha_poly;
 mod cipher;
 pub mod drbg;
 mod ecdh;

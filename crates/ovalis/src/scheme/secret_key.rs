@@ -6,7 +6,7 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{Policy, PublicKey};
-use crate::arch::scrubbed;
+use crate::arch::{FixedTiming, frame, scrubbed};
 use crate::curve::Domain;
 use crate::int::{MAX_BYTES, Uint, read_be_bytes};
 use crate::{Curve, CurveRef, Error, Result, SecretBytes};
@@ -36,26 +36,28 @@ impl<C: CurveRef> SecretKey<C> {
         policy: Policy,
     ) -> Result<Self> {
         policy.check_curve(curve.domain())?;
-        let scalar = scrubbed(|| {
+        scrubbed(|| {
             let mut bytes = SecretBytes::<MAX_BYTES>::zeroed(curve.domain().scalar_bytes());
             for _ in 0..MAX_CANDIDATES {
                 rng.try_fill_bytes(&mut bytes.0).map_err(|_| Error::Randomness)?;
                 if let Some(scalar) = candidate(curve.domain(), &bytes) {
-                    return Ok(scalar);
+                    return Ok(Self { curve, scalar, policy });
                 }
             }
             Err(Error::Randomness)
-        })?;
-        Ok(Self { curve, scalar, policy })
+        })
     }
 
     /// From a big-endian scalar with any number of leading zeros.
     pub fn from_bytes(curve: C, bytes: &[u8]) -> Result<Self> {
-        let mut key = Self { curve, scalar: Zeroizing::new(Uint::ZERO), policy: Policy::Modern };
-        match read_residue(key.curve.domain(), &mut key.scalar, bytes) {
-            true => Ok(key),
-            false => Err(Error::InvalidSecretKey),
-        }
+        frame::wiped(frame::COPYING, || {
+            let mut key =
+                Self { curve, scalar: Zeroizing::new(Uint::ZERO), policy: Policy::Modern };
+            match read_residue(key.curve.domain(), &mut key.scalar, bytes) {
+                true => Ok(key),
+                false => Err(Error::InvalidSecretKey),
+            }
+        })
     }
 
     /// The same key under another policy for signing and deriving.
@@ -76,9 +78,11 @@ impl<C: CurveRef> SecretKey<C> {
 
     /// The big-endian scalar, as long as the order.
     pub fn to_bytes(&self) -> SecretBytes<MAX_BYTES> {
-        let mut bytes = SecretBytes::zeroed(self.curve.domain().scalar_bytes());
-        self.scalar.write_be_bytes(&mut bytes.0);
-        bytes
+        frame::wiped(frame::COPYING, || {
+            let mut bytes = SecretBytes::zeroed(self.curve.domain().scalar_bytes());
+            self.scalar.write_be_bytes(&mut bytes.0);
+            bytes
+        })
     }
 
     /// Computes the public key. Only a failing back end gives an error.
@@ -90,6 +94,7 @@ impl<C: CurveRef> SecretKey<C> {
 /// Reads a big-endian number into a zeroed one, and says whether it is from 1 to n - 1.
 #[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn read_residue(domain: &Domain, out: &mut Uint, bytes: &[u8]) -> bool {
+    let _timing = FixedTiming::begin();
     // Public: a number out of range is refused.
     read_be_bytes(&mut out.0, bytes) && domain.order().is_nonzero_residue(out).declassify()
 }

@@ -16,7 +16,7 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::SharedSecret;
-use crate::arch::{WORD_BITS, scrubbed, valgrind};
+use crate::arch::{WORD_BITS, frame, scrubbed, valgrind};
 use crate::curve::edwards::Rfc7748;
 use crate::curve::mul::Multiplier;
 use crate::curve::{Domain, EdwardsCurve};
@@ -101,10 +101,12 @@ impl Algorithm {
             self.montgomery.ladder(&k, u).map(Zeroizing::new)
         };
         let Some(hardening) = self.hardening else { return run(None) };
-        let randomized = || run(Some(&*hardening.scale(self.domain())?));
-        let (first, second) = (randomized()?, randomized()?);
-        // Public: only a fault makes them differ.
-        first.equals(&second).declassify().then_some(first).ok_or(Error::Fault)
+        frame::wiped(frame::SCHEME, || {
+            let randomized = || run(Some(&*hardening.scale(self.domain())?));
+            let (first, second) = (randomized()?, randomized()?);
+            // Public: only a fault makes them differ.
+            first.equals(&second).declassify().then_some(first).ok_or(Error::Fault)
+        })
     }
 }
 
@@ -140,22 +142,26 @@ impl SecretKey {
         algorithm: Algorithm,
         rng: &mut R,
     ) -> Result<Self> {
-        let mut bytes = SecretBytes::zeroed(algorithm.key_len());
-        rng.try_fill_bytes(&mut bytes.0).map_err(|_| Error::Randomness)?;
-        Ok(Self { algorithm, bytes })
+        scrubbed(|| {
+            let mut bytes = SecretBytes::zeroed(algorithm.key_len());
+            rng.try_fill_bytes(&mut bytes.0).map_err(|_| Error::Randomness)?;
+            Ok(Self { algorithm, bytes })
+        })
     }
 
     /// From [`key_len`](Algorithm::key_len) bytes, clamped or not.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
-        let bytes = Bytes::exactly(algorithm.key_len(), bytes).ok_or(Error::InvalidParameter(
-            "an X25519 private key has 32 bytes, and an X448 one 56",
-        ))?;
-        Ok(Self { algorithm, bytes: SecretBytes(bytes) })
+        frame::wiped(frame::HELPERS, || {
+            let bytes = Bytes::exactly(algorithm.key_len(), bytes).ok_or(
+                Error::InvalidParameter("an X25519 private key has 32 bytes, and an X448 one 56"),
+            )?;
+            Ok(Self { algorithm, bytes: SecretBytes(bytes) })
+        })
     }
 
     /// The bytes, as they were given.
     pub fn to_bytes(&self) -> SecretBytes<MAX_KEY_BYTES> {
-        self.bytes.clone()
+        frame::wiped(frame::HELPERS, || self.bytes.clone())
     }
 
     /// The algorithm.

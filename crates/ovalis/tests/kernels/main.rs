@@ -3,6 +3,9 @@
 
 mod binary_field;
 mod curves;
+#[cfg(target_arch = "aarch64")]
+mod fixed_timing;
+mod ladder;
 mod long;
 mod prime_field;
 mod solinas;

@@ -3,19 +3,26 @@
 #![no_std]
 #![no_main]
 
-use ovalis::Point;
-use ovalis::catalog::{ALT_BN128, fixed::P256};
+use ovalis::catalog::{ALT_BN128, ED25519, SECP112R2, SECT113R1, fixed::P256};
 use ovalis::curve::Group;
 use ovalis::pairing::{G2, Gt, Pairing};
+use ovalis::{CurveRef, Point};
 use ovalis_measured::{operation, put};
 
-// b(aG) - aG + G. The last term keeps the length of the encoding fixed.
-operation!(points(out: 33, a: 32, b: 32) {
-    let p = Point::mul_generator(P256, a).ok()?;
+/// b(aG) - aG + G. The last term keeps the length of the encoding fixed.
+fn combine(curve: impl CurveRef + Copy, out: &mut [u8], a: &[u8], b: &[u8]) -> Option<()> {
+    let p = Point::mul_generator(curve, a).ok()?;
     let difference = p.mul(b).ok()?.add(&p.neg().ok()?).ok()?;
-    let sum = difference.add(&Point::mul_generator(P256, &[1]).ok()?).ok()?;
+    let sum = difference.add(&Point::mul_generator(curve, &[1]).ok()?).ok()?;
     put(out, &sum.to_sec1_compressed().ok()?)
-});
+}
+
+operation!(points(out: 33, a: 32, b: 32) { combine(P256, out, a, b) });
+
+// With a cofactor, every byte of b takes the same steps, so two stand for all.
+operation!(cofactor_points(out: 15, a: 32, b: 32) { combine(&SECP112R2, out, a, &b[..2]) });
+operation!(binary_points(out: 16, a: 32, b: 32) { combine(&SECT113R1, out, a, &b[..2]) });
+operation!(edwards_points(out: 33, a: 32, b: 32) { combine(&ED25519, out, a, &b[..2]) });
 
 // e(aG, bH)^b, with each secret element encoded and checked again. Every byte of b takes the same
 // steps, so eight stand for all.

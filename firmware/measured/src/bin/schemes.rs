@@ -1,4 +1,4 @@
-//! ECIES, HPKE, MQV, RSA's private operations and the generators, for the trace check. What would
+//! ECIES, HPKE, MQV, new keys, RSA's private operations and the generators, for the trace check. What would
 //! be random is an argument, so that it can be varied like any other secret.
 
 #![no_std]
@@ -9,7 +9,7 @@ use ovalis::drbg::{BlockCipher, CtrDrbg, HashDrbg, HmacDrbg, Mechanism, MinEntro
 use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::rand_core::{TryCryptoRng, TryRng, utils};
-use ovalis::{Cipher, Error, Hash, Policy, PublicKey, SecretKey, rsa};
+use ovalis::{Cipher, Error, Hash, Policy, PublicKey, SecretKey, rsa, xdh};
 use ovalis_measured::{Kept, operation, put};
 
 /// Gives its bytes in order, and then fails.
@@ -89,6 +89,15 @@ operation!(mqv(out: 32, secret: 32, ephemeral: 32, peer: 65) {
     put(out, &key?.derive_mqv(&ephemeral?, &peer, &peer).ok()?)
 });
 
+operation!(generate(out: 32, random: 32) {
+    put(out, &SecretKey::generate_with(P256, &mut Given(random), Policy::Modern).ok()?.to_bytes())
+});
+
+operation!(generate_xdh(out: 32, random: 32) {
+    let key = xdh::SecretKey::generate_with(xdh::Algorithm::X25519, &mut Given(random));
+    put(out, &key.as_ref().ok()?.to_bytes())
+});
+
 // A prime and two bases: the source runs dry in the third of the primality test's equal rounds.
 operation!(rsa_search(_out: 0, random: 192) {
     let (mut source, mut test_ended) = (Given(random), false);
@@ -123,5 +132,6 @@ fn draw(mechanism: impl Mechanism, out: &mut [u8], noise: &[u8]) -> Option<()> {
 }
 
 operation!(hmac_drbg(out: 80, noise: 1344) { draw(HmacDrbg::new(Hash::SHA256), out, noise) });
+operation!(sha3_drbg(out: 80, noise: 1344) { draw(HmacDrbg::new(Hash::SHA3_256), out, noise) });
 operation!(hash_drbg(out: 80, noise: 1344) { draw(HashDrbg::new(Hash::SHA256), out, noise) });
 operation!(ctr_drbg(out: 80, noise: 1344) { draw(CtrDrbg::new(BlockCipher::AES_256), out, noise) });

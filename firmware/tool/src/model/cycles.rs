@@ -2,7 +2,7 @@
 //! the rules.
 
 use super::decode::{Class, Instruction, decode_all};
-use super::unicorn::{Core, Observer, SP};
+use super::unicorn::{ARM, Core, Observer};
 use crate::image::Image;
 
 /// No operation takes this long, so a run that does has gone astray.
@@ -47,7 +47,7 @@ impl Observer for Meter {
         let (run, mut cycles, mut before) = (&mut self.run, 0, None);
         if let Some((last, mut next)) = run.last {
             if last.may_grow_stack {
-                run.lowest_stack = Some(core.get(SP).min(run.lowest_stack.unwrap_or(u32::MAX)));
+                run.lowest_stack = Some(core.get(ARM.sp).min(run.lowest_stack.unwrap_or(u32::MAX)));
             }
             before = Some(last);
             // Unicorn does not report the instructions that an IT block skips.
@@ -87,13 +87,13 @@ impl Observer for Meter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Machine;
+    use crate::model::{Machine, Processor};
 
     /// The cycles and the stack of these halfwords, which are followed by `bx lr` for one cycle.
     fn measure(code: &[u16]) -> (u64, u32) {
         let bytes = code.iter().chain(&[0x4770]).flat_map(|half| half.to_le_bytes()).collect();
         let image = Image::of_code(bytes);
-        let mut machine = Machine::new(&image, Meter::new(&image)).unwrap();
+        let mut machine = Machine::new(&image, Processor::CortexM4, Meter::new(&image)).unwrap();
         machine.call("start", &[], 0).unwrap();
         let run = &machine.observer().run;
         (run.cycles - 1, Machine::<Meter>::stack_used(run.lowest_stack))

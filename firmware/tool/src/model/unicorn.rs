@@ -5,20 +5,51 @@ use std::ptr;
 
 use anyhow::{Result, ensure};
 
+use super::Processor;
+
 const ARCH_ARM: c_int = 1;
+const ARCH_RISCV: c_int = 8;
 const MODE_THUMB_M_CLASS: c_int = 1 << 4 | 1 << 5;
+const MODE_RISCV32: c_int = 1 << 2;
 const CONTROL_SET_CPU: c_int = 7 | 1 << 26 | 1 << 30;
-const CORTEX_M4: c_int = 9;
 const HOOK_CODE: c_int = 1 << 2;
 const HOOK_READ_WRITE: c_int = 1 << 10 | 1 << 11;
 const ACCESS_WRITE: c_int = 17;
 const ALL_PERMISSIONS: u32 = 7;
 
-pub const LR: c_int = 10;
-pub const PC: c_int = 11;
-pub const SP: c_int = 12;
-/// r1 to r12 follow.
-pub const R0: c_int = 66;
+/// Unicorn's numbers for an architecture's registers.
+pub struct Registers {
+    pub pc: c_int,
+    pub sp: c_int,
+    pub link: c_int,
+    /// The first argument, which the others follow, and the result.
+    pub argument: c_int,
+    /// Register 0 of the instruction encodings. On Arm only r1 to r12 follow it.
+    first: c_int,
+}
+
+pub const ARM: Registers = Registers { pc: 11, sp: 12, link: 10, argument: 66, first: 66 };
+pub const RISCV: Registers = Registers { pc: 190, sp: 3, link: 2, argument: 11, first: 1 };
+
+impl Registers {
+    /// The register that a multiplication or division names by this number.
+    pub fn operand(&self, number: u8) -> c_int {
+        let is_link = self.first == ARM.first && number == 14;
+        if is_link { self.link } else { self.first + c_int::from(number) }
+    }
+}
+
+/// Unicorn's architecture, mode and model.
+fn selectors(processor: Processor) -> [c_int; 3] {
+    match processor {
+        Processor::CortexM0 => [ARCH_ARM, MODE_THUMB_M_CLASS, 7],
+        Processor::CortexM3 => [ARCH_ARM, MODE_THUMB_M_CLASS, 8],
+        Processor::CortexM4 => [ARCH_ARM, MODE_THUMB_M_CLASS, 9],
+        Processor::CortexM33 => [ARCH_ARM, MODE_THUMB_M_CLASS, 11],
+        // SiFive's E31 is RV32IMAC.
+        Processor::Rv32 => [ARCH_RISCV, MODE_RISCV32, 2],
+    }
+}
 
 #[link(name = "unicorn")]
 unsafe extern "C" {
@@ -102,7 +133,7 @@ pub trait Observer {
     fn access(&mut self, _core: &Core, _address: u32, _written: Option<u32>) {}
 }
 
-/// A Cortex-M4 with an observer.
+/// A processor with an observer.
 pub struct Unicorn<O> {
     pub core: Core,
     /// Owned. The hooks hold the same pointer, and use it only within `run`.
@@ -110,7 +141,7 @@ pub struct Unicorn<O> {
 }
 
 impl<O: Observer> Unicorn<O> {
-    pub fn new(observer: O) -> Result<Self> {
+    pub fn new(processor: Processor, observer: O) -> Result<Self> {
         extern "C" fn on_code<O: Observer>(core: Core, address: u64, _: u32, observer: &mut O) {
             observer.instruction(&core, address as u32);
         }
@@ -125,12 +156,12 @@ impl<O: Observer> Unicorn<O> {
             observer.access(&core, address as u32, (kind == ACCESS_WRITE).then_some(value as u32));
         }
 
-        let mut handle = Handle(ptr::null_mut());
+        let (mut handle, [arch, mode, model]) = (Handle(ptr::null_mut()), selectors(processor));
         // SAFETY: it only writes the handle.
-        checked(unsafe { uc_open(ARCH_ARM, MODE_THUMB_M_CLASS, &mut handle) })?;
+        checked(unsafe { uc_open(arch, mode, &mut handle) })?;
         let this = Self { core: Core(handle), observer: Box::into_raw(Box::new(observer)) };
         // SAFETY: that control takes one int.
-        checked(unsafe { uc_ctl(handle, CONTROL_SET_CPU, CORTEX_M4) })?;
+        checked(unsafe { uc_ctl(handle, CONTROL_SET_CPU, model) })?;
 
         let hooks =
             [(HOOK_CODE, on_code::<O> as *const c_void), (HOOK_READ_WRITE, on_access::<O> as _)];
@@ -148,10 +179,10 @@ impl<O: Observer> Unicorn<O> {
         unsafe { &mut *self.observer }
     }
 
-    /// Runs Thumb code until it reaches `until`, or the observer stops it.
+    /// Runs until it reaches `until`, or the observer stops it.
     pub fn run(&mut self, start: u32, until: u32) -> Result<()> {
         // SAFETY: the engine is open, and nothing else borrows the observer.
-        checked(unsafe { uc_emu_start(self.core.0, (start | 1).into(), until.into(), 0, 0) })
+        checked(unsafe { uc_emu_start(self.core.0, start.into(), until.into(), 0, 0) })
     }
 }
 

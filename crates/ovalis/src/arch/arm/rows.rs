@@ -1,7 +1,7 @@
 //! Long products with UMAAL, four rows at a time, so that one load and store of the sum serve four
 //! multiplications. Timing depends only on lengths.
 
-use crate::arch::Word;
+use crate::arch::{Carry, Word, add_with_carry, mul_add};
 
 pub const ROWS: usize = 4;
 
@@ -28,14 +28,14 @@ pub fn product(wide: &mut [Word], a: &[Word], b: &[Word]) -> bool {
 
 /// Adds the multiple of m that makes the low half zero, where `inverse` = -1/m modulo the word
 /// radix. Returns the carry, or nothing if the lengths do not suit.
-pub fn clear_low_half(wide: &mut [Word], m: &[Word], inverse: Word) -> Option<bool> {
-    let (m, mut carry) = (blocks(wide, m)?, false);
+pub fn clear_low_half(wide: &mut [Word], m: &[Word], inverse: Word) -> Option<Carry> {
+    let (m, mut carry) = (blocks(wide, m)?, Carry::NONE);
     let wide = wide.as_chunks_mut().0;
     for index in 0..m.len() {
         let [sum @ .., top] = wide.get_mut(index..=index + m.len())? else { return None };
         let quotient = quotient(sum.first()?, m.first()?, inverse);
         for (top, word) in top.iter_mut().zip(add_product(sum, m, quotient)) {
-            (*top, carry) = top.carrying_add(word, carry);
+            (*top, carry) = add_with_carry(*top, word, carry);
         }
     }
     Some(carry)
@@ -46,17 +46,17 @@ pub fn clear_low_half(wide: &mut [Word], m: &[Word], inverse: Word) -> Option<bo
 fn quotient(&[t0, t1, t2, t3]: &Block, &[m0, m1, m2, m3]: &Block, inverse: Word) -> Block {
     let round = |low: Word| {
         let q = low.wrapping_mul(inverse);
-        (q, q.carrying_mul(m0, low).1)
+        (q, mul_add(q, m0, low, 0).1)
     };
     let (q0, carry) = round(t0);
-    let (t1, carry) = q0.carrying_mul_add(m1, t1, carry);
-    let (t2, carry) = q0.carrying_mul_add(m2, t2, carry);
-    let (t3, _) = q0.carrying_mul_add(m3, t3, carry);
+    let (t1, carry) = mul_add(q0, m1, t1, carry);
+    let (t2, carry) = mul_add(q0, m2, t2, carry);
+    let (t3, _) = mul_add(q0, m3, t3, carry);
     let (q1, carry) = round(t1);
-    let (t2, carry) = q1.carrying_mul_add(m1, t2, carry);
-    let (t3, _) = q1.carrying_mul_add(m2, t3, carry);
+    let (t2, carry) = mul_add(q1, m1, t2, carry);
+    let (t3, _) = mul_add(q1, m2, t3, carry);
     let (q2, carry) = round(t2);
-    let (t3, _) = q2.carrying_mul_add(m1, t3, carry);
+    let (t3, _) = mul_add(q2, m1, t3, carry);
     [q0, q1, q2, round(t3).0]
 }
 

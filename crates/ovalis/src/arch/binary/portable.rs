@@ -1,14 +1,8 @@
 //! Polynomials over GF(2) in plain Rust, least significant word first.
 //!
-//! There are no tables. Timing depends only on lengths and exponents, given a processor whose
-//! integer multiplication takes constant time.
+//! There are no tables. Timing depends only on lengths and exponents.
 
-use crate::arch::{WORD_BITS, Word};
-
-core::cfg_select! {
-    word64 => { type DoubleWord = u128; }
-    _ => { type DoubleWord = u64; }
-}
+use crate::arch::{DoubleWord, WORD_BITS, Word, wide_product as times};
 
 /// Every fourth bit.
 const COMB: DoubleWord = DoubleWord::MAX / 15;
@@ -25,7 +19,6 @@ pub fn word_product(a: Word, b: Word) -> DoubleWord {
     let comb = COMB as Word;
     let split = |word: Word| [word & comb, word & comb << 1, word & comb << 2, word & comb << 3];
     let ([a0, a1, a2, a3], [b0, b1, b2, b3], top) = (split(a & !TOP), split(b), a & TOP);
-    let times = |a: Word, b: Word| DoubleWord::from(a).wrapping_mul(b.into());
     let column = |w, x, y, z| times(w, b0) ^ times(x, b1) ^ times(y, b2) ^ times(z, b3);
     (column(a0, a3, a2, a1) & COMB)
         ^ (column(a1, a0, a3, a2) & COMB << 1)

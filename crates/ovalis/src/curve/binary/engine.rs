@@ -2,6 +2,7 @@
 
 use super::lambda::Lambda;
 use super::{BinaryCurve, koblitz, ladder};
+use crate::arch::frame;
 use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base};
 use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
 use crate::field::{BinaryField, Values};
@@ -86,7 +87,9 @@ impl<F: BinaryField> Engine for BinaryCurve<F> {
     }
 
     fn contains(&self, point: &Coordinates) -> Result<Choice> {
-        self.checked(self.model.contains(&self.import(point)))
+        frame::wiped_on(self, F::allowance(4), |curve| {
+            curve.checked(curve.model.contains(&curve.import(point)))
+        })
     }
 
     fn decompress_vartime(&self, x: &Uint, bit: bool) -> Result<Uint> {
@@ -100,8 +103,10 @@ impl<F: BinaryField> Engine for BinaryCurve<F> {
 
     /// The low bit of y/x, which is zero if x is.
     fn compression_bit(&self, point: &Coordinates) -> Result<Choice> {
-        let (f, [x, y]) = (self.field(), self.import(point));
-        self.checked(f.encode(&f.product(&y, &f.inverse(&x))).bit(0))
+        frame::wiped_on(self, F::allowance(8), |curve| {
+            let (f, [x, y]) = (curve.field(), curve.import(point));
+            curve.checked(f.encode(&f.product(&y, &f.inverse(&x))).bit(0))
+        })
     }
 
     fn has_order_n_vartime(&self, point: &Coordinates) -> Result<bool> {
@@ -122,44 +127,59 @@ impl<F: BinaryField> Engine for BinaryCurve<F> {
     }
 
     fn add(&self, p: &Coordinates, q: &Coordinates) -> Result<Coordinates> {
-        let (sum, neutral) = self.model.add_affine(&self.import(p), &self.import(q));
-        let mut sum = self.export(&sum, neutral)?;
-        sum.copy_if(p, q.neutral);
-        sum.copy_if(q, p.neutral);
-        Ok(sum)
+        frame::wiped_on(self, F::allowance(12), |curve| {
+            let (sum, neutral) = curve.model.add_affine(&curve.import(p), &curve.import(q));
+            let mut sum = curve.export(&sum, neutral)?;
+            sum.copy_if(p, q.neutral);
+            sum.copy_if(q, p.neutral);
+            Ok(sum)
+        })
     }
 
     fn negate(&self, point: &Coordinates) -> Result<Coordinates> {
-        let [x, y] = self.import(point);
-        let y = self.field().sum(&x, &y);
-        self.export(&[x, y], point.neutral)
+        frame::wiped_on(self, F::allowance(4), |curve| {
+            let [x, y] = curve.import(point);
+            let y = curve.field().sum(&x, &y);
+            curve.export(&[x, y], point.neutral)
+        })
     }
 
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        let (f, base) = (self.field(), self.import(point));
-        let pair = ladder::mul(&self.model, k, &base[0]);
-        self.export(&ladder::recover(f, &pair, &base), f.is_zero(&pair[0][1]) | point.neutral)
+        frame::wiped_on(self, F::allowance(20), |curve| {
+            let (f, base) = (curve.field(), curve.import(point));
+            let pair = ladder::mul(&curve.model, k, &base[0]);
+            curve.export(&ladder::recover(f, &pair, &base), f.is_zero(&pair[0][1]) | point.neutral)
+        })
     }
 
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        if self.uses_tau(k.bits) {
-            return out.set(self.export_lambda(&self.mul_tau(k, point)));
-        }
-        out.set(self.mul_any(k, point))
+        frame::wiped_on(self, F::allowance(12), |curve| {
+            if curve.uses_tau(k.bits) {
+                return out.set(curve.export_lambda(&curve.mul_tau(k, point)));
+            }
+            out.set(curve.mul_any(k, point))
+        })
     }
 
     fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        if self.uses_tau(k.bits) {
-            return self.mul(out, k, point);
-        }
-        let f = self.field();
-        let [[x, z], _] = ladder::mul(&self.model, k, &f.element(&point.x));
-        out.set(self.export(&[f.product(&x, &f.inverse(&z)), f.zero()], f.is_zero(&z)))
+        frame::wiped_on(self, F::allowance(12), |curve| {
+            if curve.uses_tau(k.bits) {
+                return curve.mul(out, k, point);
+            }
+            let f = curve.field();
+            let [[x, z], _] = ladder::mul(&curve.model, k, &f.element(&point.x));
+            out.set(curve.export(&[f.product(&x, &f.inverse(&z)), f.zero()], f.is_zero(&z)))
+        })
     }
 
     fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
-        let (law, order) = (&self.model, self.domain.order());
-        out.set(self.export_lambda(&law.computed(|sum| fixed_base::mul(law, sum, order, k, table))))
+        frame::wiped_on(self, F::allowance(24), |curve| {
+            let (law, order) = (&curve.model, curve.domain.order());
+            out.set(
+                curve
+                    .export_lambda(&law.computed(|sum| fixed_base::mul(law, sum, order, k, table))),
+            )
+        })
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {

@@ -9,6 +9,7 @@
 use super::lambda::Lambda;
 use super::tau_adic::{Expansion, MAX_DEGREE, SPACING};
 use super::{Coefficient, Model};
+use crate::arch::frame;
 use crate::curve::mul::{Entry, GroupLaw, Multiplier};
 use crate::field::{BinaryField, BinaryValues, Values};
 use crate::int::Modulus;
@@ -26,40 +27,43 @@ pub fn mul<F: BinaryField>(
     k: &Multiplier,
     point: Lambda<F>,
 ) -> Lambda<F> {
-    let (f, degree) = (&model.field, model.field.bits());
-    let table = &mut f.zero_table();
-    digit_multiples(model, table, &point);
-    // tau^m is the identity.
-    let negative_period = matches!(model.a, Coefficient::Zero) && degree % 2 == 1;
-    let digits = Expansion::new(k.words, degree, negative_period);
-    let select = |index| {
-        let ((number, negative), mut entry) = (digits.digit(index), f.zeros());
-        f.lookup(&mut entry, table, number);
-        model.negate_if(&mut entry, negative);
-        entry
-    };
+    frame::wiped_on(model, F::allowance(62), |model| {
+        let (f, degree) = (&model.field, model.field.bits());
+        let table = &mut f.zero_table();
+        digit_multiples(model, table, &point);
+        // tau^m is the identity.
+        let negative_period = matches!(model.a, Coefficient::Zero) && degree % 2 == 1;
+        let digits = Expansion::new(k.words, degree, negative_period);
+        let select = |index| {
+            let ((number, negative), mut entry) = (digits.digit(index), f.zeros());
+            f.lookup(&mut entry, table, number);
+            model.negate_if(&mut entry, negative);
+            entry
+        };
 
-    let last = Expansion::len(degree) - 1;
-    let mut sum = model.lift(&select(last));
-    if let Some(factor) = k.randomizer {
-        model.randomize(&mut sum, factor);
-    }
-    for index in (0..last).rev() {
-        let entry = select(index);
-        let [x, l, z] = &sum.0;
-        sum = Lambda([f.conjugate(x, SPACING), f.conjugate(l, SPACING), f.conjugate(z, SPACING)]);
-
-        // The sum is t^4 sP and the entry dP. None of s, t^4 s + d and t^4 s - d is zero, as they
-        // are odd. Each has a size below 4.2 * 2^(m/2 - 2 index) + 9.4, whose square is below
-        // 2^length.
-        let length = (degree + 7).saturating_sub(SPACING * index).max(9);
-        if length < order.bits() {
-            model.add_distinct(&mut sum, &entry);
-        } else {
-            model.add(&mut sum, &entry);
+        let last = Expansion::len(degree) - 1;
+        let mut sum = model.lift(&select(last));
+        if let Some(factor) = k.randomizer {
+            model.randomize(&mut sum, factor);
         }
-    }
-    sum
+        for index in (0..last).rev() {
+            let entry = select(index);
+            let [x, l, z] = &sum.0;
+            sum =
+                Lambda([f.conjugate(x, SPACING), f.conjugate(l, SPACING), f.conjugate(z, SPACING)]);
+
+            // The sum is t^4 sP and the entry dP. None of s, t^4 s + d and t^4 s - d is zero, as they
+            // are odd. Each has a size below 4.2 * 2^(m/2 - 2 index) + 9.4, whose square is below
+            // 2^length.
+            let length = (degree + 7).saturating_sub(SPACING * index).max(9);
+            if length < order.bits() {
+                model.add_distinct(&mut sum, &entry);
+            } else {
+                model.add(&mut sum, &entry);
+            }
+        }
+        sum
+    })
 }
 
 /// dP for each digit d. No sum or difference here has |r|^2 above 23, and n exceeds that.

@@ -4,6 +4,7 @@
 use super::law::{Completed, ProjectiveEntry};
 use super::sqrt_ratio::sqrt_ratio;
 use super::{EdwardsCurve, Extended, Twist};
+use crate::arch::frame;
 use crate::curve::mul::wnaf_vartime::{Digits, interleave};
 use crate::curve::mul::{GroupLaw, Multiplier, fixed_base, window};
 use crate::curve::{Coordinates, CurveRef, Domain, Hardening, mul_generator};
@@ -82,8 +83,10 @@ impl<F: PrimeField> EdwardsCurve<F> {
     /// Its multiples stay out of the frame of a curve that has a table.
     #[inline(never)]
     fn base_without_table(&self, out: &mut Completed<F>, k: &Multiplier) {
-        let generator = &mut self.import_entry(self.domain.generator());
-        window::mul(&self.model, out, self.domain.order(), k, generator);
+        frame::wiped(F::allowance(100), || {
+            let generator = &mut self.import_entry(self.domain.generator());
+            window::mul(&self.model, out, self.domain.order(), k, generator);
+        })
     }
 
     fn completed(&self, [x, y]: &[Uint; 2]) -> Completed<F> {
@@ -157,23 +160,27 @@ where
     Self: Sync,
 {
     fn ladder(&self, k: &Multiplier, u: &Uint) -> Result<Uint> {
-        let (f, ladder) = (self.field(), self.ladder.as_ref().ok_or(Error::CurveMismatch)?);
-        let p = &self.domain.parameters.modulus;
-        let u = if u.is_below(p).is_true_vartime() { *u } else { u.wrapping_sub(p) };
-        self.checked(f.encode(&ladder.mul(f, k, f.element(&u)).0))
+        frame::wiped(F::allowance(if cfg!(small) { 14 } else { 2 }), || {
+            let (f, ladder) = (self.field(), self.ladder.as_ref().ok_or(Error::CurveMismatch)?);
+            let p = &self.domain.parameters.modulus;
+            let u = if u.is_below(p).is_true_vartime() { *u } else { u.wrapping_sub(p) };
+            self.checked(f.encode(&ladder.mul(f, k, f.element(&u)).0))
+        })
     }
 
     /// Ed25519 is isomorphic to Curve25519, and Ed448 is 4-isogenous to Curve448 (RFC 7748, 4).
     fn montgomery_base(&self, k: &Multiplier) -> Result<Uint> {
-        if self.ladder.is_some() {
-            return Rfc7748::ladder(self, k, &self.domain.parameters.gx);
-        }
-        let (f, Extended([x, y, z, _])) = (self.field(), self.extended_base(k));
-        let (above, below) = match self.model.twist {
-            Twist::MinusOne => (f.sum(&z, &y), f.difference(&z, &y)),
-            _ => (f.squared(&y), f.squared(&x)),
-        };
-        self.checked(f.encode(&f.product(&above, &f.inverse(&below))))
+        frame::wiped(F::allowance(if cfg!(small) { 24 } else { 12 }), || {
+            if self.ladder.is_some() {
+                return Rfc7748::ladder(self, k, &self.domain.parameters.gx);
+            }
+            let (f, Extended([x, y, z, _])) = (self.field(), self.extended_base(k));
+            let (above, below) = match self.model.twist {
+                Twist::MinusOne => (f.sum(&z, &y), f.difference(&z, &y)),
+                _ => (f.squared(&y), f.squared(&x)),
+            };
+            self.checked(f.encode(&f.product(&above, &f.inverse(&below))))
+        })
     }
 }
 
@@ -188,14 +195,16 @@ where
     Self: Sync,
 {
     fn base(&self, k: &Uint, hardening: Option<Hardening>) -> Result<Coordinates> {
-        if let Some(hardening) = hardening {
-            return hardened_base(self, k, hardening);
-        }
-        let k = &Multiplier::residue(k, self.domain.order());
-        let (f, Extended([x, y, z, _])) = (self.field(), self.extended_base(k));
-        let inverse = f.inverse(&z);
-        let [x, y] = [x, y].map(|value| f.encode(&f.product(&value, &inverse)));
-        self.checked(Coordinates::affine(x, y))
+        frame::wiped(F::allowance(24), || {
+            if let Some(hardening) = hardening {
+                return hardened_base(self, k, hardening);
+            }
+            let k = &Multiplier::residue(k, self.domain.order());
+            let (f, Extended([x, y, z, _])) = (self.field(), self.extended_base(k));
+            let inverse = f.inverse(&z);
+            let [x, y] = [x, y].map(|value| f.encode(&f.product(&value, &inverse)));
+            self.checked(Coordinates::affine(x, y))
+        })
     }
 
     /// x^2 = (1 - y^2) / (a - dy^2), and a/d is no square.

@@ -2,6 +2,7 @@
 
 use super::law::Completed;
 use super::{EdwardsCurve, Extended};
+use crate::arch::frame;
 use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window};
 use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
 use crate::field::{PrimeField, Values, sqrt};
@@ -41,9 +42,11 @@ impl<F: PrimeField> Engine for EdwardsCurve<F> {
     }
 
     fn contains(&self, point: &Coordinates) -> Result<Choice> {
-        let f = self.field();
-        let [above, below] = self.ordinate_squared(&f.element(&point.x));
-        self.checked(f.equals(&f.product(&f.squared(&f.element(&point.y)), &below), &above))
+        frame::wiped(F::allowance(8), || {
+            let f = self.field();
+            let [above, below] = self.ordinate_squared(&f.element(&point.x));
+            self.checked(f.equals(&f.product(&f.squared(&f.element(&point.y)), &below), &above))
+        })
     }
 
     fn decompress_vartime(&self, x: &Uint, odd: bool) -> Result<Uint> {
@@ -68,34 +71,49 @@ impl<F: PrimeField> Engine for EdwardsCurve<F> {
     }
 
     fn add(&self, p: &Coordinates, q: &Coordinates) -> Result<Coordinates> {
-        self.export(&self.model.add_complete(&self.import(p), &self.import(q)))
+        frame::wiped(F::allowance(28), || {
+            self.export(&self.model.add_complete(&self.import(p), &self.import(q)))
+        })
     }
 
     fn negate(&self, point: &Coordinates) -> Result<Coordinates> {
-        let (f, Extended([x, y, z, t])) = (self.field(), self.import(point));
-        self.export(&Extended([f.negated(&x), y, z, f.negated(&t)]))
+        frame::wiped(F::allowance(28), || {
+            let (f, Extended([x, y, z, t])) = (self.field(), self.import(point));
+            self.export(&Extended([f.negated(&x), y, z, f.negated(&t)]))
+        })
     }
 
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        self.export(&self.model.mul_complete(k, &self.import(point)))
+        frame::wiped(F::allowance(36), || {
+            self.export(&self.model.mul_complete(k, &self.import(point)))
+        })
     }
 
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        let (law, order, entry) = (&self.model, self.domain.order(), &mut self.import_entry(point));
-        out.set(self.export_completed(&law.computed(|sum| window::mul(law, sum, order, k, entry))))
+        frame::wiped(F::allowance(100), || {
+            let (law, order, entry) =
+                (&self.model, self.domain.order(), &mut self.import_entry(point));
+            out.set(
+                self.export_completed(&law.computed(|sum| window::mul(law, sum, order, k, entry))),
+            )
+        })
     }
 
     fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        let Some(ladder) = &self.ladder else { return self.mul(out, k, point) };
-        let f = self.field();
-        let (u, neutral) = ladder.mul(f, k, f.element(&point.x));
-        out.set(self.checked(Coordinates { x: f.encode(&u), y: Uint::ZERO, neutral }))
+        frame::wiped(F::allowance(24), || {
+            let Some(ladder) = &self.ladder else { return self.mul(out, k, point) };
+            let f = self.field();
+            let (u, neutral) = ladder.mul(f, k, f.element(&point.x));
+            out.set(self.checked(Coordinates { x: f.encode(&u), y: Uint::ZERO, neutral }))
+        })
     }
 
     fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
-        let (law, order) = (&self.model, self.domain.order());
-        let product = law.computed(|sum| fixed_base::mul(law, sum, order, k, table));
-        out.set(self.export_completed(&product))
+        frame::wiped(F::allowance(36), || {
+            let (law, order) = (&self.model, self.domain.order());
+            let product = law.computed(|sum| fixed_base::mul(law, sum, order, k, table));
+            out.set(self.export_completed(&product))
+        })
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {

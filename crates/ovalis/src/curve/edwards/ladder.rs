@@ -11,7 +11,7 @@ use crate::int::{Choice, Uint, Word, bits_at};
 pub struct Ladder<F: Field> {
     /// (A + 2)/4.
     pub a24: F::Element,
-    /// Whether that is below 2^32, as the fused step needs.
+    /// Whether that is below 2^26, as the fused step needs.
     pub is_small: bool,
 }
 
@@ -19,7 +19,7 @@ impl<F: Field> Ladder<F> {
     pub fn new(f: &F, a: &F::Element) -> Self {
         let two = f.twice(&f.one());
         let a24 = f.product(&f.sum(a, &two), &f.inverse_vartime(&f.twice(&two)));
-        Self { is_small: f.encode(&a24).bits_vartime() <= 32, a24 }
+        Self { is_small: f.encode(&a24).bits_vartime() <= 26, a24 }
     }
 
     /// The u of kP, or 0 if that is neutral, and whether it is.

@@ -3,6 +3,7 @@
 use super::jacobian::{Jacobian, rescale};
 use super::projective::Projective;
 use super::{Weierstrass, ladder};
+use crate::arch::frame::{self, Frame};
 use crate::arch::portable;
 use crate::curve::mul::{self, GroupLaw, Multiplier, bitwise, fixed_base, window};
 use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
@@ -74,16 +75,19 @@ impl<F: PrimeField> Weierstrass<F> {
         self.checked(false)
     }
 
-    /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it.
+    /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it. A closure
+    /// would hide them, so it marks its own frame.
     #[cfg_attr(target_os = "none", inline(never))]
     fn multiply(
         &self,
+        frame: &mut Frame,
         out: &mut Coordinates,
         words: &[Word],
         bits: usize,
         randomizer: Option<&Uint>,
         point: &Coordinates,
     ) -> Result<()> {
+        frame.mark();
         let (law, order, k) =
             (&self.model, self.domain.order(), &Multiplier { words, bits, randomizer });
         let sum = &mut law.neutral();
@@ -94,6 +98,27 @@ impl<F: PrimeField> Weierstrass<F> {
             false if cfg!(small) => bitwise::mul(law, sum, order, k, base),
             false => window::mul(law, sum, order, k, base),
         }
+        self.export_jacobian(out, sum)
+    }
+
+    /// The same for [`Engine::mul_table`].
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[expect(clippy::too_many_arguments, reason = "a constant does not pass through a struct")]
+    fn multiply_by_table(
+        &self,
+        frame: &mut Frame,
+        out: &mut Coordinates,
+        words: &[Word],
+        bits: usize,
+        randomizer: Option<&Uint>,
+        entries: &[Word],
+        window: usize,
+        passes: usize,
+    ) -> Result<()> {
+        frame.mark();
+        let (k, sum) = (&Multiplier { words, bits, randomizer }, &mut self.model.neutral());
+        let table = Table { words: entries, geometry: Geometry { window, passes } };
+        fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
         self.export_jacobian(out, sum)
     }
 }
@@ -146,32 +171,42 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
     }
 
     fn add(&self, p: &Coordinates, q: &Coordinates) -> Result<Coordinates> {
-        let (p, q) = (self.import_projective(p), self.import_projective(q));
-        self.export_projective(&self.model.add_complete(&p, &q, self.has_even_order()))
+        frame::wiped(F::allowance(28), || {
+            let (p, q) = (self.import_projective(p), self.import_projective(q));
+            self.export_projective(&self.model.add_complete(&p, &q, self.has_even_order()))
+        })
     }
 
     fn negate(&self, point: &Coordinates) -> Result<Coordinates> {
-        let [x, y] = self.import(point);
-        Coordinates::computed(|out| {
-            self.export(out, &mut [x, self.field().negated(&y)], point.neutral)
+        frame::wiped(F::allowance(8), || {
+            let [x, y] = self.import(point);
+            Coordinates::computed(|out| {
+                self.export(out, &mut [x, self.field().negated(&y)], point.neutral)
+            })
         })
     }
 
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        let point = self.import_projective(point);
-        self.export_projective(&self.model.mul_complete(k, point, self.has_even_order()))
+        frame::wiped(F::allowance(36), || {
+            let point = self.import_projective(point);
+            self.export_projective(&self.model.mul_complete(k, point, self.has_even_order()))
+        })
     }
 
     #[inline(always)]
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        self.multiply(out, k.words, k.bits, k.randomizer, point)
+        // A bit at a time, it keeps no multiples of the point.
+        let elements = if cfg!(small) && !self.use_ladder { 0 } else { 10 };
+        let frame = &mut Frame::new(F::allowance(elements));
+        self.multiply(frame, out, k.words, k.bits, k.randomizer, point)
     }
 
     #[inline(always)]
     fn mul_table(&self, out: &mut Coordinates, k: &Multiplier, table: Table) -> Result<()> {
-        let sum = &mut self.model.neutral();
-        fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
-        self.export_jacobian(out, sum)
+        let (Table { words: entries, geometry }, frame) =
+            (table, &mut Frame::new(F::allowance(10)));
+        let Geometry { window, passes } = geometry;
+        self.multiply_by_table(frame, out, k.words, k.bits, k.randomizer, entries, window, passes)
     }
 
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {

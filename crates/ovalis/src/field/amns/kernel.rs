@@ -1,6 +1,6 @@
 //! Products modulo X^N - lambda, and the reduction of their coefficients.
 
-use crate::arch::{SignedDoubleWord, SignedWord, WORD_BITS};
+use crate::arch::{SignedDoubleWord, SignedWord, WORD_BITS, signed_product as wide};
 
 pub type Coefficients<const N: usize> = [SignedWord; N];
 pub type Wide<const N: usize> = [SignedDoubleWord; N];
@@ -23,11 +23,6 @@ pub struct Kernel<const N: usize> {
 }
 
 /// The values fit by the bounds in the parent module, which test builds check.
-#[inline(always)]
-fn wide(a: SignedWord, b: SignedWord) -> SignedDoubleWord {
-    SignedDoubleWord::from(a) * SignedDoubleWord::from(b)
-}
-
 impl<const N: usize> Kernel<N> {
     /// Whether it pays to trade multiplications for additions. On 32-bit cores both cost the same.
     const SAVES_PRODUCTS: bool = WORD_BITS == 64 && N >= 6 && N.is_multiple_of(2);

@@ -18,7 +18,7 @@ pub use system::AmnsSystem;
 use self::conversion::Conversion;
 use self::kernel::{Coefficients, Kernel};
 use super::{Field, PrimeField, Values};
-use crate::arch::{SignedWord, WORD_BITS, opaque};
+use crate::arch::{SignedWord, WORD_BITS, mul_add, opaque};
 use crate::int::{Choice, Uint, Word, words_for};
 
 /// GF(p) as polynomials of `N` coefficients. `ovalis amns` finds the system for a prime.
@@ -71,7 +71,7 @@ impl<const N: usize> Amns<N> {
     /// The bound on a reduced product. If it is at most rho, nothing on the way overflowed.
     #[inline(always)]
     fn product_bound(&self, a: &AmnsElement<N>, b: &AmnsElement<N>) -> Word {
-        self.base + (self.weight * a.bound).carrying_mul(b.bound, 0).1
+        self.base + mul_add(self.weight * a.bound, b.bound, 0, 0).1
     }
 
     /// Multiplies by one, which `cap` always leaves room for.
@@ -119,6 +119,9 @@ impl<const N: usize> Amns<N> {
 
 impl<const N: usize> Field for Amns<N> {
     type Element = AmnsElement<N>;
+
+    /// The unrolled products spill about N^2 words.
+    const STACK_BYTES: usize = (N + 24) * size_of::<AmnsElement<N>>();
 
     fn bits(&self) -> usize {
         self.conversion.modulus.bits()

@@ -5,7 +5,7 @@ use core::ops::{Deref, DerefMut};
 use zeroize::Zeroize;
 
 use super::MAX_WORDS;
-use crate::arch::{WORD_BITS, Word, long, portable, valgrind};
+use crate::arch::{Carry, WORD_BITS, Word, long, portable, sub_with_borrow, valgrind};
 use crate::int::uint::write_be_bytes;
 use crate::int::{Choice, bits_at, read_be_bytes};
 
@@ -70,7 +70,7 @@ impl Natural {
 
     /// The other has the same length.
     pub fn is_below(&self, other: &[Word]) -> Choice {
-        self.iter().zip(other).fold(false, |borrow, (a, &b)| a.borrowing_sub(b, borrow).1).into()
+        Choice::from_carry(portable::borrow(self, other))
     }
 
     /// One less than this odd number.
@@ -82,7 +82,7 @@ impl Natural {
 
     /// Takes off m, of the same length, if (carry, self) is at least m. Returns whether it did.
     pub fn reduce_once(&mut self, carry: Choice, m: &[Word]) -> Choice {
-        let restore = Choice::from(portable::sub(self, m)) & !carry;
+        let restore = Choice::from_carry(portable::sub(self, m)) & !carry;
         portable::add_masked(self, m, restore.mask());
         !restore
     }
@@ -136,11 +136,11 @@ impl Natural {
         for _ in 0..2 * self.len * WORD_BITS {
             let both_odd = u.is_odd() & v.is_odd();
             let swap = (both_odd & u.is_below(&v)).mask();
-            let mut borrow = false;
+            let mut borrow = Carry::NONE;
             for (u, v) in u.iter_mut().zip(v.iter_mut()) {
                 let difference = (*u ^ *v) & swap;
                 *v ^= difference;
-                (*u, borrow) = (*u ^ difference).borrowing_sub(*v & both_odd.mask(), borrow);
+                (*u, borrow) = sub_with_borrow(*u ^ difference, *v & both_odd.mask(), borrow);
             }
             let [u_is_even, v_is_even] = [!u.is_odd(), !v.is_odd()];
             cofactor.halve_if(u_is_even & v_is_even);

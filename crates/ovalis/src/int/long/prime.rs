@@ -3,7 +3,7 @@
 
 use super::{Natural, Ring};
 use crate::Result;
-use crate::arch::{Word, negated_inverse};
+use crate::arch::{Word, mul_add, negated_inverse};
 use crate::int::Choice;
 
 /// The odd primes up to 3673.
@@ -29,7 +29,7 @@ pub fn is_divisible(x: &[Word], divisor: Word) -> Choice {
     let inverse = negated_inverse(divisor);
     let rest = x.iter().fold(0, |carry: Word, &word| {
         let quotient = word.wrapping_add(carry).wrapping_mul(inverse);
-        quotient.carrying_mul_add(divisor, word, carry).1
+        mul_add(quotient, divisor, word, carry).1
     });
     Choice::all_zero(&[rest]) | Choice::all_zero(&[rest ^ divisor])
 }

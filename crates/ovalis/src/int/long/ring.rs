@@ -3,7 +3,9 @@
 use zeroize::Zeroize;
 
 use super::{MAX_WORDS, Natural};
-use crate::arch::{SignedDoubleWord, WORD_BITS, Word, long, lookup, negated_inverse, portable};
+use crate::arch::{
+    SignedDoubleWord, WORD_BITS, Word, frame, long, lookup, negated_inverse, portable,
+};
 use crate::int::{Choice, bits_at, words_for};
 
 /// The room for the powers in an exponentiation. The window is as wide as pays and fits.
@@ -77,7 +79,7 @@ impl Ring {
             let carry = portable::add_product(part, &negated, quotient);
             let mut overdraft = part[used].wrapping_add(carry).wrapping_sub(quotient);
             while overdraft != 0 {
-                overdraft = overdraft.wrapping_add(portable::add(part, m).into());
+                overdraft = overdraft.wrapping_add(portable::add(part, m).word());
             }
         }
         ring.r2 = Natural::new(&dividend[..used], len);
@@ -165,39 +167,41 @@ impl Ring {
     /// By fixed windows.
     #[inline(never)]
     fn power_of_form(&self, base: &Natural, exponent: &[Word]) -> Natural {
-        let len = self.len();
-        let best = if self.bits >= 2048 { 6 } else { 5 };
-        let window = ((TABLE_WORDS / len).ilog2() as usize).min(best);
-        let mut storage = [0; TABLE_WORDS];
-        let table = &mut storage[..len << window];
+        frame::wiped(frame::helpers_and::<Natural>(5), || {
+            let len = self.len();
+            let best = if self.bits >= 2048 { 6 } else { 5 };
+            let window = ((TABLE_WORDS / len).ilog2() as usize).min(best);
+            let mut storage = [0; TABLE_WORDS];
+            let table = &mut storage[..len << window];
 
-        let (mut multiplier, mut power) = (self.multiplier(), self.form(&[1]));
-        for index in 0..1 << window {
-            if index > 0 {
-                multiplier.mul(&mut power, base);
+            let (mut multiplier, mut power) = (self.multiplier(), self.form(&[1]));
+            for index in 0..1 << window {
+                if index > 0 {
+                    multiplier.mul(&mut power, base);
+                }
+                let columns = table.chunks_mut(COLUMN_WORDS << window);
+                for (column, words) in columns.zip(power.chunks(COLUMN_WORDS)) {
+                    column[index * words.len()..][..words.len()].copy_from_slice(words);
+                }
             }
-            let columns = table.chunks_mut(COLUMN_WORDS << window);
-            for (column, words) in columns.zip(power.chunks(COLUMN_WORDS)) {
-                column[index * words.len()..][..words.len()].copy_from_slice(words);
-            }
-        }
-        let read = |entry: &mut [Word], position: usize| {
-            let digit = bits_at(exponent, position * window, window);
-            let columns = table.chunks(COLUMN_WORDS << window);
-            for (column, words) in columns.zip(entry.chunks_mut(COLUMN_WORDS)) {
-                lookup(words, column, digit);
-            }
-        };
+            let read = |entry: &mut [Word], position: usize| {
+                let digit = bits_at(exponent, position * window, window);
+                let columns = table.chunks(COLUMN_WORDS << window);
+                for (column, words) in columns.zip(entry.chunks_mut(COLUMN_WORDS)) {
+                    lookup(words, column, digit);
+                }
+            };
 
-        let (top, mut entry) = ((self.bits - 1) / window, Natural::zero(len));
-        read(&mut power, top);
-        for position in (0..top).rev() {
-            read(&mut entry, position);
-            (0..window).for_each(|_| multiplier.square(&mut power));
-            multiplier.mul(&mut power, &entry);
-        }
-        table.iter_mut().zeroize();
-        power
+            let (top, mut entry) = ((self.bits - 1) / window, Natural::zero(len));
+            read(&mut power, top);
+            for position in (0..top).rev() {
+                read(&mut entry, position);
+                (0..window).for_each(|_| multiplier.square(&mut power));
+                multiplier.mul(&mut power, &entry);
+            }
+            table.iter_mut().zeroize();
+            power
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use zeroize::Zeroizing;
 
 use super::sealed::{Algorithms, Limits};
 use super::{Mechanism, add, copy};
+use crate::arch::frame;
 use crate::scheme::kdf::xor_front;
 use crate::{Error, Policy, Result, SecretBytes};
 
@@ -77,8 +78,10 @@ impl BlockCipher {
 }
 
 fn encrypt<C: BlockCipherEncrypt + KeyInit>(key: &[u8], data: &mut [u8]) {
-    let cipher = C::new_from_slice(key).expect("a BlockCipher knows its key's length");
-    cipher.encrypt_blocks(Array::slice_as_chunks_mut(data).0);
+    frame::wiped(frame::helpers_and::<C>(2), || {
+        let cipher = C::new_from_slice(key).expect("a BlockCipher knows its key's length");
+        cipher.encrypt_blocks(Array::slice_as_chunks_mut(data).0);
+    })
 }
 
 /// Spreads 168 key bits over 24 bytes, whose lowest bits DES ignores.

@@ -23,7 +23,8 @@ pub use sign::SecretKey;
 pub use verify::PublicKey;
 use zeroize::Zeroizing;
 
-use super::hash::Pieces;
+use super::hash::{Pieces, stack_bytes};
+use crate::arch::frame;
 use crate::curve::edwards::Rfc8032;
 use crate::curve::{Domain, EdwardsCurve};
 use crate::field::PrimeField;
@@ -56,9 +57,11 @@ struct Descriptor {
 const ED25519: Descriptor = Descriptor {
     name: "Ed25519",
     hash: |message, out| {
-        let mut state = Sha512::new();
-        message(&mut |piece| Digest::update(&mut state, piece));
-        out.iter_mut().zip(state.finalize()).for_each(|(out, byte)| *out = byte);
+        frame::wiped(stack_bytes::<Sha512>(), || {
+            let mut state = Sha512::new();
+            message(&mut |piece| Digest::update(&mut state, piece));
+            out.iter_mut().zip(state.finalize()).for_each(|(out, byte)| *out = byte);
+        })
     },
     separator: (b"SigEd25519 no Ed25519 collisions", true),
 };
@@ -66,9 +69,11 @@ const ED25519: Descriptor = Descriptor {
 const ED448: Descriptor = Descriptor {
     name: "Ed448",
     hash: |message, out| {
-        let mut state = Shake256::default();
-        message(&mut |piece| state.update(piece));
-        state.finalize_xof_into(out);
+        frame::wiped(stack_bytes::<Shake256>(), || {
+            let mut state = Shake256::default();
+            message(&mut |piece| state.update(piece));
+            state.finalize_xof_into(out);
+        })
     },
     separator: (b"SigEd448", false),
 };

@@ -25,8 +25,8 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use super::random::Source;
-use crate::arch::scrubbed;
 use crate::curve::MAX_POINT_BYTES;
+use crate::scheme::cipher::scrubbed;
 use crate::{Bytes, Cipher, DecryptionFault, DecryptionKey, EncryptionKey, Error, Hash, Result};
 use context::Context;
 pub use context::{Receiver, Sender};

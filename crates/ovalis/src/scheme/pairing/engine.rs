@@ -5,6 +5,7 @@ use super::miller::Pair;
 use super::seed::Seed;
 use super::target::{flat, nested};
 use super::twist::Affine;
+use crate::arch::frame;
 use crate::curve::{Coordinates, Domain};
 use crate::field::tower::Fp12;
 use crate::int::{Uint, words_for};
@@ -89,62 +90,80 @@ impl<const N: usize> Engine for Bn<N> {
     }
 
     fn check_g2(&self, q: &PlainG2) -> Result<()> {
-        let (f, q) = (&self.tower.fp2, &self.import_g2(q));
-        let [x, y] = q;
-        let is_neutral = f.is_zero(x) & f.is_zero(y);
-        // Public, here and below: an invalid point is refused.
-        if !(is_neutral | f.equals(&f.square(y), &self.right_side(x))).declassify() {
-            return Err(PointFault::NotOnCurve.into());
-        }
-        self.is_in_g2(q).declassify().then_some(()).ok_or(PointFault::Subgroup.into())
+        frame::wiped(frame::helpers_and::<Fp12<N>>(8), || {
+            let (f, q) = (&self.tower.fp2, &self.import_g2(q));
+            let [x, y] = q;
+            let is_neutral = f.is_zero(x) & f.is_zero(y);
+            // Public, here and below: an invalid point is refused.
+            if !(is_neutral | f.equals(&f.square(y), &self.right_side(x))).declassify() {
+                return Err(PointFault::NotOnCurve.into());
+            }
+            self.is_in_g2(q).declassify().then_some(()).ok_or(PointFault::Subgroup.into())
+        })
     }
 
     fn add_g2(&self, a: &PlainG2, b: &PlainG2) -> PlainG2 {
-        let sum = self.add(&self.lift(&self.import_g2(a)), &self.lift(&self.import_g2(b)));
-        self.export_g2(&self.normalize(&sum))
+        frame::wiped(frame::helpers_and::<Fp12<N>>(10), || {
+            let sum = self.add(&self.lift(&self.import_g2(a)), &self.lift(&self.import_g2(b)));
+            self.export_g2(&self.normalize(&sum))
+        })
     }
 
     fn neg_g2(&self, q: &PlainG2) -> PlainG2 {
-        let [x, y] = self.import_g2(q);
-        self.export_g2(&[x, self.tower.fp2.neg(&y)])
+        frame::wiped(frame::helpers_and::<Fp12<N>>(4), || {
+            let [x, y] = self.import_g2(q);
+            self.export_g2(&[x, self.tower.fp2.neg(&y)])
+        })
     }
 
     fn mul_g2(&self, q: &PlainG2, scalar: &[u8]) -> PlainG2 {
-        self.export_g2(&self.multiple(&self.import_g2(q), scalar))
+        frame::wiped(frame::helpers_and::<Fp12<N>>(19), || {
+            self.export_g2(&self.multiple(&self.import_g2(q), scalar))
+        })
     }
 
     fn product(&self, pairs: &mut dyn Iterator<Item = (&Coordinates, &PlainG2)>) -> PlainGt {
-        let (mut value, mut batch) = (None, [Pair::UNUSED; BATCH]);
-        let mut len = BATCH;
-        while len == BATCH {
-            len = 0;
-            for (place, (p, q)) in batch.iter_mut().zip(&mut *pairs) {
-                *place = self.pair(&self.tower.fp2.element(&[p.x, p.y]), &self.import_g2(q));
-                len += 1;
+        frame::wiped(frame::helpers_and::<Fp12<N>>(21), || {
+            let (mut value, mut batch) = (None, [Pair::UNUSED; BATCH]);
+            let mut len = BATCH;
+            while len == BATCH {
+                len = 0;
+                for (place, (p, q)) in batch.iter_mut().zip(&mut *pairs) {
+                    *place = self.pair(&self.tower.fp2.element(&[p.x, p.y]), &self.import_g2(q));
+                    len += 1;
+                }
+                if len > 0 {
+                    let factor = self.miller(&mut batch[..len]);
+                    value = Some(value.map_or(factor, |value| self.tower.mul(&value, &factor)));
+                }
             }
-            if len > 0 {
-                let factor = self.miller(&mut batch[..len]);
-                value = Some(value.map_or(factor, |value| self.tower.mul(&value, &factor)));
-            }
-        }
-        self.export_gt(&value.map_or(self.tower.one(), |value| self.final_power(&value)))
+            self.export_gt(&value.map_or(self.tower.one(), |value| self.final_power(&value)))
+        })
     }
 
     fn check_gt(&self, a: &PlainGt) -> Result<()> {
-        // Public: an invalid element is refused.
-        let is_valid = self.is_in_gt(&self.import_gt(a)).declassify();
-        is_valid.then_some(()).ok_or(PointFault::Subgroup.into())
+        frame::wiped(frame::helpers_and::<Fp12<N>>(34), || {
+            // Public: an invalid element is refused.
+            let is_valid = self.is_in_gt(&self.import_gt(a)).declassify();
+            is_valid.then_some(()).ok_or(PointFault::Subgroup.into())
+        })
     }
 
     fn mul_gt(&self, a: &PlainGt, b: &PlainGt) -> PlainGt {
-        self.export_gt(&self.tower.mul(&self.import_gt(a), &self.import_gt(b)))
+        frame::wiped(frame::helpers_and::<Fp12<N>>(12), || {
+            self.export_gt(&self.tower.mul(&self.import_gt(a), &self.import_gt(b)))
+        })
     }
 
     fn invert_gt(&self, a: &PlainGt) -> PlainGt {
-        self.export_gt(&self.tower.conjugate(&self.import_gt(a)))
+        frame::wiped(frame::helpers_and::<Fp12<N>>(4), || {
+            self.export_gt(&self.tower.conjugate(&self.import_gt(a)))
+        })
     }
 
     fn power_gt(&self, a: &PlainGt, exponent: &[u8]) -> PlainGt {
-        self.export_gt(&self.power(&self.import_gt(a), exponent))
+        frame::wiped(frame::helpers_and::<Fp12<N>>(34), || {
+            self.export_gt(&self.power(&self.import_gt(a), exponent))
+        })
     }
 }

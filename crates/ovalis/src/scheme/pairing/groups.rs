@@ -6,6 +6,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::engine::{PlainG2, PlainGt};
 use super::{Pairing, scrubbed};
+use crate::arch::frame;
 use crate::curve::Domain;
 use crate::int::{Choice, MAX_FIELD_BITS, Uint};
 use crate::{Bytes, PointFault, Result};
@@ -47,7 +48,9 @@ impl<'a> G2<'a> {
     /// x and then y, as in EIP-197: a + bi is written as b and then a, each big-endian and as long
     /// as p. The neutral point is all zeros.
     pub fn to_bytes(&self) -> Bytes<MAX_G2_BYTES> {
-        write(self.pairing.domain(), &self.plain)
+        frame::wiped(frame::helpers_and::<Bytes<MAX_G2_BYTES>>(1), || {
+            write(self.pairing.domain(), &self.plain)
+        })
     }
 
     /// Whether it is the neutral point.
@@ -109,9 +112,11 @@ impl<'a> Gt<'a> {
     /// The coefficients of w^5, w^3, w, w^4, w^2 and 1, each written as a coordinate in G2 is. So
     /// at every level of the tower the highest coefficient comes first.
     pub fn to_bytes(&self) -> Bytes<MAX_GT_BYTES> {
-        let mut descending = Zeroizing::new(self.plain);
-        descending.reverse();
-        write(self.pairing.domain(), &*descending)
+        frame::wiped(frame::helpers_and::<Bytes<MAX_GT_BYTES>>(1), || {
+            let mut descending = Zeroizing::new(self.plain);
+            descending.reverse();
+            write(self.pairing.domain(), &*descending)
+        })
     }
 
     /// Whether it is 1.

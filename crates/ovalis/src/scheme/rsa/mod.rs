@@ -34,7 +34,7 @@ pub use signature::Padding;
 
 use super::kdf::{Kdf, Material};
 use super::random::{Random, Source};
-use crate::arch::scrubbed_to;
+use crate::arch::{frame, scrubbed_to};
 use crate::int::long::{self, Natural};
 use crate::{Bytes, Error, Hash, Result, SecretBytes};
 
@@ -88,5 +88,11 @@ fn mask(hash: Hash, seed: &[u8], data: &mut [u8]) -> Result<()> {
 
 /// [`crate::arch::scrubbed`], deep enough for RSA.
 fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
-    scrubbed_to::<{ 96 * 1024 }, T>(operation)
+    scrubbed_to::<{ 96 * 1024 }, T>(|| wiped(operation))
+}
+
+/// [`frame::wiped`], for a step that keeps long numbers on the stack, as its callees do.
+#[inline(always)]
+fn wiped<T>(operation: impl FnOnce() -> T) -> T {
+    frame::wiped(frame::helpers_and::<Natural>(16), operation)
 }

@@ -5,8 +5,10 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::{Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed};
-use crate::arch::portable;
+use super::{
+    Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed, wiped,
+};
+use crate::arch::{frame, portable};
 use crate::int::long::{Natural, Ring};
 use crate::int::{Choice, Timing, Uint, divide, words_for};
 use crate::{Error, Policy, Result};
@@ -71,43 +73,47 @@ impl SecretKey {
     }
 
     pub(super) fn complete(primes: [Ring; 2], exponent: &[u8]) -> Result<Self> {
-        let [p, q] = primes.each_ref().map(Ring::modulus);
-        let mut n = p.mul_add(q, &[]);
-        // Public: it is the modulus.
-        n.declassify();
-        let mut modulus = Block::zeroed(n.public_bits().div_ceil(8));
-        n.write_be_bytes(&mut modulus);
-        let public = PublicKey::new(&modulus, exponent)?;
+        wiped(|| {
+            let [p, q] = primes.each_ref().map(Ring::modulus);
+            let mut n = p.mul_add(q, &[]);
+            // Public: it is the modulus.
+            n.declassify();
+            let mut modulus = Block::zeroed(n.public_bits().div_ceil(8));
+            n.write_be_bytes(&mut modulus);
+            let public = PublicKey::new(&modulus, exponent)?;
 
-        // With u = -1/lambda modulo e, e divides lambda u + 1, and the quotient is 1/e modulo
-        // lambda. If there is no such u, `assemble` finds that the result is no inverse.
-        let (lambda, e) = (p.even_below().lcm(&q.even_below()), public.exponent_words());
-        let mut u = Zeroizing::new(public.e.wrapping_sub(&Uint::ONE));
-        let bits = public.e.bits_vartime();
-        divide(&mut u.0, &lambda.div_rem(e).1, e, bits, Timing::Constant);
-        let d = lambda.mul_add(&u.0[..e.len()], &[1]).div_rem(e).0;
-        let d = Natural::new(&d, words_for(public.bits()));
-        Self::assemble(public, d, primes)
+            // With u = -1/lambda modulo e, e divides lambda u + 1, and the quotient is 1/e modulo
+            // lambda. If there is no such u, `assemble` finds that the result is no inverse.
+            let (lambda, e) = (p.even_below().lcm(&q.even_below()), public.exponent_words());
+            let mut u = Zeroizing::new(public.e.wrapping_sub(&Uint::ONE));
+            let bits = public.e.bits_vartime();
+            divide(&mut u.0, &lambda.div_rem(e).1, e, bits, Timing::Constant);
+            let d = lambda.mul_add(&u.0[..e.len()], &[1]).div_rem(e).0;
+            let d = Natural::new(&d, words_for(public.bits()));
+            Self::assemble(public, d, primes)
+        })
     }
 
     fn assemble(public: PublicKey, d: Natural, primes: [Ring; 2]) -> Result<Self> {
-        let factors = primes.map(|ring| {
-            let exponent = d.div_rem(&ring.modulus().even_below()).1;
-            Factor { ring, exponent }
-        });
-        let [p, q] = factors.each_ref().map(|factor| &factor.ring);
-        let product = p.modulus().mul_add(q.modulus(), &[]);
-        require(product.equals(public.n.modulus()), "the modulus is not p times q")?;
-        for Factor { ring, exponent } in &factors {
-            let product = exponent.mul_add(public.exponent_words(), &[]);
-            let remainder = product.div_rem(&ring.modulus().even_below()).1;
-            require(remainder.equals(&[1]), "d is not an inverse of e")?;
-        }
+        wiped(|| {
+            let factors = primes.map(|ring| {
+                let exponent = d.div_rem(&ring.modulus().even_below()).1;
+                Factor { ring, exponent }
+            });
+            let [p, q] = factors.each_ref().map(|factor| &factor.ring);
+            let product = p.modulus().mul_add(q.modulus(), &[]);
+            require(product.equals(public.n.modulus()), "the modulus is not p times q")?;
+            for Factor { ring, exponent } in &factors {
+                let product = exponent.mul_add(public.exponent_words(), &[]);
+                let remainder = product.div_rem(&ring.modulus().even_below()).1;
+                require(remainder.equals(&[1]), "d is not an inverse of e")?;
+            }
 
-        let q_inverse = invert(q.modulus(), p)?;
-        // Only to test q.
-        invert(p.modulus(), q)?;
-        Ok(Self { public, d, factors, q_inverse, policy: Policy::Modern })
+            let q_inverse = invert(q.modulus(), p)?;
+            // Only to test q.
+            invert(p.modulus(), q)?;
+            Ok(Self { public, d, factors, q_inverse, policy: Policy::Modern })
+        })
     }
 
     /// The same key under another policy for signing.
@@ -128,15 +134,17 @@ impl SecretKey {
 
     /// The secret numbers.
     pub fn components(&self) -> Components {
-        let [p, q] = &self.factors;
-        Components {
-            d: secret_block(&self.d, &self.public.n),
-            p: secret_block(p.ring.modulus(), &p.ring),
-            q: secret_block(q.ring.modulus(), &q.ring),
-            dp: secret_block(&p.exponent, &p.ring),
-            dq: secret_block(&q.exponent, &q.ring),
-            q_inverse: secret_block(&self.q_inverse, &p.ring),
-        }
+        frame::wiped(frame::helpers_and::<SecretBlock>(2), || {
+            let [p, q] = &self.factors;
+            Components {
+                d: secret_block(&self.d, &self.public.n),
+                p: secret_block(p.ring.modulus(), &p.ring),
+                q: secret_block(q.ring.modulus(), &q.ring),
+                dp: secret_block(&p.exponent, &p.ring),
+                dq: secret_block(&q.exponent, &q.ring),
+                q_inverse: secret_block(&self.q_inverse, &p.ring),
+            }
+        })
     }
 
     /// block^d modulo n, with no padding: Java Card's `ALG_RSA_NOPAD`. The block is as long as the
@@ -153,20 +161,22 @@ impl SecretKey {
     /// For a random r, (x r^e)^(d - 1) = x^(d - 1) r^(1 - e). Multiplying that by x r^(e - 1) gives
     /// x^d, so the blinding comes off without an inversion and without state.
     pub(super) fn root(&self, x: &Natural, random: Random) -> Result<SecretBlock> {
-        let n = &self.public.n;
-        let r = random_number(n.bits(), n.len(), random)?;
-        // Public: only a broken source gives zero.
-        if Choice::all_zero(&r).declassify() {
-            return Err(Error::Randomness);
-        }
-        let partly_blinded = self.public.times_power_but_one(x, &r);
-        let power = self.power_but_one(&n.mul(&partly_blinded, &n.form(&r)));
-        let root = n.mul(&partly_blinded, &n.form(&power));
-        // Public: only a fault fails. A result that is right modulo one prime alone reveals it.
-        if !self.public.power(&root).equals(x).declassify() {
-            return Err(Error::Fault);
-        }
-        Ok(secret_block(&root, n))
+        wiped(|| {
+            let n = &self.public.n;
+            let r = random_number(n.bits(), n.len(), random)?;
+            // Public: only a broken source gives zero.
+            if Choice::all_zero(&r).declassify() {
+                return Err(Error::Randomness);
+            }
+            let partly_blinded = self.public.times_power_but_one(x, &r);
+            let power = self.power_but_one(&n.mul(&partly_blinded, &n.form(&r)));
+            let root = n.mul(&partly_blinded, &n.form(&power));
+            // Public: only a fault fails. A result that is right modulo one prime alone reveals it.
+            if !self.public.power(&root).equals(x).declassify() {
+                return Err(Error::Fault);
+            }
+            Ok(secret_block(&root, n))
+        })
     }
 
     /// x^(d - 1) from its residues a modulo p and b modulo q: b + q ((a - b) / q modulo p).

@@ -1,0 +1,72 @@
+//! Arm's DIT bit is set during each secret operation, and is put back afterwards.
+
+#![allow(unsafe_code)]
+
+use std::arch::{asm, is_aarch64_feature_detected};
+use std::cell::RefCell;
+use std::io::Write;
+
+use ovalis::ecdsa::Nonce;
+use ovalis::ecies::{Dialect, Ecies};
+use ovalis::{Curve, Hardening, Hash, Point, SecretKey, eddsa, xdh};
+
+const DIT: u64 = 1 << 24;
+
+fn is_set() -> bool {
+    let register: u64;
+    // SAFETY: the test has found that the processor has the register.
+    unsafe { asm!("mrs {}, s3_3_c4_c2_5", out(reg) register) };
+    register & DIT != 0
+}
+
+fn set(on: bool) {
+    // SAFETY: as in `is_set`; the bit changes only timing.
+    unsafe { asm!("msr s3_3_c4_c2_5, {}", in(reg) if on { DIT } else { 0 }) };
+}
+
+thread_local!(static SEEN: RefCell<Vec<bool>> = const { RefCell::new(Vec::new()) });
+
+/// The hardened setting asks for randomness in the middle of each multiplication.
+const WATCH: Hardening = Hardening::new(|out| {
+    SEEN.with_borrow_mut(|seen| seen.push(is_set()));
+    out.fill(0x5a);
+    Ok(())
+});
+
+#[test]
+fn the_bit_is_set_within_and_restored_after() {
+    if !is_aarch64_feature_detected!("dit") {
+        // The test harness would hide what `eprintln` writes.
+        return writeln!(std::io::stderr(), "SKIPPED: this processor has no DIT bit").unwrap();
+    }
+    let curve = Curve::named("P-256").unwrap().with_hardening(WATCH);
+    let key = SecretKey::generate(curve.clone()).unwrap();
+    let public = key.public_key().unwrap();
+    let signer =
+        eddsa::SecretKey::generate(eddsa::Algorithm::ED25519.with_hardening(WATCH)).unwrap();
+    let agreer = xdh::SecretKey::generate(xdh::Algorithm::X25519.with_hardening(WATCH)).unwrap();
+    let peer = agreer.public_key().unwrap();
+    let ecies = Ecies::new(&Dialect::MODERN);
+    let mut damaged = ecies.encrypt(&public, b"").unwrap();
+    *damaged.last_mut().unwrap() ^= 1;
+
+    let operations: [(&str, &dyn Fn() -> bool); 7] = [
+        ("a public key", &|| key.public_key().is_ok()),
+        ("ECDSA", &|| key.sign_with(Hash::SHA256, b"", Nonce::deterministic()).is_ok()),
+        ("ECDH", &|| key.derive(&public).is_ok()),
+        ("a multiple", &|| Point::mul_generator(&curve, &[5]).is_ok()),
+        ("Ed25519", &|| signer.sign(b"").is_ok()),
+        ("X25519", &|| agreer.derive(&peer).is_ok()),
+        ("a refused message", &|| ecies.decrypt(&key, &damaged).is_err()),
+    ];
+    for before in [true, false] {
+        for (name, operation) in operations {
+            set(before);
+            SEEN.take();
+            assert!(operation(), "{name}");
+            let seen = SEEN.take();
+            assert!(!seen.is_empty() && !seen.contains(&false), "{name} ran without the bit");
+            assert_eq!(is_set(), before, "{name} did not restore the bit");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Checks that an image takes the same steps whatever its secrets, and leaves none on the stack.
+//!
+//! The whole call is traced, so the compiler's run-time routines and other crates are too.
+
+mod recorder;
+mod residue;
+mod timing;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use ovalis_testkit::SeededRng;
+
+use self::recorder::{Kind, Recorder, Trace};
+use self::residue::Residue;
+use crate::image::Image;
+use crate::measure::names;
+use crate::model::{Machine, Processor};
+use crate::workload::{Call, Workload};
+
+const RANDOM_SECRETS: usize = 3;
+
+/// What one call did.
+struct Run {
+    call: Call,
+    trace: Trace,
+    output: Vec<u8>,
+    residue: Residue,
+}
+
+struct Bench<'a> {
+    image: &'a Image,
+    workload: Workload,
+    machine: Machine<'a, Recorder>,
+    secrets: Vec<Vec<u8>>,
+    /// The image's statics as each secret first found them, so that its runs can be repeated.
+    statics: Vec<Vec<u8>>,
+}
+
+impl Bench<'_> {
+    /// Every secret operation with this secret, the next as its nonce, and fixed public inputs.
+    fn runs(&mut self, secret: usize, wanted_stretch: Option<usize>) -> Result<Vec<Run>> {
+        match self.statics.get(secret) {
+            Some(statics) => self.machine.set_statics(statics)?,
+            None => self.statics.push(self.machine.statics()?),
+        }
+        let [secret, nonce] =
+            [0, 1].map(|next| &self.secrets[(secret + next) % self.secrets.len()]);
+        let (calls, machine) =
+            (self.workload.calls(secret, nonce, &mut SeededRng(3))?, &mut self.machine);
+        let run = |call: Call| {
+            Residue::clear(machine.core())?;
+            machine.observer().start(wanted_stretch);
+            let output = machine.call(call.operation, &call.inputs(), call.output_len())?;
+            call.check(output.clone())?;
+            let (trace, frames) =
+                machine.observer().finish().context("the trace was never resumed")?;
+            let residue = Residue::read(machine.core(), frames)?;
+            Ok(Run { call, trace, output: output.unwrap_or_default(), residue })
+        };
+        calls.into_iter().filter(|call| call.operation != "verify").map(run).collect()
+    }
+
+    /// Runs a call again with the first secret and another, to say where their traces part.
+    fn explain(&mut self, secret: usize, call: usize, stretch: usize) -> Result<String> {
+        let mut events = |secret| -> Result<_> {
+            Ok(self.runs(secret, Some(stretch))?.swap_remove(call).trace.events)
+        };
+        let (first, other) = (events(0)?, events(secret)?);
+        let Some((event, _)) = first.iter().zip(&other).find(|(a, b)| a != b) else {
+            return Ok("its steps vary from call to call".to_owned());
+        };
+        let what = match event.kind {
+            Kind::Path => "a branch",
+            Kind::Access => "an address",
+            Kind::Operand => "an operand of a variable-time instruction",
+        };
+        let (address, function) = (event.instruction, self.image.name_at(event.instruction));
+        Ok(format!("{what} depends on a secret at {address:#x}, in {function}"))
+    }
+}
+
+/// The entry of every function with this name. One that was inlined cannot be left out.
+fn entries(image: &Image, name: &str) -> Result<Vec<u32>> {
+    // Generic arguments follow the name, if the symbol has them.
+    let is_named = |path: &str| {
+        path.split("::<").next().and_then(|path| path.rsplit("::").next()) == Some(name)
+    };
+    let named = image.symbols.iter().filter(|symbol| is_named(&symbol.name));
+    let entries: Vec<u32> = named.map(|symbol| symbol.address).collect();
+    (!entries.is_empty()).then_some(entries).with_context(|| format!("the image has no {name}"))
+}
+
+/// The extreme secrets, and then random ones; or only one of each.
+fn secrets(workload: &Workload, brief: bool) -> Result<Vec<Vec<u8>>> {
+    let (mut secrets, mut rng) = (workload.extreme_secrets()?, SeededRng(2));
+    if brief {
+        secrets.truncate(1);
+    }
+    for _ in 0..if brief { 1 } else { RANDOM_SECRETS } {
+        secrets.push(workload.secret(&mut rng)?);
+    }
+    Ok(secrets)
+}
+
+/// Returns a summary.
+pub fn check(
+    processor: Processor,
+    path: &Path,
+    brief: bool,
+    except: Option<&str>,
+) -> Result<String> {
+    let (image, workload) = (&Image::read(path)?, Workload::named(names(path)?[1])?);
+    let excepted = except.map_or(Ok(Vec::new()), |name| entries(image, name))?;
+    let mut machine = Machine::new(image, processor, Recorder::new(image, processor, &excepted))?;
+    let secrets = secrets(&workload, brief)?;
+    // These keep a key between calls, so their very first call has none to drop.
+    if matches!(workload, Workload::Eddsa(_) | Workload::RsaPrivate) {
+        let call = workload.calls(&secrets[0], &secrets[0], &mut SeededRng(3))?.remove(0);
+        machine.call(call.operation, &call.inputs(), call.output_len())?;
+    }
+
+    let (count, mut bench) =
+        (secrets.len(), Bench { image, workload, machine, secrets, statics: Vec::new() });
+    let mut all = vec![bench.runs(0, None)?];
+    ensure!(!all[0].is_empty(), "it has no secret operation");
+    for secret in 1..count {
+        let runs = bench.runs(secret, None)?;
+        for (call, (run, first)) in runs.iter().zip(&all[0]).enumerate() {
+            // The last digest covers the whole trace, so neither list is a prefix of the other.
+            let mut digests = run.trace.digests.iter().zip(&first.trace.digests);
+            if let Some(stretch) = digests.position(|(a, b)| a != b) {
+                bail!("{}: {}", run.call.operation, bench.explain(secret, call, stretch)?);
+            }
+        }
+        all.push(runs);
+    }
+    let [.., other, last] = &all[..] else { bail!("one secret is too few") };
+    for (run, other) in last.iter().zip(other) {
+        let public = if run.call.has_public_result() { &run.output[..] } else { &[] };
+        run.residue.check(&other.residue, public, image).context(run.call.operation)?;
+    }
+    let events: u64 = all[0].iter().map(|run| run.trace.len).sum();
+    Ok(format!("{events} events are the same for {count} secrets, and none stays on the stack"))
+}
