@@ -127,8 +127,9 @@ impl Observer for Recorder {
         self.resume_at = None;
         let index = ((address - self.base) / 2) as usize;
         if let Some(Entry { is_library, is_excepted }) = self.entries[index] {
-            self.frames.enter(address, is_library, core.get(self.registers.sp));
-            self.resume_at = is_excepted.then(|| core.get(self.registers.link) & !1);
+            let returns_to = core.get(self.registers.link) & !1;
+            self.frames.enter(address, is_library, core.get(self.registers.sp), returns_to);
+            self.resume_at = is_excepted.then_some(returns_to);
         }
         let timing = self.code[index];
         if timing.may_be_skipped && self.predicated.contains(&address) {

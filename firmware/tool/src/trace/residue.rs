@@ -15,6 +15,7 @@ const BYTES: usize = (STACK_TOP - STACK_BOTTOM) as usize;
 struct Activation {
     /// The stack pointer at its entry. Its frame lies below.
     top: u32,
+    returns_to: u32,
     function: u32,
     /// Whether the function, or one that led to it, is the library's.
     in_library: bool,
@@ -32,11 +33,15 @@ impl Frames {
         Self { calls: Vec::new(), owners: vec![None; BYTES / 4] }
     }
 
-    /// Calls that began at or below this stack pointer have returned.
-    pub fn enter(&mut self, function: u32, is_library: bool, top: u32) {
-        self.calls.truncate(self.calls.partition_point(|call| call.top > top));
-        let in_library = is_library || self.calls.last().is_some_and(|caller| caller.in_library);
-        self.calls.push(Activation { top, function, in_library });
+    /// Calls that began at or below this stack pointer have ended. One that has the same return
+    /// address ended in a tail call, and so led to this one.
+    pub fn enter(&mut self, function: u32, is_library: bool, top: u32, returns_to: u32) {
+        let running = self.calls.partition_point(|call| call.top > top);
+        let is_replaced = |call: &&Activation| call.top == top && call.returns_to == returns_to;
+        let caller = self.calls.get(running).filter(is_replaced).or(self.calls[..running].last());
+        let in_library = is_library || caller.is_some_and(|caller| caller.in_library);
+        self.calls.truncate(running);
+        self.calls.push(Activation { top, returns_to, function, in_library });
     }
 
     /// `is_public` is for a store by a function that is given only public data.
