@@ -55,7 +55,11 @@ fn finish(led: Led) -> ! {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    finish(check_update().and_then(|()| ovalis::scrubbed(make_device_key)).map_or(Led::Red, |()| Led::Green))
+    finish(
+        check_update()
+            .and_then(|()| ovalis::scrubbed(make_device_key))
+            .map_or(Led::Red, |()| Led::Green),
+    )
 }
 
 #[panic_handler]

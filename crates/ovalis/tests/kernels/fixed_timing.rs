@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::{asm, is_aarch64_feature_detected};
+use std::arch::asm;
 use std::cell::RefCell;
 use std::io::Write;
 
@@ -24,6 +24,28 @@ fn set(on: bool) {
     unsafe { asm!("msr s3_3_c4_c2_5, {}", in(reg) if on { DIT } else { 0 }) };
 }
 
+/// QEMU 7.2 emulates the bit but leaves it out of the capabilities that Linux would report.
+/// This takes the C library's place, and adds it if the processor's own ID register has it.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[unsafe(no_mangle)]
+extern "C" fn getauxval(kind: u64) -> u64 {
+    const AT_HWCAP: u64 = 16;
+    const HWCAP_CPUID: u64 = 1 << 11;
+    const HWCAP_DIT: u64 = 1 << 24;
+    unsafe extern "C" {
+        safe fn __getauxval(kind: u64) -> u64;
+    }
+
+    let value = __getauxval(kind);
+    if kind != AT_HWCAP || value & HWCAP_CPUID == 0 {
+        return value;
+    }
+    let features: u64;
+    // SAFETY: HWCAP_CPUID says that a program may read the ID registers.
+    unsafe { asm!("mrs {}, id_aa64pfr0_el1", out(reg) features) };
+    if features >> 48 & 15 == 0 { value } else { value | HWCAP_DIT }
+}
+
 thread_local!(static SEEN: RefCell<Vec<bool>> = const { RefCell::new(Vec::new()) });
 
 /// The hardened setting asks for randomness in the middle of each multiplication.
@@ -35,7 +57,8 @@ const WATCH: Hardening = Hardening::new(|out| {
 
 #[test]
 fn the_bit_is_set_within_and_restored_after() {
-    if !is_aarch64_feature_detected!("dit") {
+    cpufeatures::new!(dit, "dit");
+    if !dit::get() {
         // The test harness would hide what `eprintln` writes.
         return writeln!(std::io::stderr(), "SKIPPED: this processor has no DIT bit").unwrap();
     }
