@@ -123,15 +123,15 @@ impl Modulus {
 
     /// A number of any length, modulo m. Horner's rule in base R, on Montgomery forms.
     pub fn reduce(&self, words: &[Word]) -> Uint {
-        frame::wiped(frame::HELPERS, || {
+        frame::wiped_on(self, frame::HELPERS, |modulus| {
             let mut sum = Zeroizing::new(Uint::ZERO);
-            for (position, digit) in words.chunks(self.len().max(1)).rev().enumerate() {
+            for (position, digit) in words.chunks(modulus.len().max(1)).rev().enumerate() {
                 if position > 0 {
-                    *sum = self.to_montgomery(&sum);
+                    *sum = modulus.to_montgomery(&sum);
                 }
-                *sum = self.add(&sum, &self.to_montgomery(&Uint::from_words(digit)));
+                *sum = modulus.add(&sum, &modulus.to_montgomery(&Uint::from_words(digit)));
             }
-            self.mul_montgomery(&sum, &Uint::ONE)
+            modulus.mul_montgomery(&sum, &Uint::ONE)
         })
     }
 

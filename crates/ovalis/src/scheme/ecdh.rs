@@ -21,10 +21,10 @@ impl<C: CurveRef> SecretKey<C> {
 
     /// The x of hdQ: the cofactor primitive, which is SP 800-56A's.
     pub fn derive_cofactor(&self, peer: &PublicKey<impl CurveRef>) -> Result<SharedSecret> {
-        let domain = self.curve().domain();
-        self.policy().check_curve(domain)?;
+        self.policy().check_curve(self.curve().domain())?;
         // Q has order n, so the cofactor can be folded into the scalar. It is below n.
         scrubbed(|| {
+            let domain = self.curve().domain();
             let scalar =
                 Zeroizing::new(domain.order().mul(&self.scalar, &domain.parameters().cofactor));
             self.shared_x(&scalar, peer)

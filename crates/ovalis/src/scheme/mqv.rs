@@ -42,6 +42,7 @@ impl<C: CurveRef> SecretKey<C> {
         let sum = SubgroupPoint::trusted(self.curve().clone(), sum).into();
 
         scrubbed(|| {
+            let domain = self.curve().domain();
             let order = domain.order();
             let mut s = Zeroizing::new(order.mul(&self.scalar, &own_weight));
             *s = order.add(&s, &ephemeral.scalar);

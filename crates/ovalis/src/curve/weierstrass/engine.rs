@@ -171,25 +171,25 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
     }
 
     fn add(&self, p: &Coordinates, q: &Coordinates) -> Result<Coordinates> {
-        frame::wiped(F::allowance(28), || {
-            let (p, q) = (self.import_projective(p), self.import_projective(q));
-            self.export_projective(&self.model.add_complete(&p, &q, self.has_even_order()))
+        frame::wiped_on(self, F::allowance(28), |curve| {
+            let (p, q) = (curve.import_projective(p), curve.import_projective(q));
+            curve.export_projective(&curve.model.add_complete(&p, &q, curve.has_even_order()))
         })
     }
 
     fn negate(&self, point: &Coordinates) -> Result<Coordinates> {
-        frame::wiped(F::allowance(8), || {
-            let [x, y] = self.import(point);
+        frame::wiped_on(self, F::allowance(8), |curve| {
+            let [x, y] = curve.import(point);
             Coordinates::computed(|out| {
-                self.export(out, &mut [x, self.field().negated(&y)], point.neutral)
+                curve.export(out, &mut [x, curve.field().negated(&y)], point.neutral)
             })
         })
     }
 
     fn mul_any(&self, k: &Multiplier, point: &Coordinates) -> Result<Coordinates> {
-        frame::wiped(F::allowance(36), || {
-            let point = self.import_projective(point);
-            self.export_projective(&self.model.mul_complete(k, point, self.has_even_order()))
+        frame::wiped_on(self, F::allowance(36), |curve| {
+            let point = curve.import_projective(point);
+            curve.export_projective(&curve.model.mul_complete(k, point, curve.has_even_order()))
         })
     }
 

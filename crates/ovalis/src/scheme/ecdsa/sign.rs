@@ -38,7 +38,7 @@ impl<C: CurveRef> SecretKey<C> {
         }
 
         scrubbed(|| {
-            let mut z = Uint::ZERO;
+            let (domain, mut z) = (self.curve().domain(), Uint::ZERO);
             read_digest(domain, &mut z, digest);
             let mut candidates = Candidates::new(domain, hash, &self.to_bytes(), &z, &nonce);
             let mut signature = Signature::blank(domain);
