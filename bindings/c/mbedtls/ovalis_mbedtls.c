@@ -129,7 +129,7 @@ static inline int read_public(ovalis_public_key *key, const mbedtls_ecp_group *g
     return error_of(ovalis_public_key_from_sec1_uncompressed(key, curve_of(group), bytes, len));
 }
 
-// Ovalis takes the zeros off a digest that is padded to the order's length, and Mbed TLS does not.
+// Ovalis also tries a digest of the order's length without its zeros, and Mbed TLS does not.
 // With one more byte, which is cut off again, both read the same number.
 static inline const uint8_t *as_it_is(const uint8_t *digest, size_t *len, size_t order_len,
                                       uint8_t longer[OVALIS_MAX_BYTES + 1]) {
@@ -203,14 +203,13 @@ int mbedtls_ecdsa_sign(mbedtls_ecp_group *group, mbedtls_mpi *r, mbedtls_mpi *s,
     ovalis_private_key key;
     ovalis_status status = OVALIS_INVALID_SIGNATURE;
     mbedtls_mpi nonce;
-    uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES], longer[OVALIS_MAX_BYTES + 1];
+    uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES];
     size_t len = scalar_len(group), raw_len;
     int ret;
     if (is_montgomery(group))
         return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
     mbedtls_mpi_init(&nonce);
     MBEDTLS_MPI_CHK(read_private(&key, group, d));
-    digest = as_it_is(digest, &digest_len, len, longer);
     // A nonce that makes r or s zero is drawn again.
     for (int tries = 0; status == OVALIS_INVALID_SIGNATURE; tries++) {
         MBEDTLS_MPI_CHK(tries < 10 ? 0 : MBEDTLS_ERR_ECP_RANDOM_FAILED);

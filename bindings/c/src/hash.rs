@@ -26,10 +26,16 @@ impl Hash {
         }
     }
 
-    /// Fails on 64 hex digits, unless a function of that length is named: they are SHA-256 in text.
+    /// Unless a function is named, it fails on what only has the length of a digest: SHA-256 as 64
+    /// hex digits, and SHA-1 with zeros in front.
     pub fn check_digest(&self, digest: &[u8]) -> Result {
         let is_text = digest.len() == 64 && digest.iter().all(u8::is_ascii_hexdigit);
-        if matches!(self, Self::Default(_)) && is_text { Err(Status::DigestLength) } else { Ok(()) }
+        let is_unclear = is_text || is_padded_sha1(digest);
+        if matches!(self, Self::Default(_)) && is_unclear {
+            Err(Status::DigestLength)
+        } else {
+            Ok(())
+        }
     }
 
     /// EdDSA has its own, which for Ed25519 may be named.
@@ -40,6 +46,12 @@ impl Hash {
             Self::Named(_) => Err(Status::UnsuitableKey),
         }
     }
+}
+
+/// Whether 16 to 20 bytes follow zeros, as they do in one longer digest of 2^64.
+pub fn is_padded_sha1(digest: &[u8]) -> bool {
+    let zeros = digest.iter().take_while(|&&byte| byte == 0).count();
+    digest.len() > 20 && matches!(digest.len() - zeros, 16..=20)
 }
 
 macro_rules! hashes {

@@ -62,6 +62,20 @@ static void restrictions(void) {
     GIVES(no, ovalis_derive(&unbound, &half, IN(out), &len));
 }
 
+static void sha1_with_zeros_in_front(void) {
+    buffer jwk = text("{\"kty\":\"EC\",\"crv\":\"P-256\",\"d\":\"Bw\",\"alg\":\"ES256\"}");
+    buffer digest = hex("000000000000000000000000a9993e364706816aba3e25717850c26c9cd0d89d");
+    buffer signature;
+    ovalis_private_key bound, key = private_key(ovalis_curve_p256(), "07");
+    size_t len;
+    OK(ovalis_private_key_load(&bound, NULL, 0, IN(jwk), NULL, 0));
+    ovalis_public_key half = public_half(&bound);
+    OUTPUT(signature, ovalis_sign_prehashed, &key, ovalis_hash_sha1(), DER, 0, OS, IN(digest));
+    GIVES(OVALIS_UNSUITABLE_KEY, ovalis_verify_prehashed(&half, DER, 0, IN(digest), IN(signature)));
+    GIVES(OVALIS_DIGEST_LENGTH,
+          ovalis_sign_prehashed(&bound, USUAL, DER, 0, OS, IN(digest), NULL, 0, &len));
+}
+
 static void digests(void) {
     const char *digits = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     char longer[2 * 66 + 1];
@@ -142,6 +156,7 @@ void test_defaults(void) {
     weak_signatures(ovalis_curve_p256(), ovalis_hash_sha1());
     weak_signatures(curve_named("P-192"), ovalis_hash_sha256());
     restrictions();
+    sha1_with_zeros_in_front();
     digests();
     things_left_unsaid();
     storage_apart();

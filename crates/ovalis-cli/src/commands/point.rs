@@ -57,7 +57,9 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
         Operation::Mul { scalar, point } => {
             let scalar = context.parse(scalar, Some(&curve), Reader::scalar)?;
             match point {
-                Some(point) => read(point)?.mul(&scalar)?,
+                Some(point) => {
+                    context.parse(point, Some(&curve), Reader::peer_point)?.mul(&scalar)?
+                }
                 None => Point::mul_generator(curve, &scalar)?,
             }
         }

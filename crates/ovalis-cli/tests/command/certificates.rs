@@ -99,6 +99,11 @@ fn dates_names_and_rights() {
     issue(&sandbox, "middle", Some("root"), "");
     issue(&sandbox, "leaf", Some("middle"), "");
     refused("middle", "its issuer is not a CA");
+    let digits = sandbox.text("openssl x509 -in middle");
+    let digits: String = digits.lines().filter(|line| !line.starts_with('-')).collect();
+    let jwk = sandbox.text("ovalis key middle --format jwk");
+    sandbox.write("x5c", jwk.replace('{', &format!(r#"{{"x5c":["{digits}"],"#)));
+    sandbox.fails("ovalis verify --key x5c leaf", 1, "its issuer is not a CA");
     issue(&sandbox, "leaf", Some("root"), "-addext 1.2.3.4=critical,DER:0500");
     sandbox.fails("ovalis verify --key root leaf", 2, "the critical extension 1.2.3.4");
     issue(&sandbox, "own", None, "-addext basicConstraints=CA:false");

@@ -79,6 +79,7 @@ fn alg() {
     signs_as("ES384", "-sha384");
     sandbox.fails("ovalis derive --key key --peer bound", 2, "ES384");
     sandbox.fails("ovalis point mul --curve P-256 bound", 2, "ES384");
+    sandbox.fails("ovalis point mul --curve P-256 key bound", 2, "ES384");
     sandbox.fails("ovalis encrypt --key key --scheme hpke --sender bound m", 2, "ES384");
     bind(&sandbox, json!({ "alg": "ECDH-1PU" }));
     sandbox.fails("ovalis sign --key bound m", 2, "an alg that Ovalis does not have");

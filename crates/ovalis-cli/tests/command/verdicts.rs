@@ -41,6 +41,9 @@ fn a_weak_match_needs_legacy() {
     let padded = format!("--prehashed hex:{}{}", "00".repeat(12), to_hex(&sandbox.read("digest")));
     sandbox.fails(&format!("ovalis verify --key key --signature sig {padded}"), 2, "--legacy");
     sandbox.fails(&format!("ovalis sign --key key {padded}"), 2, "--legacy");
+    let jwk = sandbox.text("ovalis key key --format jwk");
+    sandbox.write("bound", jwk.replace('{', r#"{"alg":"ES256","#));
+    sandbox.fails(&format!("ovalis verify --key bound --signature sig {padded}"), 2, "ES256");
     sandbox.fails("ovalis verify --key key --signature sig m", 1, "would pass with the hash sha1");
 }
 
@@ -81,9 +84,18 @@ fn the_keys_in_a_file_must_agree() {
     };
     sandbox.write("file", x5c(&ours[5]));
     assert_eq!(sandbox.run(read), ours[2]);
+    sandbox.write("file", [&ours[5][..], &ours[1]].concat());
+    assert_eq!(sandbox.run("ovalis key file"), ours[0]);
+
+    let der = |arguments: &str| sandbox.run(&format!("ovalis key {arguments} --format der"));
+    sandbox.write("password", "secret");
+    let locked = sandbox.run("openssl pkcs8 -topk8 -in ours -passout file:password -outform der");
+    sandbox.write("file", [locked, der("theirs")].concat());
+    sandbox.fails(&format!("{read} --password-file password"), 2, "several keys");
     for (file, cause) in [
+        ([der("ours"), b"\0\0the next one:".to_vec(), der("theirs")].concat(), "several keys"),
         ([b"# ", &theirs[3][..], &ours[2]].concat(), "several different keys"),
-        ([sandbox.run("ovalis key ours --format der"), theirs[0].clone()].concat(), "several keys"),
+        ([der("ours"), theirs[0].clone()].concat(), "several keys"),
         (
             [sandbox.run("ovalis curve show P-384 --format pem"), ours[0].clone()].concat(),
             "its parameters are not",

@@ -58,6 +58,11 @@ pub fn is_key(mut bytes: &[u8]) -> bool {
     Map::read(&mut bytes).is_some_and(|map| has(&map, KEY_TYPE) && has(&map, CURVE))
 }
 
+/// Only a private key has the label -4: a curve's d, or RSA's p.
+pub fn is_private(mut bytes: &[u8]) -> bool {
+    Map::read(&mut bytes).is_some_and(|map| map.values(-4).next().is_some())
+}
+
 /// Whether the bytes open as keys do, whatever follows.
 pub fn starts_like_key(bytes: &[u8]) -> bool {
     matches!(bytes, [0xa3..=0xab, 0x01, 0x01..=0x03, 0x02..=0x04 | 0x20, ..])

@@ -42,6 +42,10 @@ pub fn is_key(bytes: &[u8]) -> bool {
     bytes.starts_with(b"{") && bytes.windows(5).any(|word| word == b"\"kty\"")
 }
 
+pub fn is_private(json: &[u8]) -> bool {
+    json.windows(3).any(|word| word == b"\"d\"")
+}
+
 /// A key, or a set of one, and the key's certificate if it has one.
 pub fn decode(json: &[u8]) -> Result<(Parts, Option<Buffer>)> {
     let jwk = match serde_json::from_slice::<Set>(json) {

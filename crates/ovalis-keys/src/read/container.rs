@@ -27,10 +27,13 @@ impl Reader {
 
     fn take_out(&self, blob: &Blob) -> Result<Found> {
         let container = Container::of(&blob.bytes);
-        let plaintext = match (&blob.encryption, container) {
-            (Some(header), _) => encrypted::decrypt_pem(header, &blob.bytes, || self.ask())?,
+        let (plaintext, rest) = match (&blob.encryption, container) {
+            (Some(header), _) => {
+                (encrypted::decrypt_pem(header, &blob.bytes, || self.ask())?, &[][..])
+            }
             (None, Some(Container::EncryptedPkcs8)) => {
-                encrypted::decrypt_pkcs8(AnyRef::from_der_partial(&blob.bytes)?.0, || self.ask())?
+                let (element, rest) = AnyRef::from_der_partial(&blob.bytes)?;
+                (encrypted::decrypt_pkcs8(element, || self.ask())?, rest)
             }
             (None, Some(container)) => {
                 let found = self.decode(container, &blob.bytes)?;
@@ -42,7 +45,7 @@ impl Reader {
         let inner = Container::of(&plaintext).filter(|&inner| holds_secret(inner, &plaintext));
         let found = self.decode(inner.ok_or(Error::WrongPassword)?, &plaintext)?;
         let container = container.unwrap_or(found.container);
-        Ok(Found { container, armor: blob.armor, encrypted: true, ..found })
+        ended(Found { armor: blob.armor, encrypted: true, ..found }, container, rest)
     }
 
     fn ask(&self) -> Result<Buffer> {
@@ -74,16 +77,17 @@ impl Reader {
             }
         };
         let key = parts.or_on(given).into_key(&mut repairs)?;
-        if let Some(certificate) = certificate {
+        if let Some(certificate) = &certificate {
             let curve = key.algorithm().curve().cloned();
             let stored =
-                decode_der(Container::X509, AnyRef::from_der(&certificate)?, curve.as_ref());
+                decode_der(Container::X509, AnyRef::from_der(certificate)?, curve.as_ref());
             if stored?.public_key()? != key.public_key()? {
                 return Err(Error::Ambiguous("its x5c holds a different key; keep one".into()));
             }
         }
         repairs.dedup();
-        ended(Found { repairs, ..key.into() }, container, rest)
+        let certificates = certificate.iter().map(|bytes| bytes.to_vec()).collect();
+        ended(Found { repairs, certificates, ..key.into() }, container, rest)
     }
 }
 
@@ -101,11 +105,7 @@ fn decode_der(container: Container, element: AnyRef, given: Option<&Curve>) -> R
 
 /// Takes account of the bytes after the container's end.
 fn ended(mut found: Found, container: Container, rest: &[u8]) -> Result<Found> {
-    // What follows may be a key as text, or one more in binary after some padding.
-    let padding = rest.iter().take_while(|&&byte| byte == 0 || byte.is_ascii_whitespace()).count();
-    if Container::of(rest).is_some()
-        || (padding < rest.len() && Reader::recognizes(&rest[padding..]))
-    {
+    if has_key(rest) {
         return Err(Error::Ambiguous("it holds several keys; keep one".into()));
     }
     found.repairs.extend(match rest {
@@ -116,6 +116,18 @@ fn ended(mut found: Found, container: Container, rest: &[u8]) -> Result<Found> {
     Ok(Found { container, ..found })
 }
 
+/// Whether there is a key, as text or in binary, after padding or a short remark.
+fn has_key(bytes: &[u8]) -> bool {
+    let is_padding = |byte: &&u8| matches!(byte, 0 | 0xff) || byte.is_ascii_whitespace();
+    let padding = bytes.iter().take_while(is_padding).count();
+    let content = &bytes[padding..];
+    // Each start costs a parse, so the search is bounded.
+    let near = &content[..content.len().min(16 << 10)];
+    Container::of(bytes).is_some()
+        || Reader::recognizes(content)
+        || (0..near.len().min(1 << 10)).any(|start| Container::of(&near[start..]).is_some())
+}
+
 fn holds_secret(container: Container, bytes: &[u8]) -> bool {
     matches!(container, Container::Sec1 | Container::Pkcs8)
         || (container == Container::Pkcs1 && detect::tags(bytes).len() > 2)
@@ -124,9 +136,10 @@ fn holds_secret(container: Container, bytes: &[u8]) -> bool {
 pub fn is_private(blob: &Blob) -> bool {
     is_encrypted(blob)
         || match Container::of(&blob.bytes) {
-            Some(container) => {
-                holds_secret(container, &blob.bytes) || container == Container::SshPrivate
-            }
+            Some(Container::SshPrivate) => true,
+            Some(Container::Jwk) => jwk::is_private(&blob.bytes),
+            Some(Container::Cose) => cose::is_private(&blob.bytes),
+            Some(container) => holds_secret(container, &blob.bytes),
             None => blob.label.contains("PRIVATE"),
         }
 }

@@ -123,9 +123,22 @@ impl Reader {
 
     /// Any point of the curve, the neutral one too, or the point of a key.
     pub fn point(&self, input: &[u8]) -> Result<Point> {
+        self.point_if(input, |_| Ok(()))
+    }
+
+    /// The same for a point to multiply by a secret, which a key must allow as key agreement.
+    pub fn peer_point(&self, input: &[u8]) -> Result<Point> {
+        self.point_if(input, |key| key.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh))
+    }
+
+    fn point_if(&self, input: &[u8], check: fn(&PublicKey) -> Result<()>) -> Result<Point> {
         let curve = needed(self.curve_of_points.as_ref())?;
         let bytes = match self.content(input)? {
-            Content::Key(found) => found.key.public_key()?.to_bytes(false)?.into(),
+            Content::Key(found) => {
+                let key = found.key.public_key()?;
+                check(&key)?;
+                key.to_bytes(false)?.into()
+            }
             Content::Bare(blob) => blob.bytes,
         };
         Ok(bare::point(curve, &bytes)?.0)

@@ -49,11 +49,10 @@ impl<'a> Message<'a> {
         self.check_is_no_text()?;
         let Self::Digest(digest) = self else { return Ok(bound.hash().unwrap_or(default)) };
         // Zeros in front do not make a SHA-1 digest a strong one.
-        let len = match without_leading_zeros(digest).len() {
-            16..=20 if digest.len() > 20 => Hash::SHA1.output_len(),
-            _ => digest.len(),
-        };
-        let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == len);
+        if digest.len() > 20 && matches!(without_leading_zeros(digest).len(), 16..=20) {
+            return Ok(Hash::SHA1);
+        }
+        let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == digest.len());
         Ok(bound.hash().or(of_length).unwrap_or(default))
     }
 

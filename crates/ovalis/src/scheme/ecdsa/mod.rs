@@ -44,7 +44,7 @@ pub fn check_is_default(domain: &Domain) -> Result<()> {
 
 /// Reads a digest into a zeroed scalar: cut to the order's length, so below 2n, and then reduced.
 fn read_digest(domain: &Domain, z: &mut Uint, digest: &[u8]) {
-    read_leftmost_bits(domain, z, without_padding(domain, digest));
+    read_leftmost_bits(domain, z, digest);
     domain.order().reduce_once(z);
 }
 
@@ -54,7 +54,8 @@ fn is_cut(domain: &Domain, len: usize) -> bool {
 }
 
 /// Cards want a digest padded with zeros on the left to the order's length. Cutting that would
-/// push the digest's own bits out, so the zeros go. A length that a digest has is never padded.
+/// push the digest's own bits out, so this drops the zeros. A length that a digest has is never
+/// padded.
 #[inline(always)]
 fn without_padding<'a>(domain: &Domain, digest: &'a [u8]) -> &'a [u8] {
     if !is_cut(domain, digest.len()) {

@@ -20,6 +20,7 @@ impl<C: CurveRef> RandomizedSigner<Signature> for SecretKey<C> {
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<Signature> {
+        super::check_is_default(self.curve().domain())?;
         let hash = Hash::default_for(self.curve().domain());
         Ok(self.sign_with(hash, message, Nonce::hedged_with(rng)?)?)
     }

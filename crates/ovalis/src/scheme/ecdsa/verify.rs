@@ -1,6 +1,6 @@
 //! Verification. All of its inputs are public, and its time depends on them.
 
-use super::{Signature, read_digest};
+use super::{Signature, read_digest, without_padding};
 use crate::curve::{Engine, Table, Term};
 use crate::int::{Timing, Uint, Word};
 use crate::{CurveRef, Error, Hash, PreparedKey, PublicKey, Result, SignatureFault};
@@ -71,6 +71,14 @@ fn verify_vartime(
     // An empty digest is z = 0, for which anyone can sign.
     if digest.is_empty() {
         return Err(Error::DigestLength);
+    }
+    // A zero in front may also be the first byte of a longer digest that the caller has cut.
+    let unpadded = without_padding(key.curve().domain(), digest);
+    if unpadded.len() < digest.len() {
+        match verify_digest_vartime(key, table, unpadded, signature) {
+            Err(Error::InvalidSignature(SignatureFault::Mismatch)) => {}
+            verdict => return verdict,
+        }
     }
     verify_digest_vartime(key, table, digest, signature)
 }

@@ -7,7 +7,7 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{Algorithm, MAX_KEY_BYTES, PublicKey, Signature, Variant};
-use crate::arch::{scrubbed, valgrind};
+use crate::arch::{frame, scrubbed, valgrind};
 use crate::int::{Choice, Uint};
 use crate::scheme::hash::Pieces;
 use crate::scheme::xdh::clamped;
@@ -44,9 +44,11 @@ impl SecretKey {
         algorithm: Algorithm,
         rng: &mut R,
     ) -> Result<Self> {
-        let mut seed = SecretBytes::<MAX_KEY_BYTES>::zeroed(algorithm.key_len());
-        rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Randomness)?;
-        Self::from_bytes(algorithm, &seed)
+        scrubbed(|| {
+            let mut seed = SecretBytes::<MAX_KEY_BYTES>::zeroed(algorithm.key_len());
+            rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Randomness)?;
+            Self::from_bytes(algorithm, &seed)
+        })
     }
 
     /// From the [`key_len`](Algorithm::key_len) bytes that the RFC calls the private key.
@@ -71,7 +73,7 @@ impl SecretKey {
 
     /// The bytes that [`from_bytes`](Self::from_bytes) takes.
     pub fn to_bytes(&self) -> SecretBytes<MAX_KEY_BYTES> {
-        self.seed.clone()
+        frame::wiped(frame::HELPERS, || self.seed.clone())
     }
 
     /// The algorithm.

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use ovalis::ecdsa::Nonce;
+use ovalis::ecdsa::hazmat::sign_with_k;
 use ovalis::{Curve, Error, Hash, Policy, SecretKey, catalog};
 use ovalis_testkit::SeededRng;
 
@@ -32,10 +33,25 @@ fn a_padded_digest_that_signs_also_verifies() {
     assert!(padded_cases > 40);
 }
 
+/// SEC 1 keeps a digest's leftmost bits, so cutting it to whole bytes first changes nothing.
+#[test]
+fn a_cut_digest_that_starts_with_zero_is_not_padded() {
+    for name in ["secp160r1", "sect163k1", "secp224k1"] {
+        let key = key(Curve::named(name).unwrap());
+        let mut whole = [0xa5; 64];
+        whole[0] = 0;
+        let cut = &whole[..key.curve().scalar_bytes()];
+        let signature = sign_with_k(&key, &whole, &[7]).unwrap();
+        assert_eq!(sign_with_k(&key, cut, &[7]).as_ref(), Ok(&signature));
+        key.public_key().unwrap().verify_prehashed(cut, &signature).unwrap();
+    }
+}
+
 #[test]
 fn a_key_on_sm2_signs_only_when_ecdsa_is_named() {
     let key = key(Curve::from_static(&catalog::SM2));
     assert_eq!(key.sign(b"message"), Err(Error::Sm2Key));
+    assert!(signature::Signer::try_sign(&key, b"message").is_err());
     let signature = key.sign_with(Hash::SHA256, b"message", Nonce::deterministic()).unwrap();
     key.public_key().unwrap().verify(b"message", &signature).unwrap();
 }
