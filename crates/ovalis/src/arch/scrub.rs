@@ -19,7 +19,7 @@ pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
 /// The same for an operation that takes up to `BYTES` of stack.
 ///
 /// A bare-metal stack may be smaller than any fixed depth, so there it is wiped frame by frame.
-/// A curve's constants should be looked up within the closure: see [`frame::wiped_on`].
+/// A curve's constants should be looked up within the closure: see `frame::wiped_on`.
 #[inline(always)]
 pub fn scrubbed_to<const BYTES: usize, T>(operation: impl FnOnce() -> T) -> T {
     let _timing = FixedTiming::begin();
