@@ -161,7 +161,8 @@ fn jwk() {
     let sandbox = Sandbox::new();
     for (algorithm, options) in [("ES256", ""), ("ES512", ""), ("RS256", "--padding pkcs1")] {
         sandbox.run(&format!("jose jwk gen -i {{\"alg\":\"{algorithm}\"}} -o theirs"));
-        sandbox.run("ovalis key theirs --force -o pkcs8");
+        sandbox.fails("ovalis key theirs --force -o pkcs8", 2, algorithm);
+        sandbox.run("ovalis key theirs --unrestricted --force -o pkcs8");
         sandbox.run("ovalis key pkcs8 --format jwk --force -o ours");
         sandbox.run("ovalis key pkcs8 --format jwk --public --force -o public");
         assert_eq!(sandbox.run("jose jwk thp -i public"), sandbox.run("jose jwk thp -i theirs"));
