@@ -4,7 +4,7 @@ use ovalis::xdh;
 
 use crate::arguments::{Output, required};
 use crate::curve::{Curve, Family};
-use crate::guard::guard;
+use crate::guard::guard_secrets;
 use crate::object::Object;
 use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn ovalis_derive(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         derive(
             key,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn ovalis_derive_cofactor(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         derive(
             key,
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn ovalis_derive_mqv(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         let out = unsafe { Output::new(out, out_size, out_len)? };
         let (key, ephemeral) = (required(key)?, required(ephemeral)?);

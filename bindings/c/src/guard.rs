@@ -1,4 +1,4 @@
-//! What surrounds every call: no panic crosses into C.
+//! What surrounds every call: no panic crosses into C, and no secret stays on the stack.
 
 use crate::status::{Result, Status};
 
@@ -24,11 +24,17 @@ pub fn guard(call: impl FnOnce() -> Result) -> Status {
     status
 }
 
-/// Runs the call. A bare-metal stack may be too small to wipe.
+/// Runs a call that moves no secret itself. The library wipes its own frames.
 #[cfg(target_os = "none")]
 #[inline(always)]
 pub fn guard(call: impl FnOnce() -> Result) -> Status {
     call().err().unwrap_or(Status::Ok)
+}
+
+/// Runs a call that moves a key, a point or a shared secret. On a host every call is wiped.
+#[inline(always)]
+pub fn guard_secrets(call: impl FnOnce() -> Result) -> Status {
+    if cfg!(target_os = "none") { guard(|| ovalis::scrubbed(call)) } else { guard(call) }
 }
 
 /// No input leads here. A bug that does goes to the firmware's fault handler.

@@ -8,7 +8,7 @@ use ovalis::{Bytes, CurveRef};
 use crate::arguments::{Output, input, required};
 use crate::curve::Curve;
 use crate::flags::{Flags, OVALIS_COMPRESSED};
-use crate::guard::guard;
+use crate::guard::{guard, guard_secrets};
 use crate::object::{self, Object, Place};
 use crate::status::{Result, Status};
 
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn ovalis_point_to_bytes(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         let out = unsafe { Output::new(out, out_size, out_len)? };
         let (point, flags) = (required(point)?, Flags::new(flags, OVALIS_COMPRESSED)?);
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn ovalis_point_mul_generator(
     scalar_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
             let (curve, scalar) = (required(curve)?, input(scalar, scalar_len)?);
             with_curve!(curve, |c| result.put(curve, ovalis::Point::mul_generator(c, scalar)?))
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn ovalis_point_mul(
     scalar_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
             let (p, scalar) = (required(p.as_ref())?, input(scalar, scalar_len)?);
             let curve = p.curve()?;
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn ovalis_point_add(
     q: *const Point,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
             let (p, q) = (required(p.as_ref())?, required(q.as_ref())?);
             let curve = p.curve()?;
@@ -136,7 +136,7 @@ pub unsafe extern "C" fn ovalis_point_add(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_point_neg(result: *mut Point, p: *const Point) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
             let p = required(p.as_ref())?;
             let curve = p.curve()?;

@@ -7,7 +7,7 @@ use ovalis::{DecryptionKey, Policy, SecretKey, eddsa, xdh};
 use crate::arguments::{Output, input, required};
 use crate::curve::{Curve, Family};
 use crate::flags::{Flags, OVALIS_LEGACY};
-use crate::guard::guard;
+use crate::guard::guard_secrets;
 use crate::object::{self, Object, Place};
 use crate::random::{self, Random};
 use crate::status::{Result, Status, borrowed};
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn ovalis_private_key_generate(
     flags: u32,
     random: Option<&Random>,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         unsafe { Place::new(key)? }.fill(|key| {
             let (curve, rng) = (required(curve)?, &mut random::source(random)?);
@@ -109,7 +109,7 @@ pub unsafe extern "C" fn ovalis_private_key_from_bytes(
     bytes_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_secrets(|| unsafe {
         Place::new(key)?.fill(|key| {
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
             key.decode(required(curve)?, policy, input(bytes, bytes_len)?)
@@ -126,7 +126,7 @@ pub unsafe extern "C" fn ovalis_private_key_to_bytes(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         let out = unsafe { Output::new(out, out_size, out_len)? };
         required(key)?.with_bytes(|bytes| out.put(bytes))

@@ -51,6 +51,8 @@ struct Signer<'a> {
 impl Signer<'_> {
     /// # Safety
     /// As for [`input`]. The data is not passed as a slice, since `out` may overlap it.
+    // Inlined, so that a program that signs only messages links no check of digests.
+    #[inline(always)]
     unsafe fn sign(self, data: *const u8, len: usize, is_prehashed: bool, out: Output) -> Result {
         // SAFETY: the caller's promise.
         let data = unsafe { input(data, len)? };
