@@ -44,7 +44,6 @@ pub fn run(
     let algorithm = key.algorithm();
     let scheme =
         (!options.is_auto()).then(|| options.scheme(&algorithm, key.restrictions())).transpose()?;
-    output.plain.check(Content::Secret)?;
 
     let (scheme, plaintext) = options.with_inputs(context, &algorithm, Bare::Public, |inputs| {
         let message = whole_message(&file)?;

@@ -37,7 +37,6 @@ pub fn run(
     let algorithm = key.algorithm();
     let scheme = options.scheme(&algorithm, key.restrictions())?;
     scheme.check_policy(context.policy())?;
-    output.plain.check(Content::Ordinary)?;
 
     let message = options.with_inputs(context, &algorithm, Bare::Private, |inputs| {
         Ok(key.encrypt(&scheme, &file.read(limits::PLAINTEXT)?, inputs, context.policy())?)

@@ -4,7 +4,7 @@ use ovalis_keys::{Bare, Key};
 use crate::context::Context;
 use crate::input::Input;
 use crate::options::{CurveOption, EncodingOptions, ProtectionOptions, one_of};
-use crate::output::{BinaryOutput, Content};
+use crate::output::BinaryOutput;
 use crate::password::PasswordFile;
 use crate::report::note;
 
@@ -39,7 +39,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.load()?;
-    arguments.output.plain.check(Content::PublicKey)?;
+    arguments.output.plain.check_for_key()?;
     let mut found =
         context.key(&arguments.key, curve.as_ref(), arguments.bare.unwrap_or_default())?;
     if arguments.public {

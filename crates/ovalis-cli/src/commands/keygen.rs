@@ -6,7 +6,7 @@ use ovalis_keys::{Algorithm, Key, PrivateKey};
 
 use crate::context::Context;
 use crate::options::{CurveName, EncodingOptions};
-use crate::output::{BinaryOutput, Content};
+use crate::output::BinaryOutput;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
         Some(curve) => Algorithm::on(curve.load()?),
         None => Algorithm::Rsa(arguments.rsa.unwrap_or_default()),
     };
-    arguments.output.plain.check(Content::PrivateKey)?;
+    arguments.output.plain.check_for_key()?;
     let encoding = arguments.encoding.resolve(context.password_file(), context)?;
     let key = match algorithm {
         Algorithm::Rsa(bits) => rsa_with_progress(bits, context.policy()),

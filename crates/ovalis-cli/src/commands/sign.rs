@@ -40,7 +40,6 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let found = context.key(&arguments.key, arguments.curve.load()?.as_ref(), Bare::Private)?;
     let is_bare = found.container == Container::Bare;
     let key = context.require_private(&arguments.key, found)?;
-    arguments.output.plain.check(Content::Ordinary)?;
 
     let mut options = arguments.options.signing();
     (options.deterministic, options.format) = (arguments.deterministic, arguments.format);

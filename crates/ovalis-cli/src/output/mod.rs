@@ -42,10 +42,10 @@ impl Output {
         self.force
     }
 
-    /// Fails now if writing would, so that long work is not lost. [`check_arguments`] has done so
-    /// for all content but keys.
-    pub fn check(&self, content: Content) -> Result<()> {
-        self.path().map_or(Ok(()), |path| file::rehearse(path, content, self.force))
+    /// Fails now if writing a key would, so that long work is not lost. [`check_arguments`] has
+    /// done so for all other content.
+    pub fn check_for_key(&self) -> Result<()> {
+        self.path().map_or(Ok(()), |path| file::rehearse(path, Content::PublicKey, self.force))
     }
 
     /// Bytes exactly as they are.

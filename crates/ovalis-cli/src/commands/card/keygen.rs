@@ -5,7 +5,7 @@ use super::key::print_key;
 use super::{Connection, unlock};
 use crate::context::Context;
 use crate::options::CurveName;
-use crate::output::{Content, Output};
+use crate::output::Output;
 
 const AFTER_HELP: &str = "\
 If the card has a key already, --force destroys it.
@@ -29,7 +29,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.load()?;
     EciesCard::check_curve(&curve, context.policy())?;
-    arguments.output.check(Content::PublicKey)?;
+    arguments.output.check_for_key()?;
 
     let mut channel = arguments.connection.open()?;
     let mut card = EciesCard::select(&mut channel)?;

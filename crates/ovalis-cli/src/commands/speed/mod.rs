@@ -11,7 +11,7 @@ use ovalis_record::{Method, Record, Unit};
 use self::arithmetic::Arithmetic;
 use crate::context::Context;
 use crate::options::CurveName;
-use crate::output::{Content, Output, table};
+use crate::output::{Output, table};
 
 const DEFAULT_CURVES: &[&str] =
     &["P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1", "brainpoolP384r1"];
@@ -43,7 +43,6 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
         .iter()
         .map(|name| arithmetic.apply(subject(name)?))
         .collect::<Result<_>>()?;
-    arguments.output.check(Content::Ordinary)?;
 
     let (device, mut records) = (device(), Vec::new());
     for algorithm in &algorithms {
