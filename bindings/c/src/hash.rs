@@ -30,7 +30,7 @@ impl Hash {
     /// hex digits, and SHA-1 with zeros in front.
     pub fn check_digest(&self, digest: &[u8]) -> Result {
         let is_text = digest.len() == 64 && digest.iter().all(u8::is_ascii_hexdigit);
-        let is_unclear = is_text || is_padded_sha1(digest);
+        let is_unclear = is_text || ovalis::Hash::is_padded_sha1(digest);
         if matches!(self, Self::Default(_)) && is_unclear {
             Err(Status::DigestLength)
         } else {
@@ -46,12 +46,6 @@ impl Hash {
             Self::Named(_) => Err(Status::UnsuitableKey),
         }
     }
-}
-
-/// Whether 16 to 20 bytes follow zeros, as they do in one longer digest of 2^64.
-pub fn is_padded_sha1(digest: &[u8]) -> bool {
-    let zeros = digest.iter().take_while(|&&byte| byte == 0).count();
-    digest.len() > 20 && matches!(digest.len() - zeros, 16..=20)
 }
 
 macro_rules! hashes {

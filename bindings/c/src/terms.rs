@@ -77,7 +77,6 @@ mod host {
     use super::{Signed, Use};
     use crate::curve::Curve;
     use crate::flags::{Flags, OVALIS_ECDSA, OVALIS_LEGACY};
-    use crate::hash::is_padded_sha1;
     use crate::status::{Result, Status};
 
     #[derive(Clone, Copy)]
@@ -147,7 +146,7 @@ mod host {
         fn method(self, signed: Signed) -> Method {
             match signed {
                 Signed::Ecdsa(hash) => Method::Ecdsa(hash),
-                Signed::Digest(digest) if is_padded_sha1(digest) => Method::Ecdsa(Hash::SHA1),
+                Signed::Digest(digest) if Hash::is_padded_sha1(digest) => Method::Ecdsa(Hash::SHA1),
                 // The key's own function if the digest fits it, and otherwise the shortest that does.
                 Signed::Digest(digest) => {
                     let zeros = digest.iter().take_while(|&&byte| byte == 0).count();

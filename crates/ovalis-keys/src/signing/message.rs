@@ -4,7 +4,6 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use ovalis::{Hash, Hasher};
 
-use crate::asn1::without_leading_zeros;
 use crate::{Error, Restrictions, Result};
 
 /// A message, or the digest of one.
@@ -49,7 +48,7 @@ impl<'a> Message<'a> {
         self.check_is_no_text()?;
         let Self::Digest(digest) = self else { return Ok(bound.hash().unwrap_or(default)) };
         // Zeros in front do not make a SHA-1 digest a strong one.
-        if digest.len() > 20 && matches!(without_leading_zeros(digest).len(), 16..=20) {
+        if Hash::is_padded_sha1(digest) {
             return Ok(Hash::SHA1);
         }
         let of_length = Hash::ALL.iter().copied().find(|hash| hash.output_len() == digest.len());

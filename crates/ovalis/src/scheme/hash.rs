@@ -179,6 +179,14 @@ impl Hash {
         self.output_len() < 28
     }
 
+    /// Whether 16 to 20 bytes follow zeros, as they do in one longer digest of 2^64.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_padded_sha1(digest: &[u8]) -> bool {
+        let zeros = digest.iter().take_while(|&&byte| byte == 0).count();
+        digest.len() > 20 && matches!(digest.len() - zeros, 16..=20)
+    }
+
     /// The digest of a message.
     pub fn digest(self, message: &[u8]) -> Bytes<{ Self::MAX_LEN }> {
         let mut out = Bytes::zeroed(self.output_len());
