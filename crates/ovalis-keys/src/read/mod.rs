@@ -222,11 +222,15 @@ impl Reader {
                 )));
             }
         }
+        if others.is_empty() {
+            return Ok(found);
+        }
         // A card's certificate may leave its curve to the key beside it.
         let reader = reader.with_curve(algorithm.curve().cloned());
+        let public = found.key.public_key()?;
         for other in others {
             let other = reader.open(other)?;
-            if other.key.public_key()? != found.key.public_key()? {
+            if other.key.public_key()? != public {
                 return Err(several());
             }
             let mut theirs = other.key.restrictions();
