@@ -50,6 +50,10 @@ impl<'a> Series<'a> {
         self.cells.iter().filter_map(|cell| Some((*cell, cell.numeral.as_ref()?)))
     }
 
+    fn counts_bits_or_bytes(&self) -> bool {
+        self.unit.is_some_and(|unit| unit.measure == Measure::Length)
+    }
+
     /// The decimal mark, if some number shows it.
     pub(super) fn shown_mark(&self) -> Option<char> {
         self.numerals().find_map(|(_, numeral)| match numeral.mark() {
@@ -76,7 +80,7 @@ impl<'a> Series<'a> {
             return Ok(asked.or(self.shown_mark()).unwrap_or('.'));
         };
         // 1.024 is no count of bits or bytes, and does not stand beside 512.
-        let is_count = self.unit.is_some_and(|unit| unit.measure == Measure::Length)
+        let is_count = self.counts_bits_or_bytes()
             && self.numerals().any(|(_, n)| n.value(mark).is_some_and(|size| size.fract() != 0.0));
         let has_hundreds =
             self.numerals().any(|(_, n)| n.mark() == Mark::Absent && n.value('.') >= Some(100.0));
@@ -115,7 +119,7 @@ impl<'a> Series<'a> {
         {
             return Err(self.grid.refuse(cell, "mixes RSA and curves; give each a table"));
         }
-        let is_count = self.unit.is_some_and(|unit| unit.measure == Measure::Length);
+        let is_count = self.counts_bits_or_bytes();
         let size = |at: usize| match self.value(at, decimal)? {
             size if is_count && size.fract() != 0.0 && self.cells[at].key.is_none() => {
                 Err(self.grid.refuse(self.cells[at], "is not a whole number of bits or bytes"))
