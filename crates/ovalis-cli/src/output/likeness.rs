@@ -11,7 +11,7 @@ use crate::input::{has_encoded_bytes, is_encoded};
 /// From the shortest scalar, secp112r1's, to the longest point.
 const BARE_KEY_LEN: RangeInclusive<usize> = 14..=1 + 2 * MAX_FIELD_BITS.div_ceil(8);
 
-const MAGIC_NUMBERS: [&[u8]; 8] = [
+const MAGIC_NUMBERS: [&[u8]; 13] = [
     b"\xfe\xed\xfe\xed", // Java's JKS
     b"\xce\xce\xce\xce", // Java's JCEKS
     b"\x1e\xf1\xb5\xb0", // Microsoft's PVK
@@ -20,6 +20,12 @@ const MAGIC_NUMBERS: [&[u8]; 8] = [
     b"Salted__",        // OpenSSL's enc
     b"(11:private-key", // GnuPG's agent
     b"(21:protected-private-key",
+    // Compressed files, whose content is not seen.
+    b"\x1f\x8b\x08",     // gzip
+    b"PK\x03\x04",       // zip
+    b"\xfd7zXZ\x00",     // xz
+    b"\x28\xb5\x2f\xfd", // Zstandard
+    b"BZh",              // bzip2
 ];
 
 /// Words that mark the encoded bytes after them as a key.

@@ -17,6 +17,7 @@ pub const TESTS: &[Test] = &[
     ("output::two_outputs_need_two_files", &[], two_outputs),
     ("output::our_keys_are_kept", &[], our_keys),
     ("output::foreign_and_damaged_keys_are_kept", OPENSSL, foreign_keys),
+    ("output::a_compressed_key_is_kept", &[Need::Program("gzip")], compressed_key),
     ("output::a_read_only_file_is_kept", &[], read_only),
     ("output::earlier_results_are_replaced", &[], earlier_results),
     ("output::secrets_are_for_their_owner", &[], secrets),
@@ -147,6 +148,13 @@ fn foreign_keys() {
     }
     sandbox.write("store.bks", SeededRng(1).bytes(900));
     is_kept(&sandbox, "store.bks");
+}
+
+fn compressed_key() {
+    let sandbox = with_key();
+    sandbox.run("ovalis keygen --rsa 2048 -o rsa");
+    sandbox.run("gzip rsa");
+    is_kept(&sandbox, "rsa.gz");
 }
 
 fn read_only() {
