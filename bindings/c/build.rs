@@ -13,10 +13,9 @@ fn chosen_curves() -> Result<Vec<Entry>, String> {
         return Ok(Vec::new());
     }
     let list = env::var_os("OVALIS_CURVES").unwrap_or_default().to_string_lossy().into_owned();
-    let spelling = |name: &str| name.to_lowercase().replace(['-', '_'], "");
     let mut chosen: Vec<Entry> = Vec::new();
     for wanted in list.split([',', ';', ' ', '\t', '\r', '\n']).filter(|name| !name.is_empty()) {
-        let is_wanted = |name: &&str| spelling(name) == spelling(wanted);
+        let is_wanted = |name: &&str| ovalis_names::same(name, wanted);
         let entry = entries()
             .find(|entry| entry.aliases.iter().chain([&entry.name]).any(is_wanted))
             .ok_or(format!("OVALIS_CURVES: no curve is called {wanted:?}"))?;

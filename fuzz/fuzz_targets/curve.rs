@@ -1,7 +1,7 @@
 //! Curve files. A curve that is read survives being written.
 #![no_main]
 
-use ovalis_keys::curves;
+use ovalis_keys::{Encoding, Format, curves};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A suggestion compares the name with every known one, which costs more than reading a file.
@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let _ = curves::named(name);
     }
     if let Ok(curve) = curves::read(data)
-        && let Ok(der) = curves::to_der(&curve)
+        && let Ok(der) = curves::encode(&curve, &Encoding::new(Format::Der))
     {
         assert_eq!(curves::read(&der).unwrap(), curve);
     }

@@ -6,6 +6,7 @@ use core::mem::MaybeUninit;
 use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::{Cipher, DecryptionKey, EncryptionKey, Hash};
+use ovalis_names::fold;
 
 use crate::arguments::{self, give};
 use crate::curve::{Curve, Family};
@@ -169,12 +170,6 @@ schemes! {
     ovalis_scheme_hpke_sha512_chacha20_poly1305 suite!(SHA512 CHACHA20_POLY1305),
 }
 
-/// The letters and digits of a name, in lower case. Crypto++ is `cryptopp`.
-fn spelling(name: &str) -> impl Iterator<Item = char> {
-    let letters = name.chars().map(|c| if c == '+' { 'p' } else { c.to_ascii_lowercase() });
-    letters.filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric())
-}
-
 /// Finds a scheme by its name. Case and punctuation do not matter. It links them all.
 #[must_use]
 #[unsafe(no_mangle)]
@@ -186,8 +181,8 @@ pub unsafe extern "C" fn ovalis_scheme_named(
         give(scheme, || {
             // SAFETY: the contract.
             let name = unsafe { arguments::name(name)? };
-            let wanted = || spelling("ovalis_scheme").chain(spelling(name));
-            let found = ALL.iter().find(|(function, _)| spelling(function).eq(wanted()));
+            let wanted = || fold("ovalis_scheme").chain(fold(name));
+            let found = ALL.iter().find(|(function, _)| fold(function).eq(wanted()));
             found.map(|(_, get)| get()).ok_or(Status::UnknownName)
         })
     })

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use ovalis::int::{MAX_BYTES, Uint};
 use ovalis::{Hash, Policy};
-use ovalis_keys::text::spelling;
 use ovalis_keys::{Algorithm, Buffer, Encoding, Format, Restrictions, Scheme, SignatureAlgorithm};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -76,7 +75,7 @@ pub fn hash(value: Option<&Any>) -> Result<Option<Hash>> {
 }
 
 pub fn one_of<T: Copy>(table: &[(&str, T)], wanted: &str) -> Result<T> {
-    let found = table.iter().find(|(name, _)| spelling(name) == spelling(wanted));
+    let found = table.iter().find(|(name, _)| ovalis_names::same(name, wanted));
     found.map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = table.iter().map(|&(name, _)| name).collect();
         invalid(format!("{wanted:?} is none of {}", names.join(", ")))

@@ -1,6 +1,6 @@
 use ovalis::curve::{Explicit, Form, SubgroupPoint};
 use ovalis::int::MAX_BYTES;
-use ovalis_keys::curves as files;
+use ovalis_keys::{Encoding, Format, curves as files};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyInt};
 
@@ -140,7 +140,7 @@ impl Curve {
 
     /// The explicit parameters in PEM.
     fn parameter_bytes(&self) -> Result<Vec<u8>> {
-        Ok(files::to_pem(&self.0)?.to_vec())
+        Ok(files::encode(&self.0, &Encoding::new(Format::Pem))?.to_vec())
     }
 
     fn __hash__(&self) -> u64 {

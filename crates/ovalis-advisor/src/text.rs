@@ -15,9 +15,9 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }
 
-/// A name without case or punctuation, for comparing.
+/// A name without case or punctuation, for comparing. A device's name may be in any alphabet.
 pub(crate) fn fold(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    ovalis_names::fold(&name.to_lowercase()).collect()
 }
 
 /// Whether the character can move a cursor or reorder a line: a control code or a direction mark.

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use ovalis_keys::text::{first_line, first_line_as_openssl, printable};
+use ovalis_keys::text::printable;
 use ovalis_keys::{Buffer, limits};
 
 use crate::input::Input;
@@ -36,11 +36,29 @@ impl PasswordFile {
         Ok(line)
     }
 
-    /// The password that OpenSSL takes from the file, if it has been read and that is another.
+    /// The password that OpenSSL would take from the file, if that differs from ours. It is `None`
+    /// until the file has been read.
     pub fn as_openssl_reads_it(&self) -> Option<Buffer> {
         let content = self.content.get()?;
         Some(first_line_as_openssl(content)).filter(|theirs| *theirs != first_line(content))
     }
+}
+
+/// The first line of a password file, without its line end. A password is any bytes, so the file is
+/// decoded only if a byte-order mark declares it to be text.
+fn first_line(content: &[u8]) -> Buffer {
+    let content = Buffer::new(match encoding_rs::Encoding::for_bom(content) {
+        Some((encoding, _)) => encoding.decode(content).0.into_owned().into_bytes(),
+        None => content.to_vec(),
+    });
+    let line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    line.strip_suffix(b"\r").unwrap_or(line).to_vec().into()
+}
+
+/// The first line as OpenSSL reads it: the bytes before the first LF or NUL, including any
+/// byte-order mark or CR.
+fn first_line_as_openssl(content: &[u8]) -> Buffer {
+    content.split(|&byte| matches!(byte, 0 | b'\n')).next().unwrap_or_default().to_vec().into()
 }
 
 /// From the file, or else from the person at the terminal, if there is one.

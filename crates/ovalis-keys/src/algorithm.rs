@@ -4,7 +4,8 @@ use std::fmt;
 
 use ovalis::{Curve, Hash, Policy, catalog, eddsa, rsa, xdh};
 
-use crate::curves;
+use crate::curve_form::weierstrass;
+use crate::curve_name::label;
 
 /// What a key is for, and how large it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ impl Algorithm {
         match (eddsa::Algorithm::for_curve(&curve), xdh::Algorithm::for_curve(&curve)) {
             (Some(algorithm), _) => Self::EdDsa(algorithm),
             (_, Some(algorithm)) => Self::Xdh(algorithm),
-            _ => Self::Ec(curves::weierstrass(&curve).unwrap_or(curve)),
+            _ => Self::Ec(weierstrass(&curve).unwrap_or(curve)),
         }
     }
 
@@ -88,7 +89,7 @@ impl Algorithm {
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ec(curve) => f.pad(&curves::label(curve)),
+            Self::Ec(curve) => f.pad(&label(curve)),
             Self::EdDsa(algorithm) => algorithm.fmt(f),
             Self::Xdh(algorithm) => algorithm.fmt(f),
             Self::Rsa(bits) => f.pad(&format!("RSA-{bits}")),

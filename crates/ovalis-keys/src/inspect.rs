@@ -5,8 +5,9 @@ use der::{Decode, Tag};
 use ovalis::{Curve, catalog};
 
 use crate::armor::Armor;
-use crate::curves::{self, x962};
+use crate::curves;
 use crate::format::blob::{self, Blob};
+use crate::format::x962;
 use crate::format::{Container, bare, detect, ssh};
 use crate::read::is_encrypted;
 use crate::{Algorithm, Bare, Certificate, Error, Found, Key, Reader, Result, asn1};

@@ -26,12 +26,18 @@ pub mod text;
 // Bytes and their structure.
 pub mod armor;
 mod asn1;
+
+// Curves and keys.
+mod algorithm;
+mod curve_form;
+mod curve_name;
+mod key;
+
+// The formats of their files.
 mod format;
 
-// Curves and keys, and their files.
-mod algorithm;
+// Reading and writing a file of any format.
 pub mod curves;
-mod key;
 mod read;
 mod write;
 
@@ -52,6 +58,7 @@ pub use diagnosis::Diagnosis;
 pub use encryption::{Detected, Inputs, Scheme};
 pub use error::{Error, Result};
 pub use format::Container;
+pub use format::encoding::{Encoding, Format};
 pub use inspect::Item;
 pub use key::{Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial};
 pub use read::{Bare, Found, Reader};
@@ -60,7 +67,6 @@ pub use signing::{
     Digest, Message, PreparedKey, RsaPadding, SignatureAlgorithm, SignatureFormat, Signing,
     Verified, Verifying,
 };
-pub use write::{Encoding, Format};
 
 /// Bytes that may be secret, wiped on drop.
 pub type Buffer = zeroize::Zeroizing<Vec<u8>>;

@@ -17,12 +17,9 @@ pub(crate) fn untabulate(fields: &mut Map<String, Value>) {
 ///
 /// Returns a name that is given twice with different values. Its second spelling stays as it is.
 pub fn respell(fields: &mut Map<String, Value>, names: &[&'static str]) -> Option<&'static str> {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
-    }
     let others = fields.keys().filter(|given| !names.contains(&given.as_str()));
     let meant = |given: &String| {
-        let name = names.iter().find(|name| letters(name).eq(letters(given)))?;
+        let name = names.iter().find(|name| ovalis_names::same(name, given))?;
         Some((given.clone(), *name))
     };
     let mut conflict = None;

@@ -19,10 +19,13 @@ impl From<OsString> for CurveName {
 }
 
 impl CurveName {
-    /// A name wins over a file of that name.
+    /// A name wins over a file of that name, so such a file is given as `./NAME`.
     pub fn load(&self) -> Result<Curve> {
         let name = self.0.to_string_lossy();
         let input = Input::from(self.0.clone());
+        if name.starts_with(['.', '/']) {
+            return input.parse(curves::read);
+        }
         let is_name =
             matches!(&input, Input::File(path) if !path.is_file() && !looks_like_path(&name));
         match curves::named(&name) {

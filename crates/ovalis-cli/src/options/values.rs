@@ -5,7 +5,6 @@ use std::ffi::OsStr;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Command, Error};
 use ovalis::Hash;
-use ovalis_keys::text::spelling;
 
 /// The parser of `--hash`, which takes any common spelling.
 pub fn hash(name: &str) -> Result<Hash, String> {
@@ -27,7 +26,7 @@ impl<T: Copy + Send + Sync> TypedValueParser for OneOf<T> {
     fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<T, Error> {
         let table = self.0;
         let find = move |wanted: &str| {
-            let found = table.iter().find(|(name, _)| spelling(name) == spelling(wanted));
+            let found = table.iter().find(|(name, _)| ovalis_names::same(name, wanted));
             let names: Vec<_> = table.iter().map(|&(name, _)| name).collect();
             found.map(|&(_, value)| value).ok_or(format!("choose from {}", names.join(", ")))
         };

@@ -46,7 +46,7 @@ pub fn array(source: &str) -> Result<Buffer> {
     let (open, close) = if value.contains('{') { ('{', '}') } else { ('[', ']') };
     let items = match value.split_once(open) {
         None => value,
-        // A list among other settings, such as a curve file's polynomial.
+        // The list is one of several settings, as a curve file's polynomial is, and so is no key.
         Some((before, _)) if open == '[' && before.contains('=') => {
             return Err(invalid("array", "it has several assignments; keep one"));
         }

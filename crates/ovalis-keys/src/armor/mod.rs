@@ -11,7 +11,7 @@ use crate::error::invalid;
 use crate::text::{self, Text, is_blank};
 use crate::{Buffer, Result};
 
-/// Fewer base64 digits than this are more likely a word, or hex with a slip in it.
+/// Fewer base64 digits than this are more likely a word, or hex with a typing error.
 const MIN_BASE64: usize = 16;
 
 /// How bytes were written.
@@ -47,9 +47,10 @@ impl fmt::Display for Armor {
     }
 }
 
-/// The bytes that a signature or ciphertext holds if it is text. Nothing is repaired.
+/// The bytes of a signature or ciphertext that is written as PEM, base64, hex or an array literal.
+/// It is `None` for anything else, including hex with an odd number of digits.
 ///
-/// Try the untouched input first.
+/// Binary data can look like text by chance, so try the input as it is before calling this.
 pub fn remove(input: &[u8]) -> Option<Buffer> {
     if let Some(bytes) = plain_hex(input.trim_ascii()) {
         return Some(bytes);
@@ -58,14 +59,15 @@ pub fn remove(input: &[u8]) -> Option<Buffer> {
     (armor != Armor::OddHex).then_some(bytes)
 }
 
-/// The commonest case, which a batch meets a million times, and a long ciphertext is.
+/// Bytes from hex digits with nothing between them. This is the fast path for the commonest input,
+/// such as the signatures of a batch or a long ciphertext.
 pub(crate) fn plain_hex(input: &[u8]) -> Option<Buffer> {
     let mut bytes = Buffer::new(vec![0; input.len() / 2]);
     (!base16ct::mixed::decode(input, &mut bytes).ok()?.is_empty()).then_some(bytes)
 }
 
-/// Hex in either case, with or without separators and `0x`. The digits must make whole bytes.
-#[doc(hidden)]
+/// Bytes from hex in either case, with or without separators and `0x`. An odd number of digits is
+/// an error.
 pub fn from_hex(text: &str) -> Result<Buffer> {
     match plain_hex(text.as_bytes()).map_or_else(|| digits::hex(text), |b| Ok((Armor::Hex, b)))? {
         (Armor::OddHex, _) => Err(invalid("hex", "it has an odd number of digits")),
@@ -73,14 +75,13 @@ pub fn from_hex(text: &str) -> Result<Buffer> {
     }
 }
 
-/// A big-endian number in hex, as [`from_hex`] but with any number of digits.
-#[doc(hidden)]
+/// A big-endian number from hex, written as for [`from_hex`]. An odd number of digits gets a
+/// leading zero.
 pub fn number_from_hex(text: &str) -> Result<Buffer> {
     Ok(digits::hex(text)?.1)
 }
 
-/// Lower-case hex.
-#[doc(hidden)]
+/// Bytes as lower-case hex. The time does not depend on their values, so they may be secret.
 pub fn to_hex(bytes: &[u8]) -> String {
     base16ct::lower::encode_string(bytes)
 }
@@ -97,7 +98,8 @@ pub(crate) fn decode(text: &str) -> Result<(Armor, Buffer)> {
         return Ok((Armor::Array, digits::array(text)?));
     }
     digits::hex(text).or_else(|as_hex| {
-        // Real base64 has about one hex digit in three.
+        // In real base64 about two characters in three are not hex digits. With fewer than one in
+        // five, the text is more likely mistyped hex.
         let others = text.chars().filter(|&c| !c.is_ascii_hexdigit() && !is_blank(c)).count();
         if text.len() < MIN_BASE64 || 5 * others < text.len() || text.contains(':') {
             return Err(as_hex);
@@ -107,7 +109,7 @@ pub(crate) fn decode(text: &str) -> Result<(Armor, Buffer)> {
     })
 }
 
-/// Either alphabet, with or without padding and line breaks.
+/// Bytes from base64 or base64url, with or without padding and line breaks.
 pub(crate) fn base64(text: &str) -> Option<Buffer> {
     let mut digits = Text::new(String::with_capacity(text.len()));
     digits.extend(text.chars().filter(|&c| !is_blank(c)));

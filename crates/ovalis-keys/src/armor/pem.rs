@@ -6,7 +6,7 @@ use crate::error::invalid;
 use crate::text::{Text, excerpt, is_blank};
 use crate::{Buffer, Result};
 
-/// One block. Its label is not trusted: the bytes say what they are.
+/// One block. The label is often wrong, so the content is identified from the bytes.
 pub struct Block {
     pub label: String,
     /// The value of the `DEK-Info` header that OpenSSL's older encrypted keys have.
@@ -14,7 +14,7 @@ pub struct Block {
     pub bytes: Buffer,
 }
 
-/// What string literals, mail and word processors do to PEM, and what undoes it.
+/// What string literals, mail and word processors leave in pasted PEM, and what replaces each.
 const DAMAGE: [(&str, &str); 9] = [
     ("\\\\n", "\n"),
     ("\\n", "\n"),
@@ -38,7 +38,8 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
 /// Whether the text is one block of these bytes under this label, and nothing else.
 pub fn is_only(text: &str, label: &str, bytes: &[u8]) -> bool {
     let plain = |c: char| match c {
-        // The two digits in which base64url differs, of which one is lost among the dashes.
+        // Base64url writes `+` as `-`, and `/` as `_`. Its `-` cannot be told from the dashes of
+        // the BEGIN and END lines, so `+` and `-` are both left out of the comparison.
         '+' | '-' | '=' => None,
         '_' => Some('/'),
         _ => Some(c).filter(|&c| !is_blank(c)),
@@ -82,7 +83,7 @@ pub fn encode_in_lines(label: &str, bytes: &[u8], width: usize) -> Buffer {
     lines.chain([end.as_bytes(), b""]).collect::<Vec<_>>().join(&b'\n').into()
 }
 
-/// One block in the strict form.
+/// One block in the strict form of RFC 7468, with lines of 64 digits.
 pub fn encode(label: &str, bytes: &[u8]) -> Buffer {
     encode_in_lines(label, bytes, 64)
 }

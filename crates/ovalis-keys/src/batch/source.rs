@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::error::invalid;
 use crate::{Error, Result, limits};
 
@@ -55,7 +57,7 @@ impl<R: Read> Source<R> {
                 break;
             }
             self.lines += 1;
-            if self.lines == 1 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            if self.lines == 1 && Encoding::for_bom(&bytes).is_some_and(|(it, _)| it != UTF_8) {
                 return Err(invalid("JSON lines", "the file is in UTF-16; save it as UTF-8"));
             }
             if self.lines == 1 && bytes.starts_with(b"[") {

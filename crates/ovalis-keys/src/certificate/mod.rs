@@ -2,7 +2,7 @@
 
 mod claims;
 mod file;
-mod scheme;
+mod signature_type;
 mod validity;
 
 use std::time::SystemTime;
@@ -12,6 +12,7 @@ use der::asn1::AnyRef;
 use ovalis::{Policy, SignatureFault};
 
 use self::claims::{Claims, Right};
+use self::signature_type::SignatureType;
 use self::validity::Moment;
 use crate::error::invalid;
 use crate::format::name::Name;
@@ -36,17 +37,6 @@ pub struct Checks {
     pub policy: Policy,
     /// Whether dates, names and rights are left out.
     pub signature_only: bool,
-}
-
-impl Checks {
-    /// A time in UTC as RFC 3339 writes it, or a date, which stands for its first second.
-    #[doc(hidden)]
-    pub fn parse_time(text: &str) -> Result<SystemTime> {
-        let rest = if text.contains('T') { "" } else { "T00:00:00Z" };
-        let time = format!("{text}{rest}").parse::<der::DateTime>();
-        let unread = |_| invalid("date", "write it as 2026-01-31 or 2026-01-31T12:00:00Z");
-        Ok(SystemTime::UNIX_EPOCH + time.map_err(unread)?.unix_duration())
-    }
 }
 
 /// What was checked of a valid certificate.
@@ -141,16 +131,16 @@ impl Certificate {
         let Some(card) = self.card()? else { return Ok((self.x509_signature(key)?, None)) };
         let named = |oid: Option<String>| {
             let oid = oid.ok_or_else(|| invalid("certificate", "it names no signature scheme"))?;
-            scheme::named(&oid, None)
+            SignatureType::named(&oid, None)
         };
         let of_issuer = issuers.iter().find_map(|issuer| issuer.card().ok()??.scheme());
-        let scheme = named(of_issuer.or(card.scheme()))?;
+        let signature_type = named(of_issuer.or(card.scheme()))?;
         let Some(outer) = &card.outer else {
-            return Ok((scheme.verify(key, card.body.encoded, card.signature)?, None));
+            return Ok((signature_type.verify(key, card.body.encoded, card.signature)?, None));
         };
         let own = self.key(key)?;
         let inner = named(card.scheme())?.verify(&own, card.body.encoded, card.signature)?;
-        match scheme.verify(key, &outer.signed, outer.signature) {
+        match signature_type.verify(key, &outer.signed, outer.signature) {
             Err(_) if own == *key => Err(Error::Unsuitable(format!(
                 "its outer signature (tag 67) is by \"{}\", whose key is needed to check it",
                 excerpt(&outer.authority.to_string())
@@ -162,16 +152,16 @@ impl Certificate {
     fn x509_signature(&self, key: &PublicKey) -> Result<Verified> {
         let certificate = self.x509()?;
         let (oid, parameters) = identifier::decode(certificate.algorithm)?;
-        let scheme = scheme::named(&oid.to_string(), parameters)?;
+        let signature_type = SignatureType::named(&oid.to_string(), parameters)?;
         // The outer algorithm is not signed, so it counts only as a copy of the inner one. A request
         // has no inner one, and so may have only parameters that the signature depends on.
         let is_covered = match certificate.signed_algorithm {
             Some(signed) => identifier::decode(signed)? == (oid, parameters),
-            None => parameters.is_none() || scheme.has_parameters(),
+            None => parameters.is_none() || signature_type.has_parameters(),
         };
         let signature = certificate.signature.as_bytes().filter(|_| is_covered);
         let signature = signature.ok_or(ovalis::Error::from(SignatureFault::Encoding))?;
-        scheme.verify(key, certificate.signed, signature)
+        signature_type.verify(key, certificate.signed, signature)
     }
 
     /// Of several certificates for the issuer's key, such as a root and its renewal, one must pass.

@@ -8,7 +8,7 @@ use ovalis::{Curve, CurveFault, PointFault};
 use serde_json::Value;
 
 use super::document::{Document, malformed, number, too_large, unsigned};
-use super::equation_named;
+use crate::curve_form::equation_named;
 use crate::text::spelling;
 use crate::{Error, Result, armor};
 

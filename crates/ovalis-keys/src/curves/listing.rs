@@ -8,9 +8,9 @@ use ovalis::{Curve, Point};
 use serde_json::Value;
 
 use super::file::VERSION;
-use super::{equation_of, form_name};
 use crate::Result;
 use crate::armor::to_hex;
+use crate::curve_form::{equation_of, form_name};
 
 /// The entries of a curve file, in order. Every number has its full width.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ fn shortest(value: &Uint) -> Value {
     hex(value, value.bits_vartime().div_ceil(8))
 }
 
-/// Over an extension, the list of its coefficients of 1, t and t^2.
+/// A field element: one number, or in an extension field the list of its coefficients of 1, t and t^2.
 fn element(number: &Number, degree: usize, len: usize) -> Value {
     match &number[..degree] {
         [value] => hex(value, len),
@@ -69,8 +69,8 @@ impl Listing {
         listing.with_order(curve)
     }
 
-    /// The curve in the form that the conversion leads to, with the image of a point if given.
-    #[doc(hidden)]
+    /// The curve in the form that `conversion` leads to. If a point is given, its coordinates in
+    /// that form are listed too.
     pub fn converted<F: PrimeField>(
         curve: &Curve,
         conversion: &Conversion<F>,
@@ -109,8 +109,9 @@ impl Listing {
         format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 
-    /// The strings hold nothing that the two languages write differently.
+    /// One entry on each line.
     pub fn to_toml(&self) -> String {
+        // The values are printed as JSON, which for these strings and lists is also TOML.
         let entry = |(name, value): &(String, Value)| match value {
             Value::Object(table) => {
                 table.iter().map(|(inner, value)| format!("{name}.{inner} = {value}\n")).collect()

@@ -78,7 +78,7 @@ const OF_MESSAGE: &[(&str, Change)] = &[
         message(str::from_utf8(input).ok()?.replace('\n', "\r\n").into_bytes())
     }),
     ("with the input as UTF-8 without a byte-order mark", |input, _| {
-        message(text::characters(short(input)?)?.as_bytes().to_vec())
+        message(text::characters(short(input)?).as_bytes().to_vec())
     }),
 ];
 

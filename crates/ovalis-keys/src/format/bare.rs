@@ -6,7 +6,7 @@ use ovalis::{Curve, Point, PointFault};
 
 use super::rfc8410;
 use crate::asn1::{content, without_leading_zeros};
-use crate::curves::label;
+use crate::curve_name::label;
 use crate::error::invalid;
 use crate::{PrivateKey, PublicKey, Result};
 

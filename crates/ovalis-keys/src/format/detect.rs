@@ -5,8 +5,7 @@ use std::fmt;
 use der::asn1::AnyRef;
 use der::{Decode, Tag, Tagged};
 
-use super::{card, cose, jwk, pkcs1, ssh, tlv};
-use crate::curves::x962;
+use super::{card, cose, jwk, pkcs1, ssh, tlv, x962};
 use crate::error::invalid;
 use crate::{Error, asn1};
 

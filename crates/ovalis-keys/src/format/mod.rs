@@ -5,6 +5,7 @@ pub mod blob;
 pub mod card;
 pub mod cose;
 pub mod detect;
+pub mod encoding;
 pub mod encrypted;
 pub mod identifier;
 pub mod jwk;
@@ -19,11 +20,12 @@ mod source_name;
 pub mod ssh;
 pub mod tlv;
 pub mod x509;
+pub mod x962;
 
 use der::asn1::AnyRef;
 use ovalis::Curve;
 
-use crate::curves::{label, x962};
+use crate::curve_name::label;
 use crate::{Error, Result};
 
 pub use detect::Container;

@@ -4,12 +4,14 @@ use std::fmt;
 
 use der::asn1::{AnyRef, ObjectIdentifier};
 use der::{Tag, Tagged};
+use encoding_rs::mem::decode_latin1;
+use encoding_rs::{UTF_8, UTF_16BE};
 
 use crate::Result;
 use crate::asn1::{elements, fields};
 use crate::error::invalid;
 
-/// A distinguished name, or a card's reference. Its text is the file's own.
+/// The name of a certificate's subject or issuer. It comes from the file, and may be unsafe to print.
 #[derive(Clone)]
 pub enum Name {
     /// For each level, its attributes' OIDs and values.
@@ -23,9 +25,9 @@ impl Name {
         fields(name)?.into_iter().map(level).collect::<Result<_>>().map(Self::Distinguished)
     }
 
-    /// It is in Latin-1.
+    /// A card-verifiable certificate's holder or authority reference, which is in Latin-1.
     pub fn of_card(reference: &[u8]) -> Self {
-        Self::Reference(latin_1(reference))
+        Self::Reference(decode_latin1(reference).into_owned())
     }
 }
 
@@ -36,22 +38,14 @@ fn attribute(attribute: AnyRef) -> Result<(String, String)> {
     Ok((kind.decode_as::<ObjectIdentifier>()?.to_string(), text(value)))
 }
 
-fn latin_1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
-}
-
-/// Old certificates have Latin-1 under any tag.
+/// The text of an attribute: UTF-16 in a `BMPString`, and otherwise UTF-8.
+///
+/// Old certificates have Latin-1 under any tag. Those bytes are not replaced with U+FFFD, since two
+/// different names would then compare as equal.
 fn text(value: AnyRef) -> String {
-    let (bytes, units) = (value.value(), value.value().as_chunks());
-    let decoded = match (value.tag(), units) {
-        (Tag::BmpString, (units, [])) => {
-            char::decode_utf16(units.iter().copied().map(u16::from_be_bytes))
-                .map(|c| c.ok())
-                .collect()
-        }
-        _ => str::from_utf8(bytes).ok().map(str::to_owned),
-    };
-    decoded.unwrap_or_else(|| latin_1(bytes))
+    let encoding = if value.tag() == Tag::BmpString { UTF_16BE } else { UTF_8 };
+    let text = encoding.decode_without_bom_handling_and_without_replacement(value.value());
+    text.unwrap_or_else(|| decode_latin1(value.value())).into_owned()
 }
 
 /// The type of string, case, runs of spaces, and the order within a level do not count in a

@@ -6,9 +6,8 @@ use ovalis::Curve;
 use pkcs8::spki::AlgorithmIdentifierRef;
 use pkcs8::{PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
-use super::{bare, identifier, on_curve, pkcs1, rfc8410, sec1};
+use super::{bare, identifier, on_curve, pkcs1, rfc8410, sec1, x962};
 use crate::asn1::{self, encode_oid, encode_sequence};
-use crate::curves::x962;
 use crate::{
     Algorithm, Buffer, Encoding, Error, Method, PrivateKey, PrivateMaterial, PublicKey,
     PublicMaterial, Restrictions, Result,

@@ -4,9 +4,8 @@ use der::asn1::AnyRef;
 use der::{Decode, Tag, Tagged};
 use ovalis::Curve;
 
-use super::{bare, on_curve};
+use super::{bare, on_curve, x962};
 use crate::asn1::{self, content, explicit, fields};
-use crate::curves::x962;
 use crate::error::invalid;
 use crate::{Buffer, Encoding, PrivateKey, Result};
 

@@ -8,7 +8,8 @@ use ovalis::int::Uint;
 
 use super::parts::{Family, Parts};
 use super::source_name;
-use crate::curves::{form_name, label};
+use crate::curve_form::form_name;
+use crate::curve_name::label;
 use crate::error::invalid;
 use crate::text::Text;
 use crate::{Buffer, Encoding, Error, Format, Key, Result};

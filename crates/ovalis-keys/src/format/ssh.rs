@@ -11,17 +11,15 @@ use crate::error::invalid;
 use crate::text::excerpt;
 use crate::{Buffer, Error, Key, Result, limits};
 
-#[doc(hidden)]
-impl From<ssh_key::Error> for Error {
-    fn from(cause: ssh_key::Error) -> Self {
-        match cause {
-            ssh_key::Error::AlgorithmUnknown | ssh_key::Error::AlgorithmUnsupported { .. } => {
-                Self::Unsupported("the algorithm or cipher of this OpenSSH key".into())
-            }
-            ssh_key::Error::RngFailure => ovalis::Error::Randomness.into(),
-            ssh_key::Error::PublicKey => invalid("private key", crate::key::MISMATCH),
-            other => invalid("OpenSSH key", format_args!("it is damaged or cut short ({other})")),
+/// An error of the `ssh_key` crate, in this crate's terms.
+fn fault(cause: ssh_key::Error) -> Error {
+    match cause {
+        ssh_key::Error::AlgorithmUnknown | ssh_key::Error::AlgorithmUnsupported { .. } => {
+            Error::Unsupported("the algorithm or cipher of this OpenSSH key".into())
         }
+        ssh_key::Error::RngFailure => ovalis::Error::Randomness.into(),
+        ssh_key::Error::PublicKey => invalid("private key", crate::key::MISMATCH),
+        other => invalid("OpenSSH key", format_args!("it is damaged or cut short ({other})")),
     }
 }
 
@@ -74,7 +72,7 @@ pub fn public_keys(text: &str) -> Result<Vec<Buffer>> {
 }
 
 fn key_data(bytes: &[u8]) -> Result<KeyData> {
-    Ok(ssh_key::PublicKey::from_bytes(bytes)?.key_data().clone())
+    Ok(ssh_key::PublicKey::from_bytes(bytes).map_err(fault)?.key_data().clone())
 }
 
 pub fn decode_public(bytes: &[u8]) -> Result<Parts> {
@@ -107,7 +105,7 @@ pub fn is_encrypted(bytes: &[u8]) -> bool {
 
 /// The file of a security key holds no secret, and gives the public key.
 pub fn decode_private(bytes: &[u8], password: impl FnOnce() -> Result<Buffer>) -> Result<Parts> {
-    let mut key = ssh_key::PrivateKey::from_bytes(bytes)?;
+    let mut key = ssh_key::PrivateKey::from_bytes(bytes).map_err(fault)?;
     let parts = public_parts(key.public_key().key_data())?;
     if key.is_encrypted() {
         if let Kdf::Bcrypt { rounds, .. } = key.kdf() {
@@ -115,7 +113,7 @@ pub fn decode_private(bytes: &[u8], password: impl FnOnce() -> Result<Buffer>) -
         }
         key = key.decrypt(password()?).map_err(|cause| match cause {
             ssh_key::Error::Crypto => Error::WrongPassword,
-            other => other.into(),
+            other => fault(other),
         })?;
     }
     Ok(match key.key_data() {
@@ -132,12 +130,13 @@ pub fn decode_private(bytes: &[u8], password: impl FnOnce() -> Result<Buffer>) -
 /// A public key as one line, or a private key in OpenSSH's PEM.
 pub fn encode(key: &Key, password: Option<&[u8]>) -> Result<Buffer> {
     let parts = Parts::of(key)?;
-    let number =
-        |name| Ok::<_, Error>(Mpint::from_bytes(parts.need(name)?).map_err(ssh_key::Error::from)?);
+    let number = |name| Mpint::from_bytes(parts.need(name)?).map_err(|cause| fault(cause.into()));
     let point = key.public_key()?.to_bytes(false)?;
     let public: KeyData = match parts.curve_name() {
-        Ok(None) => RsaPublicKey::new(number("e")?, number("n")?)?.into(),
-        Ok(Some("P-256" | "P-384" | "P-521")) => EcdsaPublicKey::from_sec1_bytes(&point)?.into(),
+        Ok(None) => RsaPublicKey::new(number("e")?, number("n")?).map_err(fault)?.into(),
+        Ok(Some("P-256" | "P-384" | "P-521")) => {
+            EcdsaPublicKey::from_sec1_bytes(&point).map_err(fault)?.into()
+        }
         Ok(Some("Ed25519")) => Ed25519PublicKey(array(&point)?).into(),
         _ => {
             return Err(Error::Unsupported(format!(
@@ -147,7 +146,9 @@ pub fn encode(key: &Key, password: Option<&[u8]>) -> Result<Buffer> {
         }
     };
     let Some(d) = parts.get("d") else {
-        return Ok((ssh_key::PublicKey::from(public).to_openssh()? + "\n").into_bytes().into());
+        return Ok((ssh_key::PublicKey::from(public).to_openssh().map_err(fault)? + "\n")
+            .into_bytes()
+            .into());
     };
     let pair: KeypairData = match public {
         KeyData::Ecdsa(EcdsaPublicKey::NistP256(public)) => {
@@ -165,16 +166,17 @@ pub fn encode(key: &Key, password: Option<&[u8]>) -> Result<Buffer> {
         }
         KeyData::Rsa(public) => {
             let private =
-                RsaPrivateKey::new(number("d")?, number("qi")?, number("p")?, number("q")?)?;
-            RsaKeypair::new(public, private)?.into()
+                RsaPrivateKey::new(number("d")?, number("qi")?, number("p")?, number("q")?)
+                    .map_err(fault)?;
+            RsaKeypair::new(public, private).map_err(fault)?.into()
         }
-        _ => return Err(ssh_key::Error::AlgorithmUnknown.into()),
+        _ => return Err(fault(ssh_key::Error::AlgorithmUnknown)),
     };
-    let mut key = ssh_key::PrivateKey::new(pair, "")?;
+    let mut key = ssh_key::PrivateKey::new(pair, "").map_err(fault)?;
     if let Some(password) = password {
-        key = key.encrypt(&mut OsRng, password)?;
+        key = key.encrypt(&mut OsRng, password).map_err(fault)?;
     }
-    Ok(pem::encode_in_lines("OPENSSH PRIVATE KEY", &key.to_bytes()?, 70))
+    Ok(pem::encode_in_lines("OPENSSH PRIVATE KEY", &key.to_bytes().map_err(fault)?, 70))
 }
 
 fn array<const N: usize>(bytes: &[u8]) -> Result<[u8; N]> {

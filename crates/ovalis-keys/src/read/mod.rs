@@ -11,10 +11,10 @@ use ovalis::{Curve, Point};
 pub(crate) use self::container::is_encrypted;
 use self::container::is_private;
 use crate::armor::Armor;
-use crate::curves::{label, x962};
+use crate::curve_name::label;
 use crate::error::invalid;
 use crate::format::blob::{self, Blob};
-use crate::format::{Container, bare, detect, needed, rfc8410};
+use crate::format::{Container, bare, detect, needed, rfc8410, x962};
 use crate::{
     Algorithm, Buffer, Error, Key, Method, Operation, PrivateKey, PublicKey, Result, text,
 };
@@ -162,8 +162,8 @@ impl Reader {
         }
     }
 
-    /// Whether the input is a key in a container, even one that cannot be used.
-    #[doc(hidden)]
+    /// Whether the input is a key file of a known format, even one that is encrypted or unsupported.
+    /// Bare key bytes are not recognised. Ask this before overwriting a file.
     pub fn recognizes(input: &[u8]) -> bool {
         let is_key = |blob: &Blob| Container::of(&blob.bytes).is_some();
         let marks = [" KEY-----", " KEY BLOCK-----", "PuTTY-User-Key-File-"];

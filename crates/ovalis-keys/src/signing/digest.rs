@@ -29,7 +29,7 @@ impl Digest {
                 invalid("digest", "it is text, but not the hex of a digest that Ovalis has");
             if is_words { Err(fault) } else { Ok(Self { bytes: input.to_vec(), hash: named }) }
         };
-        let Some(text) = text::characters(input) else { return as_bytes() };
+        let text = text::characters(input);
         let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let (name, bytes) = match (lines.first().and_then(|line| digest_line(line)), lines.len()) {
             (Some(found), 1) => found,

@@ -116,9 +116,17 @@ fn keys() {
 fn curve_files() {
     for name in ["brainpoolP256t1", "sect283k1"] {
         let curve = curves::named(name).unwrap();
-        let pem = String::from_utf8(curves::to_pem(&curve).unwrap().to_vec()).unwrap();
-        for file in all_saved([repasted(&pem), armored(&curves::to_der(&curve).unwrap())].concat())
-        {
+        let pem = String::from_utf8(
+            curves::encode(&curve, &Encoding::new(Format::Pem)).unwrap().to_vec(),
+        )
+        .unwrap();
+        for file in all_saved(
+            [
+                repasted(&pem),
+                armored(&curves::encode(&curve, &Encoding::new(Format::Der)).unwrap()),
+            ]
+            .concat(),
+        ) {
             assert_eq!(curves::read(&file).unwrap(), curve);
         }
     }
@@ -163,7 +171,7 @@ fn numbers_with_a_zero_too_many_or_too_few() {
 
     // p has 33 bytes in DER. Without its sign byte it is the same curve.
     let curve = curves::named("P-256").unwrap();
-    let der = to_hex(&curves::to_der(&curve).unwrap());
+    let der = to_hex(&curves::encode(&curve, &Encoding::new(Format::Der)).unwrap());
     let unsigned =
         der.replace("3081e0", "3081df").replace("302c06", "302b06").replacen("022100", "0220", 1);
     assert!(unsigned.len() < der.len() && curves::read(unsigned.as_bytes()).unwrap() == curve);

@@ -10,7 +10,9 @@ use crate::{kind, pem, private_key, read_like, samples};
 fn through_every_format(key: &Key, rng: &mut SeededRng) -> usize {
     let (expected, algorithm, mut count) = (pem(key), key.algorithm(), 0);
     let is_rsa = matches!(algorithm, Algorithm::Rsa(_));
-    let has_parameters = algorithm.curve().is_some_and(|curve| curves::to_der(curve).is_ok());
+    let has_parameters = algorithm
+        .curve()
+        .is_some_and(|curve| curves::encode(curve, &Encoding::new(Format::Der)).is_ok());
     for &(name, format) in Format::ALL {
         let is_point = format.is_binary(key)
             && matches!((format, key), (Format::Sec1 | Format::Sec1Der, Key::Public(_)));
@@ -46,7 +48,7 @@ fn every_curve() {
     for curve in catalog::all() {
         // No standard says how to store a key on the other Edwards and Montgomery curves.
         if matches!(Algorithm::on(curve.clone()), Algorithm::Ec(_))
-            && curves::to_der(&curve).is_err()
+            && curves::encode(&curve, &Encoding::new(Format::Der)).is_err()
         {
             continue;
         }

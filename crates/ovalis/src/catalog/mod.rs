@@ -60,6 +60,8 @@ mod generated {
 
 pub use generated::*;
 
+use ovalis_names::fold;
+
 use crate::curve::{Domain, Names};
 use crate::{Curve, Error, Result};
 
@@ -68,17 +70,10 @@ pub fn all() -> impl ExactSizeIterator<Item = Curve> + Clone {
     ALL.iter().map(|&group| Curve::from_static(group))
 }
 
-/// A name in lower case, without its separators.
-pub(crate) fn spelling(name: &str) -> impl Iterator<Item = char> + Clone {
-    name.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '/')).map(|c| c.to_ascii_lowercase())
-}
-
 impl Names {
     fn includes(&self, wanted: &str) -> bool {
         let matches = |known: &str| {
-            let is = |prefix: &str, rest: &str| {
-                spelling(wanted).eq(spelling(prefix).chain(spelling(rest)))
-            };
+            let is = |prefix: &str, rest: &str| fold(wanted).eq(fold(prefix).chain(fold(rest)));
             is("", known)
                 || (known.as_bytes().get(1) == Some(&b'-') && is("nist", known))
                 || known
@@ -100,8 +95,8 @@ impl Domain {
 }
 
 impl Curve {
-    /// The curve with this name, alias or dotted OID. Case, spaces, hyphens and underscores do not
-    /// matter, and forms such as `nistp256` and `bp256r1` are known.
+    /// The curve with this name, alias or dotted OID. Case, spaces and punctuation do not
+    /// matter in a name, and forms such as `nistp256` and `bp256r1` are known.
     pub fn named(name: &str) -> Result<Self> {
         let found = all().zip(NAMES).find(|(_, names)| names.includes(name.trim()));
         found.map(|(curve, _)| curve).ok_or(Error::UnknownCurve)

@@ -4,9 +4,9 @@ use core::str::FromStr;
 
 use hmac::digest::{Digest, block_api::BlockSizeUser};
 use hmac::{KeyInit, Mac, SimpleHmac};
+use ovalis_names::fold;
 
 use crate::arch::frame;
-use crate::catalog::spelling;
 use crate::curve::Domain;
 use crate::{Bytes, Error, SecretBytes};
 
@@ -212,11 +212,11 @@ impl FromStr for Hash {
     type Err = Error;
 
     fn from_str(wanted: &str) -> Result<Self, Error> {
-        let wanted = spelling(wanted.trim());
+        let wanted = fold(wanted);
         let matches = |hash: &Self| {
-            let size = spelling(hash.name()).skip("sha".len());
+            let size = fold(hash.name()).skip("sha".len());
             let is_sha2 = !hash.is_legacy() && !hash.name().starts_with("sha3-");
-            wanted.clone().eq(spelling(hash.name()))
+            wanted.clone().eq(fold(hash.name()))
                 || (is_sha2 && wanted.clone().eq("sha2".chars().chain(size)))
         };
         Self::ALL.iter().copied().find(matches).ok_or(Error::UnknownHash)

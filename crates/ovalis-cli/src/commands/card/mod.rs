@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use ovalis_card::{Channel, EciesCard, Error, Generation, Pcsc, Simulator, Suite};
-use ovalis_keys::text::spelling;
 
 use crate::context::{Context, data_folder};
 use crate::password;
@@ -107,7 +106,7 @@ struct SuiteOption {
 
 impl SuiteOption {
     fn load(&self) -> Result<Suite> {
-        let is_named = |suite: &Suite| spelling(suite.name()) == spelling(&self.scheme);
+        let is_named = |suite: &Suite| ovalis_names::same(suite.name(), &self.scheme);
         match [Suite::Modern, Suite::JavaCard].into_iter().find(is_named) {
             Some(suite) => Ok(suite),
             None => bail!("a card's schemes are modern and java-card"),

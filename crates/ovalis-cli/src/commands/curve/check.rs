@@ -1,7 +1,7 @@
 use anyhow::Result;
 use ovalis::Curve;
 use ovalis_keys::Error::Library;
-use ovalis_keys::curves::{self, Facts};
+use ovalis_keys::curves::{self, Invariants};
 use serde_json::json;
 
 use crate::context::Context;
@@ -36,7 +36,7 @@ pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
             return Err(check_failed(error));
         }
     };
-    let facts = Facts::of(&curve)?;
+    let facts = Invariants::of(&curve)?;
     if !arguments.json {
         return arguments.output.text(&summary(&curve, &facts));
     }
@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments, _: &Context) -> Result<()> {
     }))
 }
 
-fn summary(curve: &Curve, facts: &Facts) -> String {
+fn summary(curve: &Curve, facts: &Invariants) -> String {
     let name = match (curve.name(), facts.resembles) {
         (Some(name), _) => name.to_owned(),
         (_, Some((name, with))) => format!("none; it is not {name}, but that curve with {with}"),

@@ -76,8 +76,8 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
 }
 
 fn subject(name: &OsString) -> Result<Algorithm> {
-    let spelling = name.to_string_lossy().to_lowercase().replace(['-', '_'], "");
-    match spelling.strip_prefix("rsa").and_then(|bits| bits.parse().ok()) {
+    let folded: String = ovalis_names::fold(&name.to_string_lossy()).collect();
+    match folded.strip_prefix("rsa").and_then(|bits| bits.parse().ok()) {
         Some(bits) => Ok(Algorithm::Rsa(bits)),
         None => CurveName::from(name.clone()).load().map(Algorithm::on),
     }

@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, requires = "detached")]
     prehashed: bool,
     /// When a certificate must be valid: 2026-01-31 or 2026-01-31T12:00:00Z, in UTC [default: now]
-    #[arg(long, value_name = "DATE", conflicts_with = "detached", value_parser = Checks::parse_time)]
+    #[arg(long, value_name = "DATE", conflicts_with = "detached", value_parser = parse_time)]
     at: Option<SystemTime>,
     /// Check a certificate's signature, but no date, name or right
     #[arg(long, conflicts_with_all = ["detached", "at"])]
@@ -60,6 +60,15 @@ pub struct Arguments {
 /// The signature and what was checked of a certificate; or why a check failed, and what would have
 /// made it pass.
 type Verdict = Result<(Verified, Option<Vec<String>>), (ovalis_keys::Error, Option<Diagnosis>)>;
+
+/// A time in UTC as RFC 3339 writes it, or a date, which stands for its first second.
+fn parse_time(text: &str) -> Result<SystemTime> {
+    let rest = if text.contains('T') { "" } else { "T00:00:00Z" };
+    let Ok(time) = format!("{text}{rest}").parse::<der::DateTime>() else {
+        bail!("invalid date: write it as 2026-01-31 or 2026-01-31T12:00:00Z");
+    };
+    Ok(SystemTime::UNIX_EPOCH + time.unix_duration())
+}
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let curve = arguments.curve.load()?;

@@ -1,4 +1,4 @@
-//! What is worth knowing about a sound curve, beyond what its `Domain` says.
+//! A valid curve's j-invariant and trace, and the standard curve that it resembles.
 
 use num_bigint::{BigInt, Sign};
 use ovalis::curve::Form;
@@ -12,14 +12,15 @@ use crate::Result;
 /// The invariants of a curve.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Facts {
+pub struct Invariants {
     /// The j-invariant.
     pub j_invariant: Uint,
-    /// q + 1 less the number of points, in decimal.
+    /// The trace of Frobenius in decimal: q + 1 minus the number of points, for a field of q elements.
     pub trace: String,
     /// Whether the field's characteristic divides the trace.
     pub is_supersingular: bool,
-    /// For a curve with no name, one in the catalogue that it could be taken for, and how they differ.
+    /// For a curve with no name that is isomorphic to a named one: that name, and what differs
+    /// ("another generator" or "other coordinates").
     pub resembles: Option<(&'static str, &'static str)>,
 }
 
@@ -27,6 +28,7 @@ fn big(value: &Uint) -> BigInt {
     BigInt::from_bytes_be(Sign::Plus, &value.to_be_bytes(MAX_BYTES))
 }
 
+/// The j-invariant, which for a binary curve is 1/b.
 fn j(curve: &Curve) -> Result<Uint> {
     let numbers = curve.parameters();
     if numbers.form != Form::Binary {
@@ -39,8 +41,8 @@ fn j(curve: &Curve) -> Result<Uint> {
     Ok(field.encode(&inverse))
 }
 
-impl Facts {
-    /// Computes them.
+impl Invariants {
+    /// Computes the invariants of a curve.
     pub fn of(curve: &Curve) -> Result<Self> {
         let (ours, j_invariant) = (curve.parameters(), j(curve)?);
         let size = match ours.form {
@@ -64,7 +66,8 @@ impl Facts {
         };
         let resembles =
             catalog::all().filter_map(likeness).min_by_key(|&(_, difference)| difference);
-        // With p > 3 only 0 is such a trace within Hasse's bound, and this binary form has none.
+        // For p > 3, the only multiple of p within Hasse's bound is 0. A binary curve of the form
+        // y^2 + xy = x^3 + a x^2 + b has an odd trace, and so is never supersingular.
         let is_supersingular = trace == BigInt::ZERO;
         Ok(Self { j_invariant, trace: trace.to_string(), is_supersingular, resembles })
     }

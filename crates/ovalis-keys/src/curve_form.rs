@@ -24,7 +24,7 @@ pub fn equation_named(name: &str) -> Result<Equation> {
     })
 }
 
-/// The form that the curve is given in, unless its field is binary.
+/// The equation that the curve is given in, or `None` for a curve over a binary field.
 pub fn equation_of(curve: &Curve) -> Option<Equation> {
     match curve.parameters().form {
         Form::Weierstrass => Some(Equation::Weierstrass),
@@ -34,7 +34,7 @@ pub fn equation_of(curve: &Curve) -> Option<Equation> {
     }
 }
 
-/// The name of that form, or `binary`.
+/// The name of the form that the curve is given in, such as `weierstrass` or `binary`.
 pub fn form_name(curve: &Curve) -> &'static str {
     equation_of(curve).map_or("binary", Equation::name)
 }
