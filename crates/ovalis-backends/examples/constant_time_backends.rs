@@ -2,15 +2,9 @@
 //!
 //!     constant_time_backends [FILTER] [SEED]
 
-#[path = "../../ovalis/examples/constant_time/secrets.rs"]
-mod secrets;
-#[allow(dead_code, reason = "the rest is for the built-in arithmetic")]
-#[path = "../../ovalis/examples/constant_time/weierstrass.rs"]
-mod weierstrass;
-
 use ovalis::{Curve, eddsa, xdh};
 use ovalis_backends::Backend;
-use secrets::{HARDENING, Secrets, assert_secret};
+use ovalis_testkit::constant_time::{HARDENING, Secrets, assert_secret, exercise};
 
 /// One of each size that a 64-bit AMNS has, a sparse system, and the endomorphism.
 const CURVES: [&str; 7] =
@@ -24,11 +18,8 @@ fn main() {
         eprintln!("{}", backend.name());
         for name in CURVES {
             let curve = backend.curve(&Curve::named(name).unwrap()).unwrap();
-            weierstrass::exercise(&curve, &mut secrets);
-            weierstrass::exercise(
-                curve.with_table().unwrap().with_hardening(HARDENING),
-                &mut secrets,
-            );
+            exercise(&curve, &mut secrets);
+            exercise(curve.with_table().unwrap().with_hardening(HARDENING), &mut secrets);
         }
         let eddsa = backend.eddsa(eddsa::Algorithm::ED25519).unwrap();
         let xdh = backend.xdh(xdh::Algorithm::X448).unwrap();

@@ -1,15 +1,11 @@
 //! The AMNS field against `num-bigint`. Test builds also hold every coefficient to its bound.
 
-#[allow(dead_code, reason = "nothing is corrupted here")]
-#[path = "../../ovalis/tests/suite/weierstrass/watched.rs"]
-mod watched;
-
 use num_bigint::BigUint;
 use ovalis::field::{Amns, AmnsSystem, Field};
 use ovalis::int::{MAX_BYTES, Uint, Word};
 use ovalis::{Curve, Error};
 use ovalis_amns::{Bound, Request, find};
-use ovalis_testkit::SeededRng;
+use ovalis_testkit::{SeededRng, watched};
 
 /// Runs `test` on a system of exactly this size.
 fn with_system<T>(name: &str, bound: Bound, n: usize, test: impl FnOnce(AmnsSystem) -> T) -> T {

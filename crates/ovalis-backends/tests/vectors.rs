@@ -1,47 +1,31 @@
 //! The library's conformance vectors, and every prime curve, on each of the other back ends.
 
-#[path = "../../ovalis/tests/vectors/ecdh.rs"]
-mod ecdh;
-#[path = "../../ovalis/tests/vectors/ecdsa.rs"]
-mod ecdsa;
-#[path = "../../ovalis/tests/vectors/keys.rs"]
-mod keys;
-
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::process::ExitCode;
 
-use keys::{hex_field, public_key, secret_key};
 use ovalis::curve::{Form, SubgroupPoint};
 use ovalis::{Curve, Hardening, Point, catalog, eddsa, xdh};
 use ovalis_backends::Backend;
-use ovalis_testkit::{Need, run};
+use ovalis_testkit::{Need, conformance, run};
 
-thread_local! {
-    static BACKEND: Cell<Backend> = const { Cell::new(Backend::Montgomery) };
-    static CURVES: RefCell<HashMap<String, Curve>> = RefCell::default();
-}
-
-/// Binary curves have only their own arithmetic.
-fn curve(name: &str) -> Curve {
-    let make = || match Curve::named(name).unwrap() {
+fn published_vectors(backend: Backend) {
+    // A curve is slow to make, so each is made once. Binary curves have only their own arithmetic.
+    let made: RefCell<HashMap<String, Curve>> = RefCell::default();
+    let make = |name: &str| match Curve::named(name).unwrap() {
         known if known.parameters().form == Form::Binary => known,
-        known => BACKEND.get().curve(&known).unwrap().with_table().unwrap(),
+        known => backend.curve(&known).unwrap().with_table().unwrap(),
     };
-    CURVES.with_borrow_mut(|curves| curves.entry(name.to_owned()).or_insert_with(make).clone())
-}
-
-fn conformance(backend: Backend) {
-    BACKEND.set(backend);
-    CURVES.take();
-    ecdsa::cavp_key_pairs();
-    ecdsa::cavp_key_validation();
-    ecdsa::cavp_signing();
-    ecdsa::cavp_verification();
-    ecdsa::rfc_6979();
-    ecdh::cavp_cofactor_dh();
-    ecdh::cavp_static_unified();
-    ecdh::rfc_5903_and_7027();
+    let curve =
+        |name: &str| made.borrow_mut().entry(name.into()).or_insert_with(|| make(name)).clone();
+    conformance::cavp_key_pairs(&curve);
+    conformance::cavp_key_validation(&curve);
+    conformance::cavp_signing(&curve);
+    conformance::cavp_verification(&curve);
+    conformance::rfc_6979(&curve);
+    conformance::cavp_cofactor_dh(&curve);
+    conformance::cavp_static_unified(&curve);
+    conformance::rfc_5903_and_7027(&curve);
 }
 
 fn every_curve(backend: Backend) {
@@ -88,9 +72,9 @@ fn every_curve(backend: Backend) {
 fn main() -> ExitCode {
     const GMP: Need = Need::Feature("gmp", cfg!(feature = "gmp"));
     run(&[
-        ("amns_conformance", &[Need::Data], || conformance(Backend::Amns)),
+        ("amns_conformance", &[Need::Data], || published_vectors(Backend::Amns)),
         ("amns_every_curve", &[], || every_curve(Backend::Amns)),
-        ("gmp_conformance", &[Need::Data, GMP], || conformance(Backend::Gmp)),
+        ("gmp_conformance", &[Need::Data, GMP], || published_vectors(Backend::Gmp)),
         ("gmp_every_curve", &[GMP], || every_curve(Backend::Gmp)),
     ])
 }

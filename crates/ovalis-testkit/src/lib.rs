@@ -1,6 +1,8 @@
 //! What the tests of several Ovalis crates share.
 
 pub mod cavp;
+pub mod conformance;
+pub mod constant_time;
 mod damage;
 mod harness;
 #[cfg(doctest)]
@@ -8,6 +10,7 @@ mod manual;
 mod pari;
 mod replay;
 mod rng;
+pub mod watched;
 
 pub use damage::damaged;
 pub use harness::{Need, Test, data, data_json, data_text, is_brief, run, thinned};

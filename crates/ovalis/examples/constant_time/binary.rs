@@ -4,9 +4,9 @@ use ovalis::catalog;
 use ovalis::curve::{BinaryCurve, Form, Group};
 use ovalis::field::{Field, PolynomialBasis};
 use ovalis::int::{Uint, words_for};
+use ovalis_testkit::constant_time::{Secrets, assert_secret, exercise};
 
-use crate::secrets::{Secrets, assert_secret};
-use crate::weierstrass::{exercise, exercise_points};
+use crate::weierstrass::exercise_points;
 
 /// One curve for each polynomial of the catalogue, and each Koblitz curve.
 pub fn schemes(secrets: &mut Secrets) {

@@ -2,9 +2,9 @@
 
 use ovalis::eddsa::{self, Variant};
 use ovalis::{Curve, xdh};
+use ovalis_testkit::constant_time::{Secrets, assert_secret, exercise};
 
-use crate::secrets::{Secrets, assert_secret};
-use crate::weierstrass::{exercise, exercise_points};
+use crate::weierstrass::exercise_points;
 
 pub fn signatures(secrets: &mut Secrets) {
     for &algorithm in eddsa::Algorithm::ALL {

@@ -4,9 +4,7 @@ use ovalis::forms::{AnyPrime, Conversion, Equation, InForm, System, curve_from_f
 use ovalis::int::Uint;
 use ovalis::{Curve, Point};
 use ovalis_testkit::bytes;
-
-use crate::secrets::{Secrets, assert_secret};
-use crate::weierstrass::exercise;
+use ovalis_testkit::constant_time::{Secrets, assert_secret, exercise};
 
 /// A Hessian curve that has every other form too.
 fn curve() -> (AnyPrime, Curve) {

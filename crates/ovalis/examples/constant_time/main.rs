@@ -8,13 +8,12 @@ mod edwards;
 mod forms;
 mod planted;
 mod schemes;
-mod secrets;
 mod weierstrass;
 
 use std::process::ExitCode;
 
 use ovalis::Kernel;
-use secrets::Secrets;
+use ovalis_testkit::constant_time::Secrets;
 
 type Check = (&'static str, fn(&mut Secrets));
 

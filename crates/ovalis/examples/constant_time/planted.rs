@@ -3,8 +3,7 @@
 use std::hint::black_box;
 
 use ovalis::catalog::P256;
-
-use crate::secrets::Secrets;
+use ovalis_testkit::constant_time::Secrets;
 
 fn shared_byte(secrets: &mut Secrets) -> u8 {
     let key = secrets.key(&P256);

@@ -8,8 +8,7 @@ use ovalis::kdf::{Derivation, Kdf};
 use ovalis::pairing::{G2, Gt, Pairing};
 use ovalis::rsa::{self, Oaep, Padding};
 use ovalis::{Curve, DecryptionKey, EncryptionKey, Hash, Point, Policy, valgrind, xdh};
-
-use crate::secrets::{Secrets, assert_secret};
+use ovalis_testkit::constant_time::{Secrets, assert_secret};
 
 fn curve(name: &str) -> Curve {
     Curve::named(name).unwrap()

@@ -1,24 +1,10 @@
 //! Prime Weierstrass curves.
 
 use ovalis::curve::{Form, Geometry, SubgroupPoint, Weierstrass};
-use ovalis::ecdsa::Nonce;
 use ovalis::field::Montgomery;
 use ovalis::int::words_for;
-use ovalis::{Curve, CurveRef, Hash, Point, SecretKey, catalog};
-
-use crate::secrets::{HARDENING, Secrets, assert_secret};
-
-/// Every scheme that a Weierstrass key has, from its making to its results.
-pub fn exercise(curve: impl CurveRef, secrets: &mut Secrets) {
-    let hash = Hash::default_for(curve.domain());
-    let key = secrets.key(curve.clone());
-    let key = SecretKey::from_bytes(curve, &key.to_bytes()).unwrap().with_policy(key.policy());
-    let public = key.public_key().unwrap();
-    key.sign_with(hash, b"message", Nonce::hedged_with(secrets).unwrap()).unwrap();
-    key.sign_with(hash, b"message", Nonce::deterministic()).unwrap();
-    assert_secret(&key.derive(&public).unwrap());
-    assert_secret(&key.derive_cofactor(&public).unwrap());
-}
+use ovalis::{Curve, CurveRef, Point, catalog};
+use ovalis_testkit::constant_time::{HARDENING, Secrets, assert_secret, exercise};
 
 /// The catalogue has every width, sparse prime and doubling formula.
 pub fn schemes(secrets: &mut Secrets) {

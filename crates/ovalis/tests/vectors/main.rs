@@ -3,22 +3,19 @@
 mod binary;
 mod catalog;
 mod drbg;
-mod ecdh;
-mod ecdsa;
 mod ecies;
 mod edwards;
 mod forms;
 mod hpke;
 mod kdf;
-mod keys;
 mod mqv;
 mod pairing;
 mod rsa;
 
 use std::process::ExitCode;
 
-use keys::{hex_field, public_key, secret_key};
 use ovalis::Curve;
+use ovalis_testkit::conformance::{self, hex_field, public_key, secret_key};
 use ovalis_testkit::{Need, run, thinned};
 
 const DATA: &[Need] = &[Need::Data];
@@ -28,11 +25,11 @@ fn main() -> ExitCode {
         ("binary_named_curves_pari", &[Need::Program("gp")], binary::named_curves),
         ("binary_unnamed_curves_pari", &[Need::Program("gp")], binary::unnamed_curves),
         ("catalog_has_the_published_parameters", DATA, catalog::published_parameters),
-        ("cavp_key_pairs", DATA, ecdsa::cavp_key_pairs),
-        ("cavp_key_validation", DATA, ecdsa::cavp_key_validation),
-        ("cavp_signing", DATA, ecdsa::cavp_signing),
-        ("cavp_verification", DATA, ecdsa::cavp_verification),
-        ("rfc_6979", DATA, ecdsa::rfc_6979),
+        ("cavp_key_pairs", DATA, || conformance::cavp_key_pairs(&curve)),
+        ("cavp_key_validation", DATA, || conformance::cavp_key_validation(&curve)),
+        ("cavp_signing", DATA, || conformance::cavp_signing(&curve)),
+        ("cavp_verification", DATA, || conformance::cavp_verification(&curve)),
+        ("rfc_6979", DATA, || conformance::rfc_6979(&curve)),
         ("drbg_cavp_hmac_and_hash", DATA, drbg::cavp_hmac_and_hash),
         ("drbg_cavp_ctr", DATA, drbg::cavp_ctr),
         ("ecies_library_messages", DATA, ecies::library_messages),
@@ -51,9 +48,9 @@ fn main() -> ExitCode {
         ("mqv_acvp", DATA, mqv::acvp),
         ("mqv_nist_examples", DATA, mqv::nist_examples),
         ("mqv_gec_2", DATA, mqv::gec_2),
-        ("cavp_cofactor_dh", DATA, ecdh::cavp_cofactor_dh),
-        ("cavp_static_unified", DATA, ecdh::cavp_static_unified),
-        ("rfc_5903_and_7027", DATA, ecdh::rfc_5903_and_7027),
+        ("cavp_cofactor_dh", DATA, || conformance::cavp_cofactor_dh(&curve)),
+        ("cavp_static_unified", DATA, || conformance::cavp_static_unified(&curve)),
+        ("rfc_5903_and_7027", DATA, || conformance::rfc_5903_and_7027(&curve)),
         ("pairing_eip_196_and_197", DATA, pairing::eip_196_and_197),
         ("rsa_cavp_signing", DATA, rsa::cavp_signing),
         ("rsa_cavp_verification", DATA, rsa::cavp_verification),

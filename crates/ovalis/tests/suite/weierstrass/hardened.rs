@@ -6,9 +6,9 @@ use ovalis::field::{Montgomery, PolynomialBasis};
 use ovalis::forms::{InForm, System};
 use ovalis::int::words_for;
 use ovalis::{Curve, CurveRef, Error, Hardening, Hash, Point, catalog};
+use ovalis_testkit::watched::{Watched, assert_regular, key};
 
 use super::back_ends::transcript;
-use super::watched::{Watched, assert_regular, key};
 
 const WORDS: usize = words_for(256);
 

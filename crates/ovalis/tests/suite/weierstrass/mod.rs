@@ -8,7 +8,6 @@ mod hardened;
 mod ordinary;
 mod sums;
 mod tiny;
-mod watched;
 
 use num_bigint::BigUint;
 use ovalis::curve::{Explicit, Form, SubgroupPoint};

@@ -1,33 +1,39 @@
-//! The source of the checks' secrets.
+//! Secrets for the constant-time checks. Under Valgrind they are marked as undefined memory, so
+//! that it reports any branch or address that depends on one.
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use ovalis::ecdsa::Nonce;
 use ovalis::rand_core::{TryCryptoRng, TryRng, utils};
-use ovalis::{CurveRef, Hardening, Policy, SecretKey, valgrind};
-use ovalis_testkit::SeededRng;
+use ovalis::{CurveRef, Hardening, Hash, Policy, SecretKey, valgrind};
+
+use crate::SeededRng;
 
 /// A generator whose every byte is marked secret. Public inputs must not come from it, nor depend
 /// on its seed.
 pub struct Secrets(SeededRng);
 
 impl Secrets {
+    /// The same seed gives the same secrets.
     pub fn new(seed: u64) -> Self {
         Self(SeededRng(seed))
     }
 
+    /// The next `len` secret bytes.
     pub fn bytes(&mut self, len: usize) -> Vec<u8> {
         let mut bytes = self.0.bytes(len);
         valgrind::mark_secret(bytes.as_mut_slice());
         bytes
     }
 
+    /// A key made from the next secret bytes.
     pub fn key<C: CurveRef>(&mut self, curve: C) -> SecretKey<C> {
         SecretKey::generate_with(curve, self, Policy::Legacy).unwrap()
     }
 }
 
-/// The hardened setting, on secret bytes.
+/// The hardened setting, with its random bytes marked secret too.
 pub const HARDENING: Hardening = Hardening::new(|out| {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     out.copy_from_slice(&Secrets::new(CALLS.fetch_add(1, Relaxed)).bytes(out.len()));
@@ -38,6 +44,18 @@ pub const HARDENING: Hardening = Hardening::new(|out| {
 #[track_caller]
 pub fn assert_secret(result: &[u8]) {
     assert!(!valgrind::is_running() || valgrind::is_marked_secret(result));
+}
+
+/// Makes a key on the curve, and signs and agrees on secrets with it in each way.
+pub fn exercise(curve: impl CurveRef, secrets: &mut Secrets) {
+    let hash = Hash::default_for(curve.domain());
+    let key = secrets.key(curve.clone());
+    let key = SecretKey::from_bytes(curve, &key.to_bytes()).unwrap().with_policy(key.policy());
+    let public = key.public_key().unwrap();
+    key.sign_with(hash, b"message", Nonce::hedged_with(secrets).unwrap()).unwrap();
+    key.sign_with(hash, b"message", Nonce::deterministic()).unwrap();
+    assert_secret(&key.derive(&public).unwrap());
+    assert_secret(&key.derive_cofactor(&public).unwrap());
 }
 
 impl TryRng for Secrets {

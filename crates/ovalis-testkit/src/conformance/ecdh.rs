@@ -1,14 +1,15 @@
 //! CAVP's key-agreement files, and the examples of RFC 5903 and RFC 7027.
 
-use ovalis::{Curve, Policy, SecretKey};
-use ovalis_testkit::{cavp, data_json, resized};
+use ovalis::{Policy, SecretKey};
 
-use crate::{curve, hex_field, public_key, secret_key};
+use super::{Curves, hex_field, public_key, secret_key};
+use crate::{cavp, data_json, resized};
 
-pub fn cavp_cofactor_dh() {
+/// CAVP's cofactor Diffie-Hellman primitive.
+pub fn cavp_cofactor_dh(named: Curves) {
     let mut count = 0;
     for case in cavp::cases("vectors/cavp/kas/KAS_ECC_CDH_PrimitiveTest.txt", "ZIUT") {
-        let curve = curve(&case.headers[0]);
+        let curve = named(&case.headers[0]);
         let key = secret_key(&curve, &case.bytes("dIUT"));
         assert_eq!(
             key.public_key(),
@@ -22,8 +23,9 @@ pub fn cavp_cofactor_dh() {
     assert_eq!(count, 375);
 }
 
-/// A case passes if both public keys are valid, ours fits our private key, and Z is as given.
-pub fn cavp_static_unified() {
+/// CAVP's static unified model. A case must pass if and only if both public keys are valid, ours
+/// fits our private key, and the shared secret Z is as given.
+pub fn cavp_static_unified(named: Curves) {
     let cases = ["init", "resp"].map(|role| {
         cavp::cases(&format!("vectors/cavp/kas/ECCStaticUnified_ZZOnly_{role}.fax"), "Z")
     });
@@ -32,8 +34,7 @@ pub fn cavp_static_unified() {
         let set = ["EA", "EB", "EC", "ED", "EE"]
             .iter()
             .position(|set| case.headers.last().unwrap().starts_with(set));
-        let curve =
-            Curve::named(["P-192", "P-224", "P-256", "P-384", "P-521"][set.unwrap()]).unwrap();
+        let curve = named(["P-192", "P-224", "P-256", "P-384", "P-521"][set.unwrap()]);
         let agree = || -> ovalis::Result<bool> {
             let key = SecretKey::from_bytes(curve.clone(), &case.bytes("dsIUT"))?
                 .with_policy(Policy::Legacy);
@@ -46,11 +47,12 @@ pub fn cavp_static_unified() {
     }
 }
 
-pub fn rfc_5903_and_7027() {
+/// The key exchanges of RFC 5903 and RFC 7027, from both sides.
+pub fn rfc_5903_and_7027(named: Curves) {
     let examples = data_json("vectors/rfc/rfc5903-rfc7027-ecdh.json");
     assert_eq!(examples.as_array().unwrap().len(), 6);
     for example in examples.as_array().unwrap() {
-        let curve = curve(example["curve"].as_str().unwrap());
+        let curve = named(example["curve"].as_str().unwrap());
         let number = |name: &str| hex_field(example, name);
         let point = |party| {
             public_key(&curve, &number(&format!("x{party}")), &number(&format!("y{party}")))

@@ -7,15 +7,17 @@ use ovalis::field::{BinaryField, Field, PrimeField};
 use ovalis::int::{Choice, Uint};
 use ovalis::{CurveRef, Hardening, Policy, SecretKey};
 
-/// Logs each operation, and adds 1 to one product without reporting it.
+/// Wraps a field, and logs each operation. It can also simulate a fault in one multiplication.
 pub struct Watched<F> {
     field: F,
     operations: RefCell<Vec<u8>>,
     products: RefCell<Vec<Uint>>,
+    /// The index of a product to which 1 is added, with no failure reported.
     pub corrupts: Cell<Option<usize>>,
 }
 
 impl<F: Field> Watched<F> {
+    /// With an empty log and no fault.
     pub fn new(field: F) -> Self {
         let (operations, products, corrupts) = Default::default();
         Self { field, operations, products, corrupts }
@@ -26,7 +28,7 @@ impl<F: Field> Watched<F> {
         &self.field
     }
 
-    /// The operations and the products of a run.
+    /// Runs `operation`. Returns one letter for each field operation, and each product's value.
     pub fn record(&self, operation: impl FnOnce()) -> (Vec<u8>, Vec<Uint>) {
         drop((self.operations.take(), self.products.take()));
         operation();
@@ -95,12 +97,14 @@ impl<F: BinaryField> BinaryField for Watched<F> {
     }
 }
 
+/// The key with this scalar, which may be on a legacy curve.
 pub fn key<C: CurveRef>(curve: C, scalar: &[u8]) -> SecretKey<C> {
     SecretKey::from_bytes(curve, scalar).unwrap().with_policy(Policy::Legacy)
 }
 
-/// The operations do not depend on the secret. The values repeat from run to run, unless the curve
-/// is hardened. Both hold with a table and without.
+/// Asserts that the sequence of field operations is the same for every secret, and that the values
+/// computed differ between two runs if and only if the curve is hardened. Both are checked with a
+/// table and without.
 pub fn assert_regular<G: Group, F: Field>(curve: &G, field: &Watched<F>) {
     let mut storage = vec![0; Geometry::SMALL.words(curve)];
     let prepared = curve.prepare(&mut storage, Geometry::SMALL).unwrap();
