@@ -1,4 +1,4 @@
-//! Chooses the word size and the kernels for the target, and runs the generator.
+//! Finds what the target is like, for `src/tuning.rs`, and runs the generator.
 
 use std::env;
 use std::path::PathBuf;
@@ -91,9 +91,9 @@ fn build() -> Result<(), String> {
         ("short_multiplier", is_one_of(&SHORT_MULTIPLIER)),
         ("word64", target.word_bits == 64),
         ("small", target.profile == Profile::Small),
-        ("prime_kernels", target.assembly.is_some()),
+        ("small_stack", target.bare_metal),
+        ("dear_flash", target.bare_metal),
         ("x86_64_kernels", target.assembly == Some(Assembly::X86_64)),
-        ("binary_kernels", target.assembly.is_some() || target.word_bits == 32),
         ("aarch64_kernels", target.assembly == Some(Assembly::Aarch64)),
         ("arm_kernels", target.assembly == Some(Assembly::Arm)),
     ] {

@@ -18,6 +18,12 @@ pub use pari::gp;
 pub use replay::Replay;
 pub use rng::SeededRng;
 
+/// Says what a test left out. It goes straight to standard error, past the harness's capture.
+pub fn skipped(what: &str) {
+    use std::io::Write;
+    std::io::stderr().write_all(format!("\nSKIPPED: {what}\n").as_bytes()).unwrap();
+}
+
 /// Decodes hex, taking an odd length to mean a leading zero.
 pub fn bytes(text: &str) -> Vec<u8> {
     let padding = if text.len() % 2 == 1 { "0" } else { "" };

@@ -45,6 +45,9 @@ mod bytes;
 mod error;
 
 #[macro_use]
+mod tuning;
+
+#[macro_use]
 #[allow(unsafe_code)]
 mod arch;
 
@@ -60,7 +63,7 @@ pub mod forms;
 
 mod scheme;
 
-pub use arch::cpu::Kernel;
+pub use arch::cpu::{Capabilities, Kernel};
 pub use arch::scrubbed;
 #[doc(hidden)]
 pub use arch::{scrubbed_to, valgrind};

@@ -53,7 +53,9 @@ pub fn static_name(target: &Target, exponents: &[usize]) -> Option<String> {
 
 /// The source of every kernel; `ALL`, which lists the polynomials; and `PRODUCTS`, by width.
 pub fn kernels(target: &Target) -> String {
-    let Some(writer) = writer(target) else { return String::new() };
+    let Some(writer) = writer(target) else {
+        return "pub static ALL: &[&Kernels] = &[];\npub(super) static PRODUCTS: &[Product] = &[];\n".to_owned();
+    };
     let binary = rows().filter(|row| row.form == Form::Binary);
     let polynomials: BTreeSet<_> = binary.map(|row| exponents(&number(row.modulus))).collect();
 

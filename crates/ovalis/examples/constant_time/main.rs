@@ -57,7 +57,7 @@ fn main() -> ExitCode {
     for kernel in Kernel::available() {
         kernel.select().unwrap();
         // Only RSA runs differently with IFMA.
-        let differs = |name: &str| *kernel != Kernel::Ifma || name.contains("rsa");
+        let differs = |name: &str| kernel.name() != "ifma" || name.contains("rsa");
         for (name, check) in checks.iter().filter(|(name, _)| differs(name)) {
             eprintln!("{name} on {}", kernel.name());
             check(&mut Secrets::new(seed));

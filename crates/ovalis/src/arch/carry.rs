@@ -52,12 +52,12 @@ pub fn sub_with_borrow(a: Word, b: Word, borrow: Carry) -> (Word, Carry) {
     (difference, Carry(borrow))
 }
 
-#[cfg(carry_flag)]
-use by_flag as chosen;
-#[cfg(not(carry_flag))]
-use by_top_bits as chosen;
+core::cfg_select! {
+    carry_flag => { use by_flag as chosen; }
+    _ => { use by_top_bits as chosen; }
+}
 
-#[cfg(any(carry_flag, test))]
+#[allow(dead_code, reason = "a target uses one of the two")]
 #[expect(clippy::disallowed_methods, reason = "these processors have no need to branch")]
 mod by_flag {
     use super::Word;
@@ -75,9 +75,9 @@ mod by_flag {
     }
 }
 
-/// Where the operands' top bits do not settle the carry, the result's top bit shows the carry that
-/// came into that place, and so goes out of it.
-#[cfg(any(not(carry_flag), test))]
+/// Two equal top bits settle a sum's carry. If they differ, the carry out is the carry into the top
+/// place, which is the opposite of the sum's top bit. A borrow is found in the same way.
+#[allow(dead_code, reason = "a target uses one of the two")]
 mod by_top_bits {
     use crate::arch::{WORD_BITS, Word, opaque};
 

@@ -2,102 +2,122 @@
 
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use crate::{Error, Result};
+use super::processor;
+use crate::Result;
 
 /// A set of arithmetic routines. All give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {
-    /// Plain Rust, but on 32-bit Arm, whose assembly is chosen by the target.
-    Portable = 1,
-    /// Generated x86-64 assembly, for processors with ADX, BMI2, AVX2 and PCLMULQDQ.
-    Adx,
-    /// The same, and AVX-512 IFMA for RSA.
-    Ifma,
-    /// Generated assembly for prime fields, for any 64-bit Arm processor.
-    Aarch64,
-    /// The same, and PMULL for binary fields.
-    Pmull,
+    /// Plain Rust, except on 32-bit Arm, whose assembly is chosen when the library is built.
+    Portable,
+    /// Generated assembly that this processor has been found to run.
+    Generated(Capabilities),
 }
 
-/// The chosen kernel's number, or 0 before the first use.
-static CHOSEN: AtomicU8 = AtomicU8::new(0);
+/// What a processor was found to have. Only [`Kernel::available`] gives one out, so no program can
+/// select instructions that its processor lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capabilities {
+    name: &'static str,
+    bits: u8,
+}
+
+/// A family of routines, as one bit. Each processor's `detect` says which instructions it takes.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "no processor has them all")]
+pub(super) enum Capability {
+    /// Multiplication modulo an odd number, and the formulas that are built on it.
+    Integers = 2,
+    /// Multiplication of polynomials over GF(2).
+    Polynomials = 4,
+    /// Table look-ups in vector registers.
+    Vectors = 8,
+    /// RSA in limbs of 52 bits.
+    Ifma = 16,
+}
+
+/// The capabilities in use, with [`IS_CHOSEN`]. It is zero before the first use.
+static IN_USE: AtomicU8 = AtomicU8::new(0);
+const IS_CHOSEN: u8 = 1;
+
+#[allow(dead_code, reason = "some targets detect nothing")]
+impl Capability {
+    /// Whether the processor has it, and the kernel in use includes it.
+    #[inline(always)]
+    pub fn is_in_use(self) -> bool {
+        let bits = IN_USE.load(Relaxed);
+        bits & self as u8 != 0 || (bits == 0 && Kernel::choose() & self as u8 != 0)
+    }
+}
 
 impl Kernel {
+    /// For a processor's `detect`, which may give it out only after finding each capability.
+    #[allow(dead_code, reason = "some targets detect nothing")]
+    pub(super) const fn with(name: &'static str, mut capabilities: &[Capability]) -> Self {
+        let mut bits = IS_CHOSEN;
+        while let [first, rest @ ..] = capabilities {
+            (bits, capabilities) = (bits | *first as u8, rest);
+        }
+        Self::Generated(Capabilities { name, bits })
+    }
+
     /// Those that this processor can run, from the slowest to the fastest.
     pub fn available() -> &'static [Self] {
-        #[cfg(x86_64_kernels)]
-        {
-            cpufeatures::new!(with_adx, "bmi2", "avx2", "pclmulqdq", "adx");
-            cpufeatures::new!(without_adx, "bmi2", "avx2", "pclmulqdq");
-            cpufeatures::new!(ifma, "avx512f", "avx512dq", "avx512ifma");
-            // Valgrind executes ADX, but leaves it out of CPUID. IFMA has a twin that it can run.
-            if (with_adx::get() && ifma::get())
-                || (without_adx::get() && super::valgrind::is_running())
-            {
-                return &[Self::Portable, Self::Adx, Self::Ifma];
-            }
-            if with_adx::get() {
-                return &[Self::Portable, Self::Adx];
-            }
-        }
-        #[cfg(aarch64_kernels)]
-        {
-            // Rust's name for the AES and PMULL instructions together.
-            cpufeatures::new!(pmull, "aes");
-            if pmull::get() {
-                return &[Self::Portable, Self::Aarch64, Self::Pmull];
-            }
-        }
-        if cfg!(aarch64_kernels) { &[Self::Portable, Self::Aarch64] } else { &[Self::Portable] }
+        processor::detect()
     }
 
     /// The one in use: the fastest, unless [`select`](Self::select) or, with the `std` feature,
     /// the variable `OVALIS_KERNEL` names another available one.
-    #[inline]
     pub fn current() -> Self {
-        match CHOSEN.load(Relaxed) {
+        let bits = match IN_USE.load(Relaxed) {
             0 => Self::choose(),
-            1 => Self::Portable,
-            4 if cfg!(aarch64_kernels) => Self::Aarch64,
-            _ if cfg!(aarch64_kernels) => Self::Pmull,
-            2 => Self::Adx,
-            _ => Self::Ifma,
-        }
+            bits => bits,
+        };
+        *Self::available().iter().find(|kernel| kernel.bits() == bits).unwrap_or(&Self::Portable)
     }
 
     /// Switches the whole process to this kernel, for tests and comparisons. Keys and tables stay
-    /// valid, so it may be called at any time.
+    /// valid, so it may be called at any time. Every available kernel succeeds.
     pub fn select(self) -> Result<()> {
-        if !Self::available().contains(&self) {
-            return Err(Error::Unsupported("this processor lacks the kernel's instructions"));
-        }
-        CHOSEN.store(self as u8, Relaxed);
+        IN_USE.store(self.bits(), Relaxed);
         Ok(())
     }
 
-    /// `portable`, `adx`, `ifma`, `aarch64` or `pmull`.
+    /// One of these:
+    ///
+    /// | Name | Runs |
+    /// |---|---|
+    /// | `portable` | Plain Rust |
+    /// | `adx` | x86-64 assembly, with ADX, BMI2, AVX2 and PCLMULQDQ |
+    /// | `ifma` | The same, and AVX-512 IFMA for RSA |
+    /// | `aarch64` | Assembly for prime fields, on any 64-bit Arm processor |
+    /// | `pmull` | The same, and PMULL for binary fields |
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
-            Self::Adx => "adx",
-            Self::Ifma => "ifma",
-            Self::Aarch64 => "aarch64",
-            Self::Pmull => "pmull",
+            Self::Generated(capabilities) => capabilities.name,
         }
     }
 
+    fn bits(self) -> u8 {
+        match self {
+            Self::Portable => IS_CHOSEN,
+            Self::Generated(capabilities) => capabilities.bits,
+        }
+    }
+
+    /// Makes the first choice, and returns its bits.
     #[cold]
-    fn choose() -> Self {
-        let available = Self::available().iter().copied();
+    fn choose() -> u8 {
+        let available = Self::available();
         #[cfg(feature = "std")]
         let requested = std::env::var_os("OVALIS_KERNEL")
-            .and_then(|name| available.clone().find(|kernel| name == kernel.name()));
+            .and_then(|name| available.iter().find(|kernel| name == kernel.name()));
         #[cfg(not(feature = "std"))]
         let requested = None;
 
-        let kernel = requested.or(available.max()).unwrap_or(Self::Portable);
-        CHOSEN.store(kernel as u8, Relaxed);
-        kernel
+        let bits = requested.or(available.last()).unwrap_or(&Self::Portable).bits();
+        IN_USE.store(bits, Relaxed);
+        bits
     }
 }

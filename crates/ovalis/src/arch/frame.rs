@@ -7,25 +7,21 @@
 //! further for the functions with small frames that it called. `scripts/suites/traces` checks on
 //! every core that the allowances are enough.
 
-use super::MAX_FIELD_BITS;
+use crate::tuning::{MAX_FIELD_BITS, SHALLOW_ARITHMETIC, SMALLEST_CODE};
 
 const INTEGER_BYTES: usize = MAX_FIELD_BITS / 8;
 
 /// The allowance for moving a value, or for turning it into bytes.
 pub const COPYING: usize = 128;
-/// For small functions, a hash function's compression, or an inversion. Portable arithmetic has
-/// deeper calls than the kernels, and more to spill.
+/// For small functions, a hash function's compression, or an inversion.
 pub const HELPERS: usize = 8 * INTEGER_BYTES
-    + match (cfg!(arm_kernels), cfg!(small)) {
+    + match (SHALLOW_ARITHMETIC, SMALLEST_CODE) {
         (true, true) => 32,
         (true, false) => 256,
         (false, _) => 512,
     };
 /// For the steps from a scheme down to the arithmetic, which has marks of its own.
-pub const SCHEME: usize = 14 * INTEGER_BYTES + if cfg!(arm_kernels) { 224 } else { 512 };
-
-const IS_WIPED: bool =
-    cfg!(all(target_os = "none", any(target_arch = "arm", target_arch = "riscv32")));
+pub const SCHEME: usize = 14 * INTEGER_BYTES + if SHALLOW_ARITHMETIC { 224 } else { 512 };
 
 /// [`HELPERS`], and room for so many values of a type.
 pub const fn helpers_and<T>(count: usize) -> usize {
@@ -87,10 +83,13 @@ impl Drop for Frame {
     }
 }
 
-// Both are naked: a call to the first comes after the caller has made its frame, and the second has
-// no frame to spare. It pushes zeros, so it writes only what is the stack's at that moment.
+// `stack_pointer` is a call, so it runs after its caller has made its whole frame. `wipe_down_to`
+// has no frame, which it could not wipe. It moves the stack pointer as it writes, so an interrupt
+// never shares memory with it.
 core::cfg_select! {
-    all(target_os = "none", target_arch = "arm") => {
+    all(small_stack, target_arch = "arm") => {
+        const IS_WIPED: bool = true;
+
         #[unsafe(naked)]
         extern "C" fn stack_pointer() -> usize {
             core::arch::naked_asm!("mov r0, sp", "bx lr")
@@ -112,7 +111,9 @@ core::cfg_select! {
             )
         }
     }
-    all(target_os = "none", target_arch = "riscv32") => {
+    all(small_stack, target_arch = "riscv32") => {
+        const IS_WIPED: bool = true;
+
         #[unsafe(naked)]
         extern "C" fn stack_pointer() -> usize {
             core::arch::naked_asm!("mv a0, sp", "ret")
@@ -133,6 +134,8 @@ core::cfg_select! {
         }
     }
     _ => {
+        const IS_WIPED: bool = false;
+
         #[inline(always)]
         fn stack_pointer() -> usize {
             usize::MAX

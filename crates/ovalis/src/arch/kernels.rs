@@ -1,22 +1,21 @@
 //! Safe calls into one set of generated Montgomery kernels, on x86-64 or 64-bit Arm.
 
-use super::cpu::Kernel;
+use super::cpu::Capability::Integers;
+use super::processor::{Fused, Mul, Square};
 use super::{Prime, Routine, Word};
 
+/// Defines the types of the kernels, under the processor's calling convention.
 macro_rules! signatures {
     ($abi:literal) => {
         /// (out, prime, a, b)
-        type Mul = unsafe extern $abi fn(*mut Word, *const Word, *const Word, *const Word);
+        pub type Mul = unsafe extern $abi fn(*mut Word, *const Word, *const Word, *const Word);
         /// (out, prime, a)
-        type Square = unsafe extern $abi fn(*mut Word, *const Word, *const Word);
+        pub type Square = unsafe extern $abi fn(*mut Word, *const Word, *const Word);
         /// (state, prime, operand, times)
-        type Fused = unsafe extern $abi fn(*mut Word, *const Word, *const Word, usize);
+        pub type Fused = unsafe extern $abi fn(*mut Word, *const Word, *const Word, usize);
     };
 }
-#[cfg(x86_64_kernels)]
-signatures!("sysv64");
-#[cfg(aarch64_kernels)]
-signatures!("C");
+pub(super) use signatures;
 
 /// The routines for every prime of one width, or for one sparse prime.
 pub struct Kernels {
@@ -38,7 +37,7 @@ impl Kernels {
         Self { words, only_prime, mul, square, fused: [None; Routine::COUNT] }
     }
 
-    #[cfg(x86_64_kernels)]
+    #[allow(dead_code, reason = "64-bit Arm has no fused routines")]
     pub(super) const fn with(mut self, routine: Routine, code: Fused, lengths: [usize; 2]) -> Self {
         self.fused[routine as usize] = Some((code, lengths));
         self
@@ -57,7 +56,7 @@ impl Kernels {
 
 /// A prime whose kernels have its width, on a processor that can run them.
 #[derive(Clone, Copy)]
-pub(super) struct Ready<'a, const N: usize> {
+pub struct Ready<'a, const N: usize> {
     prime: &'a Prime<N>,
     kernels: &'static Kernels,
 }
@@ -66,7 +65,7 @@ impl<'a, const N: usize> Ready<'a, N> {
     #[inline(always)]
     pub fn new(prime: &'a Prime<N>) -> Option<Self> {
         let kernels = prime.tuned()?;
-        (Kernel::current() != Kernel::Portable).then_some(Self { prime, kernels })
+        Integers.is_in_use().then_some(Self { prime, kernels })
     }
 
     fn prime(self) -> *const Word {

@@ -1,61 +1,57 @@
-//! Word kernels: portable ones, and generated ones per CPU. All of the crate's `unsafe` is here.
+//! Arithmetic on words and arrays of words, with one interface on every processor. All of the
+//! crate's `unsafe` is here.
+//!
+//! `generic` does everything in plain Rust. A processor's module takes all of that, and replaces
+//! the items for which it has assembly. The rest of `arch` sees the chosen module as `processor`.
 
+#[cfg(aarch64_kernels)]
+mod aarch64;
 #[cfg(arm_kernels)]
-pub mod arm;
+mod arm;
+#[allow(unused, reason = "a processor's module may replace any of it")]
+mod generic;
+#[cfg(any(x86_64_kernels, aarch64_kernels))]
+mod kernels;
+#[cfg(x86_64_kernels)]
+mod x86_64;
+
+core::cfg_select! {
+    x86_64_kernels => { use x86_64 as processor; }
+    aarch64_kernels => { use aarch64 as processor; }
+    arm_kernels => { use arm as processor; }
+    _ => { use generic as processor; }
+}
+
 pub mod binary;
 mod carry;
 pub mod cpu;
-mod divstep;
 mod fixed_timing;
 pub mod frame;
-#[cfg(x86_64_kernels)]
-pub mod ifma;
-#[cfg(any(x86_64_kernels, aarch64_kernels))]
-mod kernels;
-pub mod long;
-mod lookup;
-pub mod modular;
 pub mod portable;
 mod prime;
 mod product;
-#[cfg(x86_64_kernels)]
-pub mod quadratic;
 mod scrub;
 mod solinas;
 pub mod valgrind;
 mod word;
 
-#[cfg(arm_kernels)]
-use arm as kernels;
-#[cfg(arm_kernels)]
-pub use arm::generated;
 pub use carry::{Carry, add_with_carry, sub_with_borrow};
-pub use divstep::divstep;
 pub use fixed_timing::FixedTiming;
-pub use lookup::lookup;
+pub use generic::long::product as uneven_product;
 pub use prime::{Prime, Routine, Tuned};
+#[allow(
+    unused_imports,
+    reason = "the catalogue names only the kernels and tables that there are"
+)]
+pub use processor::{Aligned, generated};
+pub use processor::{divstep, ifma, long, lookup, modular, quadratic, transform};
 pub use product::{mul_add, signed_product, wide_product};
 pub use scrub::{scrubbed, scrubbed_to};
 pub use solinas::SolinasPrime;
 pub use word::*;
 
-#[cfg(any(x86_64_kernels, aarch64_kernels))]
-pub mod generated {
-    #[cfg(x86_64_kernels)]
-    use super::Routine;
-    use super::Word;
-    use super::kernels::Kernels;
-
-    include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-}
-
-/// Words that start a cache line, so that no vector load of a look-up spans two.
-#[cfg(not(small))]
-#[cfg_attr(x86_64_kernels, repr(align(64)))]
-pub struct Aligned<const N: usize>(pub [Word; N]);
-
 /// A generated file of `$words` words, as a static slice.
-#[cfg(not(small))]
+#[allow(unused_macros, reason = "the small profile has no tables")]
 macro_rules! include_words {
     ($file:literal, $words:literal) => {{
         static WORDS: $crate::arch::Aligned<$words> = $crate::arch::Aligned(
@@ -66,7 +62,7 @@ macro_rules! include_words {
 }
 
 /// Reads the memory image of a word array. A loop would take the compiler minutes on a table.
-#[cfg(not(small))]
+#[allow(dead_code, reason = "the small profile has no tables")]
 pub const fn words_from_image<const N: usize>(image: &[u8]) -> [Word; N] {
     assert!(image.len() == size_of::<[Word; N]>());
     // SAFETY: the length was just checked, and any bytes are valid words.

@@ -37,18 +37,18 @@ pub fn borrow(a: &[Word], b: &[Word]) -> Carry {
     a.iter().zip(b).fold(Carry::NONE, |borrow, (&a, &b)| sub_with_borrow(a, b, borrow).1)
 }
 
-/// a -= b & mask, wrapping. Here b may be the shorter.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub fn sub_masked(a: &mut [Word], b: &[Word], mask: Word) {
-    let (mut rest, mut b) = (0, b.iter());
-    for a in a {
-        let subtrahend = b.next().map_or(0, |b| b & mask);
-        rest =
-            (rest >> WORD_BITS) + SignedDoubleWord::from(*a) - SignedDoubleWord::from(subtrahend);
-        *a = rest as Word;
+always_inlined_on_hosts!(
+    /// a -= b & mask, wrapping. Here b may be the shorter.
+    pub fn sub_masked(a: &mut [Word], b: &[Word], mask: Word) {
+        let (mut rest, mut b) = (0, b.iter());
+        for a in a {
+            let subtrahend = b.next().map_or(0, |b| b & mask);
+            rest = (rest >> WORD_BITS) + SignedDoubleWord::from(*a)
+                - SignedDoubleWord::from(subtrahend);
+            *a = rest as Word;
+        }
     }
-}
+);
 
 /// a = b, as far as both go.
 #[inline(always)]

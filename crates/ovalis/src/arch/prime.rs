@@ -1,8 +1,8 @@
 //! An odd modulus of `N` words with its kernels: one interface on every processor.
 
-#[cfg(prime_kernels)]
-use super::kernels::{Kernels, Ready};
+use super::processor::{self, Adder, Kernels, Ready};
 use super::{Word, negated_inverse, portable};
+use crate::tuning::SMALLEST_CODE;
 
 /// A point formula that a back end may run as one routine, on a state that it updates and an
 /// operand that it reads. Each gives the same point as the formula that it stands in for.
@@ -46,18 +46,14 @@ impl Routine {
         matches!(self, JacobianDoubleZero | JacobianDoubleMinusThree | JacobianDouble | JacobianAdd)
     }
 
-    #[cfg(all(prime_kernels, not(small)))]
+    #[allow(dead_code, reason = "some targets have no table of routines")]
     pub(super) const COUNT: usize = Self::JacobianAdd as usize + 1;
 }
-
-/// Stands for generated kernels on a target that has none.
-#[cfg(not(prime_kernels))]
-pub enum Kernels {}
 
 /// The generated kernels for a prime, if there are any.
 pub type Tuned = Option<&'static Kernels>;
 
-/// The generated code reads the first two fields.
+/// The modulus and its kernels. The assembly reads the first two fields.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Prime<const N: usize> {
@@ -71,27 +67,20 @@ pub struct Prime<const N: usize> {
 impl<const N: usize> Prime<N> {
     /// Whether every Montgomery field of this width has kernels and the Jacobian routines. Knowing
     /// that from the type keeps their portable twins out of a firmware image.
-    pub const ALWAYS_TUNED: bool = core::cfg_select! {
-        arm_kernels => { super::generated::for_width(N).is_some() }
-        _ => { false }
-    };
+    pub const ALWAYS_TUNED: bool = processor::always_has_kernels(N);
 
     pub fn new(p: [Word; N]) -> Self {
-        core::cfg_select! {
-            prime_kernels => { Self::with_kernels(p, Kernels::find(&p)) }
-            _ => { Self::with_kernels(p, None) }
-        }
+        Self::with_kernels(p, Kernels::find(&p))
     }
 
     pub const fn with_kernels(p: [Word; N], tuned: Tuned) -> Self {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = tuned {
             assert!(kernels.words() == N);
         }
         Self { p, inverse: negated_inverse(p[0]), tuned }
     }
 
-    #[cfg(prime_kernels)]
+    #[allow(dead_code, reason = "some targets have no kernels")]
     pub(super) fn tuned(&self) -> Tuned {
         self.tuned
     }
@@ -99,7 +88,6 @@ impl<const N: usize> Prime<N> {
     /// out = a * b / R modulo p.
     #[inline]
     pub fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = Ready::new(self) {
             return kernels.mul(out, a, b);
         }
@@ -111,7 +99,6 @@ impl<const N: usize> Prime<N> {
     /// out = a^2 / R modulo p.
     #[inline]
     pub fn square(&self, out: &mut [Word; N], a: &[Word; N]) {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = Ready::new(self) {
             return kernels.square(out, a);
         }
@@ -128,8 +115,7 @@ impl<const N: usize> Prime<N> {
     /// out = a + b modulo p.
     #[inline(always)]
     pub fn add(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(arm_kernels)]
-        if let Some(kernels) = Ready::new(self) {
+        if let Some(kernels) = Adder::new(self) {
             return kernels.add(out, a, b);
         }
         if !Self::ALWAYS_TUNED {
@@ -141,8 +127,7 @@ impl<const N: usize> Prime<N> {
     /// out = a - b modulo p.
     #[inline(always)]
     pub fn sub(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(arm_kernels)]
-        if let Some(kernels) = Ready::new(self) {
+        if let Some(kernels) = Adder::new(self) {
             return kernels.sub(out, a, b);
         }
         if !Self::ALWAYS_TUNED {
@@ -154,9 +139,8 @@ impl<const N: usize> Prime<N> {
     /// a = -a modulo p if the mask is all ones.
     #[inline(always)]
     pub fn negate_if(&self, a: &mut [Word; N], mask: Word) {
-        #[cfg(all(arm_kernels, not(small)))]
-        if Self::ALWAYS_TUNED {
-            return Ready::new(self).map_or((), |kernels| kernels.negate_if(a, mask));
+        if Self::ALWAYS_TUNED && !SMALLEST_CODE {
+            return Adder::new(self).map_or((), |kernels| kernels.negate_if(a, mask));
         }
         let [zero, negated] = &mut const { [[0; N]; 2] };
         self.sub(negated, zero, a);
@@ -165,7 +149,6 @@ impl<const N: usize> Prime<N> {
 
     /// Runs the routine `times` times, or returns false and does nothing.
     #[inline(always)]
-    #[cfg_attr(not(prime_kernels), expect(unused_variables))]
     pub fn fused(
         &self,
         routine: Routine,
@@ -173,7 +156,6 @@ impl<const N: usize> Prime<N> {
         operand: &[[Word; N]],
         times: usize,
     ) -> bool {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = Ready::new(self) {
             return kernels.fused(routine, state, operand, times);
         }

@@ -5,18 +5,23 @@
 //! a product, so there the long one is put together from four products of half words.
 
 use super::{DoubleWord, SignedDoubleWord, SignedWord, WORD_BITS, Word, opaque};
+use crate::tuning::CONSTANT_TIME_MULTIPLIER;
 
 /// a * b + c + d, which always fits, as (low, high).
 #[inline(always)]
 #[expect(clippy::disallowed_methods, reason = "this multiplier takes a fixed time")]
 pub fn mul_add(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
-    if cfg!(short_multiplier) { mul_add_by_halves(a, b, c, d) } else { a.carrying_mul_add(b, c, d) }
+    if CONSTANT_TIME_MULTIPLIER {
+        a.carrying_mul_add(b, c, d)
+    } else {
+        mul_add_by_halves(a, b, c, d)
+    }
 }
 
 /// a * b.
 #[inline(always)]
 pub fn wide_product(a: Word, b: Word) -> DoubleWord {
-    if !cfg!(short_multiplier) {
+    if CONSTANT_TIME_MULTIPLIER {
         return DoubleWord::from(a).wrapping_mul(b.into());
     }
     let (low, high) = mul_add_by_halves(a, b, 0, 0);
@@ -26,7 +31,7 @@ pub fn wide_product(a: Word, b: Word) -> DoubleWord {
 /// a * b.
 #[inline(always)]
 pub fn signed_product(a: SignedWord, b: SignedWord) -> SignedDoubleWord {
-    if cfg!(short_multiplier) {
+    if !CONSTANT_TIME_MULTIPLIER {
         return signed_product_by_halves(a, b);
     }
     SignedDoubleWord::from(a).wrapping_mul(b.into())

@@ -1,6 +1,7 @@
 //! What surrounds a secret operation: fixed timing during it, and a wiped stack after it.
 
 use super::{FixedTiming, frame};
+use crate::tuning::SMALL_STACK;
 
 /// More than the deepest curve operation takes in an optimised build.
 const DEPTH: usize = 16 * 1024;
@@ -23,7 +24,7 @@ pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub fn scrubbed_to<const BYTES: usize, T>(operation: impl FnOnce() -> T) -> T {
     let _timing = FixedTiming::begin();
-    if cfg!(target_os = "none") {
+    if SMALL_STACK {
         return frame::wiped(frame::SCHEME, operation);
     }
     let _wipe = Wipe::<BYTES>;

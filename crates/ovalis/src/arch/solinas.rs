@@ -1,10 +1,10 @@
-//! Arithmetic modulo 2^255 - 19 or 2^448 - 2^224 - 1, where any `N` words stand for their class.
+//! Arithmetic modulo 2^255 - 19 or 2^448 - 2^224 - 1, on numbers of `N` words that need not be
+//! below the prime.
 //!
 //! With R the word radix to the power `N`, a carry out of the top word comes back as the *fold*,
 //! R modulo p: 38, or 2^224 + 1.
 
-#[cfg(prime_kernels)]
-use super::kernels::Ready;
+use super::processor::{Adder, Ready};
 use super::{Prime, Routine, Tuned, WORD_BITS, Word, portable};
 
 /// The prime that fills `N` words, with its kernels.
@@ -50,8 +50,7 @@ impl<const N: usize> SolinasPrime<N> {
     /// out = a + b.
     #[inline(always)]
     pub fn sum(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(arm_kernels)]
-        if let Some(kernels) = Ready::new(&self.0) {
+        if let Some(kernels) = Adder::new(&self.0) {
             return kernels.add(out, a, b);
         }
         *out = *a;
@@ -61,8 +60,7 @@ impl<const N: usize> SolinasPrime<N> {
     /// out = a - b.
     #[inline(always)]
     pub fn difference(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(arm_kernels)]
-        if let Some(kernels) = Ready::new(&self.0) {
+        if let Some(kernels) = Adder::new(&self.0) {
             return kernels.sub(out, a, b);
         }
         *out = *a;
@@ -98,7 +96,6 @@ impl<const N: usize> SolinasPrime<N> {
 
     #[inline]
     pub fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = Ready::new(&self.0) {
             return kernels.mul(out, a, b);
         }
@@ -107,7 +104,6 @@ impl<const N: usize> SolinasPrime<N> {
 
     #[inline]
     pub fn square(&self, out: &mut [Word; N], a: &[Word; N]) {
-        #[cfg(prime_kernels)]
         if let Some(kernels) = Ready::new(&self.0) {
             return kernels.square(out, a);
         }

@@ -1,32 +1,11 @@
-//! The machine word, and masks that the optimiser cannot see through.
+//! Masks that the optimiser cannot see through, and other work on one word.
 
-core::cfg_select! {
-    word64 => {
-        /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
-        pub type Word = u64;
-        pub type DoubleWord = u128;
-        pub type SignedWord = i64;
-        pub type SignedDoubleWord = i128;
-    }
-    _ => {
-        /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
-        pub type Word = u32;
-        pub type DoubleWord = u64;
-        pub type SignedWord = i32;
-        pub type SignedDoubleWord = i64;
-    }
-}
-
-pub const WORD_BITS: usize = Word::BITS as usize;
-
-/// The size of the largest field: 640, unless firmware is built with `OVALIS_MAX_BITS`.
-pub const MAX_FIELD_BITS: usize = match usize::from_str_radix(env!("OVALIS_MAX_FIELD_BITS"), 10) {
-    Ok(bits) => bits,
-    Err(_) => panic!("the build script gives a number"),
+use crate::tuning::BRANCH_FREE_CARRY;
+pub use crate::tuning::{
+    DoubleWord, MAX_FIELD_BITS, SignedDoubleWord, SignedWord, WORD_BITS, Word,
 };
 
 /// The width of the largest field.
-#[cfg(small)]
 pub const FIELD_WORDS: usize = MAX_FIELD_BITS / WORD_BITS;
 
 /// Hides a value's range from the optimiser, which could otherwise turn a mask into a branch.
@@ -70,7 +49,7 @@ pub fn mask_from_bit(bit: Word) -> Word {
 pub fn mask_if_zero(value: Word) -> Word {
     let value = opaque(value);
     let below = !value & value.wrapping_sub(1);
-    mask_from_bit((if cfg!(carry_flag) { below } else { opaque(below) }) >> (WORD_BITS - 1))
+    mask_from_bit((if BRANCH_FREE_CARRY { below } else { opaque(below) }) >> (WORD_BITS - 1))
 }
 
 /// -1/odd modulo the word radix. Each Newton step doubles the three bits that start out right.

@@ -41,14 +41,12 @@ macro_rules! fixed {
     };
 }
 
+#[allow(unused_imports, reason = "the small profile has no tables and no shortcuts")]
 mod generated {
-    #[cfg(not(small))]
     use crate::curve::Geometry;
     use crate::curve::binary::{BinaryCurve, Coefficient, Model as BinaryModel};
     use crate::curve::edwards::{EdwardsCurve, Ladder, Model as EdwardsModel, Twist};
-    #[cfg(not(small))]
     use crate::curve::mul::Lattice;
-    #[cfg(not(small))]
     use crate::curve::weierstrass::{Endomorphism, Isomorphism};
     use crate::curve::weierstrass::{Model, Shape, Shortcut};
     use crate::curve::{Domain, Form, Names, Parameters, SharedGroup, Table, Weierstrass};

@@ -72,9 +72,6 @@ pub struct Term<'a> {
     pub table: Option<Table<'a>>,
 }
 
-/// How many terms share their doublings. Each keeps its point's multiples on the stack.
-pub const MAX_TERMS: usize = if cfg!(target_os = "none") { 2 } else { 16 };
-
 /// The operations behind [`Group`]. It cannot be named outside the crate, which seals `Group`.
 ///
 /// Every method asks the field for its status before it returns a result. Those that keys use work
@@ -122,7 +119,7 @@ pub trait Engine {
     /// Whether the sum is not neutral, and its x is r modulo n.
     fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool>;
 
-    /// The sum of at most [`MAX_TERMS`] terms.
+    /// The sum of at most [`MAX_TERMS`](crate::tuning::MAX_TERMS) terms.
     fn sum_of_terms_vartime(&self, order: &Modulus, terms: &[Term]) -> Result<Coordinates> {
         terms.iter().try_fold(Coordinates::NEUTRAL, |sum, term| {
             let k = Multiplier::residue(term.scalar, order);

@@ -51,16 +51,17 @@ pub trait CurveRef: Clone + sealed::Sealed {
     }
 }
 
-/// out = kG, for a k no longer than n.
-#[cfg_attr(small, inline(always))]
-pub fn mul_generator(curve: &impl CurveRef, out: &mut Coordinates, k: &Uint) -> Result<()> {
-    let k = &Multiplier::residue(k, curve.domain().order());
-    match (curve.table(), curve.hardening()) {
-        (Some(table), None) => curve.group().mul_table(out, k, table),
-        (Some(table), Some(hardening)) => out.set(hardening.mul_table(curve.group(), k, table)),
-        (None, _) => mul_point(curve, out, k, curve.domain().generator()),
+always_inlined_when_small!(
+    /// out = kG, for a k no longer than n.
+    pub fn mul_generator(curve: &impl CurveRef, out: &mut Coordinates, k: &Uint) -> Result<()> {
+        let k = &Multiplier::residue(k, curve.domain().order());
+        match (curve.table(), curve.hardening()) {
+            (Some(table), None) => curve.group().mul_table(out, k, table),
+            (Some(table), Some(hardening)) => out.set(hardening.mul_table(curve.group(), k, table)),
+            (None, _) => mul_point(curve, out, k, curve.domain().generator()),
+        }
     }
-}
+);
 
 /// out = kP, for a point of order n.
 #[inline(always)]

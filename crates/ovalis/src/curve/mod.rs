@@ -26,7 +26,7 @@ pub use custom::CustomCurve;
 pub use domain::{Domain, Form, Names, Parameters};
 pub use edwards::EdwardsCurve;
 pub use engine::Group;
-pub(crate) use engine::{Coordinates, Engine, MAX_TERMS, Term};
+pub(crate) use engine::{Coordinates, Engine, Term};
 pub(crate) use handle::sealed::Sealed;
 pub use handle::{Curve, CurveRef, Hardened, Prepared};
 pub(crate) use handle::{SharedGroup, mul_generator, mul_point};

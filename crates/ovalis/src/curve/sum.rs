@@ -1,8 +1,9 @@
 //! Multi-scalar multiplication.
 
 use super::point::read_scalar;
-use super::{Coordinates, CurveRef, Engine, MAX_TERMS, Point, SubgroupPoint, Term};
+use super::{Coordinates, CurveRef, Engine, Point, SubgroupPoint, Term};
 use crate::int::Uint;
+use crate::tuning::MAX_TERMS;
 use crate::{Error, Result};
 
 impl<C: CurveRef> Point<C> {

@@ -3,6 +3,7 @@
 use super::{Field, PrimeField};
 use crate::arch::{Prime, Routine, Tuned, WORD_BITS};
 use crate::int::{Choice, MAX_FIELD_BITS, Modulus, Timing, Uint, Word, divide_modulo_prime};
+use crate::tuning::SMALLEST_CODE;
 use crate::{CurveFault, Error, Result};
 
 /// GF(p) for any odd prime of at most `N` words.
@@ -113,29 +114,23 @@ impl<const N: usize> Field for Montgomery<N> {
         choice.copy(out, a);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn add(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        self.prime.add(out, a, b);
-    }
+    inlined_on_hosts!(
+        fn add(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
+            self.prime.add(out, a, b);
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn sub(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        self.prime.sub(out, a, b);
-    }
+        fn sub(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
+            self.prime.sub(out, a, b);
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        self.prime.mul(out, a, b);
-    }
+        fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
+            self.prime.mul(out, a, b);
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn square(&self, out: &mut [Word; N], a: &[Word; N]) {
-        if cfg!(small) { self.mul(out, a, a) } else { self.prime.square(out, a) }
-    }
+        fn square(&self, out: &mut [Word; N], a: &[Word; N]) {
+            if SMALLEST_CODE { self.mul(out, a, a) } else { self.prime.square(out, a) }
+        }
+    );
 
     #[inline]
     fn negate_if(&self, a: &mut [Word; N], choice: Choice) {
@@ -154,18 +149,16 @@ impl<const N: usize> Field for Montgomery<N> {
         divide_modulo_prime(out, a, &self.prime.p, self.bits, Timing::Variable);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn is_zero(&self, a: &[Word; N]) -> Choice {
-        Choice::all_zero(a)
-    }
+    inlined_on_hosts!(
+        fn is_zero(&self, a: &[Word; N]) -> Choice {
+            Choice::all_zero(a)
+        }
 
-    /// A residue has one representation.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn equals(&self, a: &[Word; N], b: &[Word; N]) -> Choice {
-        Choice::all_zero(&[a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b))])
-    }
+        /// A residue has one representation.
+        fn equals(&self, a: &[Word; N], b: &[Word; N]) -> Choice {
+            Choice::all_zero(&[a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b))])
+        }
+    );
 
     stored_as_words!(N);
 

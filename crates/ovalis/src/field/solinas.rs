@@ -3,6 +3,7 @@
 use super::{Field, PrimeField};
 use crate::arch::{Routine, SolinasPrime, Tuned};
 use crate::int::{Choice, Timing, Uint, Word, divide};
+use crate::tuning::SHALLOW_ARITHMETIC;
 
 /// GF(2^255 - 19) if `N` words are 256 bits, and GF(2^448 - 2^224 - 1) if they are 448.
 ///
@@ -26,7 +27,7 @@ impl<const N: usize> Field for Solinas<N> {
     type Element = [Word; N];
 
     /// The portable multiplication folds a whole double-length product.
-    const STACK_BYTES: usize = if cfg!(arm_kernels) && SolinasPrime::<N>::IS_25519 {
+    const STACK_BYTES: usize = if SHALLOW_ARITHMETIC && SolinasPrime::<N>::IS_25519 {
         0
     } else {
         10 * size_of::<[Word; N]>()
@@ -74,17 +75,15 @@ impl<const N: usize> Field for Solinas<N> {
         choice.copy(out, a);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn add(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        self.0.sum(out, a, b);
-    }
+    inlined_on_hosts!(
+        fn add(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
+            self.0.sum(out, a, b);
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn sub(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        self.0.difference(out, a, b);
-    }
+        fn sub(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
+            self.0.difference(out, a, b);
+        }
+    );
 
     #[inline]
     fn mul(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {

@@ -50,29 +50,28 @@ pub trait Values: Field {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn sum(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.make(|out| self.add(out, a, b))
-    }
+    inlined_on_hosts!(
+        fn sum(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+            self.make(|out| self.add(out, a, b))
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn difference(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.make(|out| self.sub(out, a, b))
-    }
+        fn difference(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+            self.make(|out| self.sub(out, a, b))
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn lazy_sum(&self, a: &Self::Element, b: &Self::Element, terms: u32) -> Self::Element {
-        self.make(|out| self.add_lazy(out, a, b, terms))
-    }
+        fn lazy_sum(&self, a: &Self::Element, b: &Self::Element, terms: u32) -> Self::Element {
+            self.make(|out| self.add_lazy(out, a, b, terms))
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn lazy_difference(&self, a: &Self::Element, b: &Self::Element, terms: u32) -> Self::Element {
-        self.make(|out| self.sub_lazy(out, a, b, terms))
-    }
+        fn lazy_difference(
+            &self,
+            a: &Self::Element,
+            b: &Self::Element,
+            terms: u32,
+        ) -> Self::Element {
+            self.make(|out| self.sub_lazy(out, a, b, terms))
+        }
+    );
 
     #[inline]
     fn twice(&self, a: &Self::Element) -> Self::Element {
@@ -88,32 +87,26 @@ pub trait Values: Field {
         self.difference(&self.zero(), a)
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn product(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
-        self.make(|out| self.mul(out, a, b))
-    }
+    inlined_on_hosts!(
+        fn product(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+            self.make(|out| self.mul(out, a, b))
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn times_constant(&self, a: &Self::Element, constant: &Self::Element) -> Self::Element {
-        self.make(|out| self.mul_constant(out, a, constant))
-    }
+        fn times_constant(&self, a: &Self::Element, constant: &Self::Element) -> Self::Element {
+            self.make(|out| self.mul_constant(out, a, constant))
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn squared(&self, a: &Self::Element) -> Self::Element {
-        self.make(|out| self.square(out, a))
-    }
+        fn squared(&self, a: &Self::Element) -> Self::Element {
+            self.make(|out| self.square(out, a))
+        }
 
-    /// a = a * b.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn scale(&self, a: &mut Self::Element, b: &Self::Element) {
-        let mut product = self.zero();
-        self.mul(&mut product, a, b);
-        self.copy(a, &product);
-    }
+        /// a = a * b.
+        fn scale(&self, a: &mut Self::Element, b: &Self::Element) {
+            let mut product = self.zero();
+            self.mul(&mut product, a, b);
+            self.copy(a, &product);
+        }
+    );
 
     /// a^(2^times).
     fn squared_times(&self, a: &Self::Element, times: usize) -> Self::Element {

@@ -14,9 +14,7 @@
 use zeroize::Zeroize;
 
 use super::{MAX_FIELD_BITS, bits_at};
-#[cfg(arm_kernels)]
-use crate::arch::arm;
-use crate::arch::{SignedWord, WORD_BITS, Word, divstep, negated_inverse, opaque};
+use crate::arch::{self, SignedWord, WORD_BITS, Word, divstep, negated_inverse, opaque};
 
 /// The steps whose state fits one word: k bits, two matrix entries of k + 2, and a sign.
 const PACKED_STEPS: usize = (WORD_BITS - 5) / 3;
@@ -142,33 +140,11 @@ fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
     [row(f), row(g)]
 }
 
-/// (a, b) = (matrix * (a, b) + multiples * m) / 2^LIMB_BITS, which is exact.
-#[cfg(not(arm_kernels))]
-#[inline(always)]
-fn transform(matrix: &Matrix, multiples: [SignedWord; 2], [a, b, m]: &mut [Limbs; 3], len: usize) {
-    use crate::arch::{SignedDoubleWord, signed_product as product};
-
-    let mut sums: [SignedDoubleWord; 2] = [0, 0];
-    // The lowest limbs of the sums are zero, and go nowhere.
-    let mut dropped = [0, 0];
-    let mut below = dropped.each_mut();
-    for ((a, b), &m) in a[..len].iter_mut().zip(b).zip(&*m) {
-        for row in 0..2 {
-            let [u, v] = matrix[row];
-            let terms = product(u, *a).wrapping_add(product(v, *b));
-            let sum = sums[row].wrapping_add(terms).wrapping_add(product(multiples[row], m));
-            (*below[row], sums[row]) = (sum as SignedWord & LIMB_MASK, sum >> LIMB_BITS);
-        }
-        below = [a, b];
-    }
-    [*below[0], *below[1]] = sums.map(|sum| sum as SignedWord);
-}
-
-#[cfg(arm_kernels)]
+/// (a, b) = (matrix * (a, b) + (x, y) * m) / 2^LIMB_BITS, which is exact.
 #[inline(always)]
 fn transform(matrix: &Matrix, [x, y]: [SignedWord; 2], numbers: &mut [Limbs; 3], len: usize) {
     let [[u, v], [q, r]] = *matrix;
-    arm::transform::<LIMBS, LIMB_BITS>(numbers, &[u, v, x, q, r, y], len);
+    arch::transform::<LIMBS, LIMB_BITS>(numbers, &[u, v, x, q, r, y], len);
 }
 
 /// All ones if the number is negative, else zero.

@@ -3,17 +3,17 @@
 
 use zeroize::Zeroizing;
 
-use super::{Timing, Uint, bits_at};
+use super::{Uint, bits_at};
 use crate::arch::{Word, modular, portable};
 
 /// As [`divide`](super::divide), for a prime m. It always takes constant time.
 ///
 /// A Montgomery product by x^(2^i) R^(1 - 2^i) multiplies by (x/R)^(2^i). Those for the bits of
 /// m - 2 make R/x, and a product by 1 takes off the R.
-pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, _: Timing) {
+pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize) {
     let mut power = Zeroizing::new(Uint::ZERO);
     portable::copy(&mut power.0, x);
-    // What is left to take from the bits of m that are still to come.
+    // The exponent m - 2 is formed a bit at a time. This much is still to be subtracted.
     let mut debt: Word = 2;
     for index in 0..bits {
         let digit = bits_at(m, index, 1);

@@ -2,7 +2,6 @@
 
 mod choice;
 mod divsteps;
-#[cfg(small)]
 mod fermat;
 mod fraction_vartime;
 pub(crate) mod long;
@@ -11,11 +10,7 @@ mod primality;
 mod uint;
 
 pub use choice::Choice;
-#[cfg(not(small))]
-pub(crate) use divsteps::divide as divide_modulo_prime;
 pub(crate) use divsteps::{Timing, divide};
-#[cfg(small)]
-pub(crate) use fermat::divide as divide_modulo_prime;
 pub(crate) use modulus::Modulus;
 pub(crate) use primality::{is_prime_vartime, jacobi_vartime};
 pub use uint::{MAX_BYTES, Uint};
@@ -26,4 +21,20 @@ pub use crate::arch::{MAX_FIELD_BITS, Word};
 /// The number of words that hold this many bits.
 pub const fn words_for(bits: usize) -> usize {
     bits.div_ceil(crate::arch::WORD_BITS)
+}
+
+/// [`divide`] for a prime m, by the method that suits the target.
+#[inline(always)]
+pub(crate) fn divide_modulo_prime(
+    a: &mut [Word],
+    x: &[Word],
+    m: &[Word],
+    bits: usize,
+    timing: Timing,
+) {
+    if crate::tuning::SMALLEST_CODE {
+        fermat::divide(a, x, m, bits)
+    } else {
+        divide(a, x, m, bits, timing)
+    }
 }

@@ -5,8 +5,9 @@
 
 use zeroize::Zeroizing;
 
-use super::{Choice, Timing, Uint, divide_modulo_prime};
+use super::{Choice, Timing, Uint, divide_modulo_prime, words_for};
 use crate::arch::{WORD_BITS, Word, frame, modular, negated_inverse, portable};
+use crate::tuning::UNROLLS_256_BIT_ORDERS;
 
 /// An odd m > 1. Operands and results are plain numbers below m, unless stated.
 #[derive(Clone)]
@@ -61,11 +62,12 @@ impl Modulus {
         (0..exponent).fold(Uint::ONE, |power, _| self.add(&power, &power))
     }
 
-    /// Whether 0 < a < m, for any a.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn is_nonzero_residue(&self, a: &Uint) -> Choice {
-        a.is_below(&self.m) & !a.is_zero()
-    }
+    called_in_firmware!(
+        /// Whether 0 < a < m, for any a.
+        pub fn is_nonzero_residue(&self, a: &Uint) -> Choice {
+            a.is_below(&self.m) & !a.is_zero()
+        }
+    );
 
     /// out = a + b. The methods that write in place need an `out` that is already below R.
     #[inline(always)]
@@ -92,10 +94,8 @@ impl Modulus {
     /// out = a * b / R. The second factor may be any number below R.
     #[inline(never)]
     pub fn mul_montgomery_into(&self, out: &mut Uint, a: &Uint, b: &Uint) {
-        // The commonest width is worth an unrolled copy.
-        #[cfg(x86_64_kernels)]
-        if self.len() == 4 {
-            return modular::mul(&mut out.0, &a.0, &b.0, &self.m.0[..4], self.inverse);
+        if UNROLLS_256_BIT_ORDERS && self.len() == words_for(256) {
+            return modular::mul(&mut out.0, &a.0, &b.0, &self.m.0[..words_for(256)], self.inverse);
         }
         modular::mul(&mut out.0, &a.0, &b.0, self.words(), self.inverse);
     }
@@ -135,12 +135,13 @@ impl Modulus {
         })
     }
 
-    /// Reduces a number below 2m.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn reduce_once(&self, a: &mut Uint) {
-        let is_large = !a.is_below(&self.m);
-        portable::sub_masked(&mut a.0, &self.m.0, is_large.mask());
-    }
+    called_in_firmware!(
+        /// Reduces a number below 2m.
+        pub fn reduce_once(&self, a: &mut Uint) {
+            let is_large = !a.is_below(&self.m);
+            portable::sub_masked(&mut a.0, &self.m.0, is_large.mask());
+        }
+    );
 
     /// base^exponent.
     pub fn power_vartime(&self, base: &Uint, exponent: &Uint) -> Uint {

@@ -7,6 +7,7 @@ use zeroize::Zeroize;
 use super::{Choice, words_for};
 use crate::Bytes;
 use crate::arch::{MAX_FIELD_BITS, WORD_BITS, Word, portable, valgrind};
+use crate::tuning::DEAR_FLASH;
 
 /// The length of the longest coordinate or scalar. An order can be one bit wider than its field.
 pub const MAX_BYTES: usize = (MAX_FIELD_BITS + 1).div_ceil(8);
@@ -66,11 +67,12 @@ impl Uint {
         read_be_bytes(&mut value.0, bytes).then_some(value)
     }
 
-    /// Fills `out` with the low bytes, big-endian.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn write_be_bytes(&self, out: &mut [u8]) {
-        write_be_bytes(out, &self.0);
-    }
+    called_in_firmware!(
+        /// Fills `out` with the low bytes, big-endian.
+        pub fn write_be_bytes(&self, out: &mut [u8]) {
+            write_be_bytes(out, &self.0);
+        }
+    );
 
     /// The low `len` bytes, big-endian, and at most [`MAX_BYTES`].
     pub fn to_be_bytes(&self, len: usize) -> Bytes<MAX_BYTES> {
@@ -119,11 +121,12 @@ impl Uint {
         Choice::all_zero(&self.0)
     }
 
-    /// Whether it is less than the other.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub fn is_below(&self, other: &Self) -> Choice {
-        Choice::from_carry(portable::borrow(&self.0, &other.0))
-    }
+    called_in_firmware!(
+        /// Whether it is less than the other.
+        pub fn is_below(&self, other: &Self) -> Choice {
+            Choice::from_carry(portable::borrow(&self.0, &other.0))
+        }
+    );
 
     pub(crate) fn equals(&self, other: &Self) -> Choice {
         Choice::all_zero(&[self.0.iter().zip(&other.0).fold(0, |any, (a, b)| any | (a ^ b))])
@@ -194,10 +197,11 @@ pub(crate) fn bits_at(words: &[Word], start: usize, count: usize) -> Word {
     joined & Word::MAX >> (WORD_BITS - count)
 }
 
-/// How many words of a big-endian string to move whole. Firmware has only the loop over bytes.
+/// How many words of a big-endian string to move whole. Where flash is dear, the loop over bytes
+/// does it all.
 #[inline(always)]
 fn whole_words(words: usize, bytes: usize) -> usize {
-    if cfg!(target_os = "none") { 0 } else { words.min(bytes / WORD_BYTES) }
+    if DEAR_FLASH { 0 } else { words.min(bytes / WORD_BYTES) }
 }
 
 /// Fills zeroed words from big-endian bytes. Returns whether the number fits.

@@ -4,7 +4,6 @@
 
 use std::arch::asm;
 use std::cell::RefCell;
-use std::io::Write;
 
 use ovalis::ecdsa::Nonce;
 use ovalis::ecies::{Dialect, Ecies};
@@ -59,8 +58,7 @@ const WATCH: Hardening = Hardening::new(|out| {
 fn the_bit_is_set_within_and_restored_after() {
     cpufeatures::new!(dit, "dit");
     if !dit::get() {
-        // The test harness would hide what `eprintln` writes.
-        return writeln!(std::io::stderr(), "SKIPPED: this processor has no DIT bit").unwrap();
+        return ovalis_testkit::skipped("the DIT bit, which this processor lacks");
     }
     let curve = Curve::named("P-256").unwrap().with_hardening(WATCH);
     let key = SecretKey::generate(curve.clone()).unwrap();

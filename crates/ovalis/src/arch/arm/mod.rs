@@ -1,14 +1,19 @@
 //! Safe calls into the kernels for 32-bit Arm processors with UMAAL.
 
+mod calls;
 mod divsteps;
 #[cfg(small)]
 mod program;
 pub mod rolled;
 pub mod rows;
 
+pub use self::Ready as Adder;
+pub use calls::{always_has_kernels, divstep, long, lookup, modular};
 pub use divsteps::transform;
 
+pub use super::generic::*;
 use super::{Prime, Routine, Word};
+use crate::tuning::DEAR_FLASH;
 
 /// (out, prime, a, b, words). A squaring ignores `b`, and only a rolled kernel reads `words`.
 type Kernel = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
@@ -79,7 +84,7 @@ impl Kernels {
 impl Kernels {
     /// The fastest set for the prime. Firmware takes its width's, as a search would link them all.
     pub(super) fn find<const N: usize>(p: &[Word; N]) -> Option<&'static Self> {
-        let sparse = if cfg!(target_os = "none") { &[] } else { generated::SPARSE };
+        let sparse = if DEAR_FLASH { &[] } else { generated::SPARSE };
         let found = sparse.iter().find(|(prime, _)| prime == p);
         found.map(|&(_, kernels)| kernels).or(const { generated::for_width(N) })
     }
@@ -91,7 +96,7 @@ impl Kernels {
 
 /// A prime whose kernels have its width.
 #[derive(Clone, Copy)]
-pub(super) struct Ready<'a, const N: usize> {
+pub struct Ready<'a, const N: usize> {
     prime: &'a Prime<N>,
     kernels: &'static Kernels,
 }
@@ -144,6 +149,10 @@ impl<'a, const N: usize> Ready<'a, N> {
         }
     }
 
+    /// The small profile has no such kernel, and never asks for it.
+    #[cfg(small)]
+    pub fn negate_if(self, _: &mut [Word; N], _: Word) {}
+
     #[cfg(small)]
     #[inline(always)]
     pub fn fused(
@@ -180,10 +189,9 @@ impl<'a, const N: usize> Ready<'a, N> {
     }
 }
 
-/// [`lookup`](super::lookup) for entries of at least eight words, or false if they are shorter.
+/// [`lookup`] for entries of at least eight words, or false if they are shorter.
 /// The last eight overlap those before them when the length is no multiple of eight.
-#[cfg(not(small))]
-pub(super) fn lookup(out: &mut [Word], table: &[Word], index: Word) -> bool {
+fn lookup_by_eights(out: &mut [Word], table: &[Word], index: Word) -> bool {
     let words = out.len();
     let (Some(last), Some(room)) = (words.checked_sub(8), table.len().checked_sub(words)) else {
         return false;
@@ -201,7 +209,6 @@ pub(super) fn lookup(out: &mut [Word], table: &[Word], index: Word) -> bool {
 
 /// Reads eight words at `first` and at each step of `stride` bytes up to `last`, and keeps those of
 /// step `index`. Every word is multiplied by 0 or 1, which is one instruction less than masking.
-#[cfg(not(small))]
 #[unsafe(naked)]
 unsafe extern "C" fn scan(
     out: *mut Word,

@@ -21,7 +21,6 @@ pub fn run(routine: Routine, out: &mut [Word], a: &[Word], b: &[Word], m: &[Word
 }
 
 /// [`run`] with `a` as the output, and as the second operand if there is no other.
-#[cfg(small)]
 #[inline(always)]
 pub fn run_in_place(routine: Routine, a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
     let words = m.len();

@@ -1,8 +1,8 @@
 //! Safe calls into the generated kernels. Each returns false and does nothing if the kernels are
-//! not in use, or if an operand is not made of enough whole units.
+//! not in use, or if an operand is shorter than the whole vectors that the kernel moves.
 
 use super::Wide;
-use crate::arch::cpu::Kernel;
+use crate::arch::processor::runs_binary_kernels;
 use crate::arch::{WORD_BITS, Word};
 
 /// (out, a, b)
@@ -11,31 +11,14 @@ type Product = unsafe fn(*mut Word, *const Word, *const Word);
 type Square = unsafe fn(*mut Word, *const Word, usize);
 
 /// The words that a kernel moves at once: a vector, or one on a 32-bit processor.
-const UNIT: usize = if cfg!(word64) { 2 } else { 1 };
+const UNIT: usize = if WORD_BITS == 64 { 2 } else { 1 };
 
+#[allow(unused_imports, reason = "some targets have no such kernels")]
 pub mod generated {
-    core::cfg_select! {
-        x86_64_kernels => { use core::arch::x86_64::*; }
-        aarch64_kernels => { use core::arch::aarch64::*; }
-        _ => {
-            use core::mem::MaybeUninit;
-
-            use crate::arch::binary::portable::*;
-        }
-    }
     use super::{Kernels, Product, Word};
+    use crate::arch::processor::carryless::*;
 
     include!(concat!(env!("OUT_DIR"), "/carryless.rs"));
-}
-
-/// Those for 32-bit processors need nothing that the target does not promise.
-#[inline(always)]
-fn are_in_use() -> bool {
-    match () {
-        () if cfg!(x86_64_kernels) => Kernel::current() >= Kernel::Adx,
-        () if cfg!(aarch64_kernels) => Kernel::current() == Kernel::Pmull,
-        () => true,
-    }
 }
 
 /// The routines for one polynomial.
@@ -54,7 +37,7 @@ impl Kernels {
     #[inline(always)]
     fn are_ready<const N: usize>(&self) -> bool {
         let bits = N / UNIT * UNIT * WORD_BITS;
-        self.exponents.first().is_some_and(|&degree| degree <= bits) && are_in_use()
+        self.exponents.first().is_some_and(|&degree| degree <= bits) && runs_binary_kernels()
     }
 
     #[inline(always)]
@@ -102,7 +85,7 @@ impl Unreduced {
 
     pub fn product(self, out: &mut Wide, a: &[Word], b: &[Word]) -> bool {
         let fits = a.len().min(b.len()) >= self.words.next_multiple_of(UNIT);
-        if !fits || out.len() < 2 * self.words || !are_in_use() {
+        if !fits || out.len() < 2 * self.words || !runs_binary_kernels() {
             return false;
         }
         // SAFETY: the instructions and the lengths were just checked.

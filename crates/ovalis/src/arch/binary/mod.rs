@@ -3,13 +3,11 @@
 //! An operand is any polynomial that fills no more words than the field's elements need, with
 //! zero words above. A result is congruent to the true one, and is the least only after `reduce`.
 
-#[cfg(binary_kernels)]
 mod kernels;
-mod portable;
+pub(super) mod portable;
 
-#[cfg(binary_kernels)]
+#[allow(unused_imports, reason = "the catalogue names only the kernels that there are")]
 pub use kernels::generated;
-#[cfg(binary_kernels)]
 use kernels::{Kernels, Unreduced};
 
 use super::{WORD_BITS, Word};
@@ -20,10 +18,6 @@ pub const MAX_DEGREE: usize = 571;
 /// Holds the product of two operands.
 type Wide = [Word; 2 * MAX_DEGREE.div_ceil(WORD_BITS)];
 
-/// Stands for generated kernels on a target that has none.
-#[cfg(not(binary_kernels))]
-pub enum Kernels {}
-
 /// The generated kernels for a polynomial, if there are any.
 pub type Tuned = Option<&'static Kernels>;
 
@@ -32,35 +26,22 @@ pub struct Polynomial {
     /// From the highest. The first `terms` are in use.
     exponents: [usize; 5],
     terms: usize,
-    #[cfg_attr(not(binary_kernels), expect(dead_code))]
     tuned: Tuned,
     /// Only `new` looks for it, so that a catalogue curve links no other width's.
-    #[cfg(binary_kernels)]
     unreduced: Option<Unreduced>,
 }
 
 impl Polynomial {
     /// From three or five exponents, which fall from at most [`MAX_DEGREE`] to 0.
     pub fn new(exponents: &[usize]) -> Self {
-        core::cfg_select! {
-            binary_kernels => {
-                let this = Self::with_kernels(exponents, Kernels::find(exponents));
-                Self { unreduced: Unreduced::find(this.words()), ..this }
-            }
-            _ => { Self::with_kernels(exponents, None) }
-        }
+        let this = Self::with_kernels(exponents, Kernels::find(exponents));
+        Self { unreduced: Unreduced::find(this.words()), ..this }
     }
 
     pub const fn with_kernels(exponents: &[usize], tuned: Tuned) -> Self {
         let mut all = [0; 5];
         all.split_at_mut(exponents.len()).0.copy_from_slice(exponents);
-        Self {
-            exponents: all,
-            terms: exponents.len(),
-            tuned,
-            #[cfg(binary_kernels)]
-            unreduced: None,
-        }
+        Self { exponents: all, terms: exponents.len(), tuned, unreduced: None }
     }
 
     pub const fn exponents(&self) -> &[usize] {
@@ -79,7 +60,6 @@ impl Polynomial {
     /// out = a * b.
     #[inline(always)]
     pub fn mul<const N: usize>(&self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
-        #[cfg(binary_kernels)]
         if self.tuned.is_some_and(|kernels| kernels.mul(out, a, b)) {
             return;
         }
@@ -89,7 +69,6 @@ impl Polynomial {
     /// out = a^(2^times).
     #[inline(always)]
     pub fn square<const N: usize>(&self, out: &mut [Word; N], a: &[Word; N], times: usize) {
-        #[cfg(binary_kernels)]
         if self.tuned.is_some_and(|kernels| kernels.square(out, a, times)) {
             return;
         }
@@ -105,7 +84,6 @@ impl Polynomial {
     #[inline(never)]
     fn mul_in_two_steps(&self, out: &mut [Word], a: &[Word], b: &[Word]) {
         let (mut wide, len): (Wide, _) = ([0; _], self.words());
-        #[cfg(binary_kernels)]
         if self.unreduced.is_some_and(|kernel| kernel.product(&mut wide, a, b)) {
             return self.finish(out, &mut wide);
         }

@@ -7,14 +7,13 @@ use crate::arch::{DoubleWord, WORD_BITS, Word, wide_product as times};
 /// Every fourth bit.
 const COMB: DoubleWord = DoubleWord::MAX / 15;
 
-/// The carry-less product of two words, from integer products of every fourth bit.
+/// The carry-less product, from integer products of operands that keep only every fourth bit.
 ///
 /// A column of such a product sums at most 15 ones, so its carries stay in the three bits above
 /// it, which are masked off. A 64-bit word would give 16, so its top four bits go apart: they
 /// are adjacent, and their product with every fourth bit has no carries at all.
-#[cfg_attr(word64, inline)]
-#[cfg_attr(not(word64), inline(never))]
-pub fn word_product(a: Word, b: Word) -> DoubleWord {
+#[inline(always)]
+fn comb_product(a: Word, b: Word) -> DoubleWord {
     const TOP: Word = if WORD_BITS == 64 { !(Word::MAX >> 4) } else { 0 };
     let comb = COMB as Word;
     let split = |word: Word| [word & comb, word & comb << 1, word & comb << 2, word & comb << 3];
@@ -25,6 +24,17 @@ pub fn word_product(a: Word, b: Word) -> DoubleWord {
         ^ (column(a2, a1, a0, a3) & COMB << 2)
         ^ (column(a3, a2, a1, a0) & COMB << 3)
         ^ column(top, top, top, top)
+}
+
+/// The carry-less product of two words. The generated 32-bit kernels use it in many places,
+/// so there it is a call.
+#[inline(always)]
+pub fn word_product(a: Word, b: Word) -> DoubleWord {
+    #[inline(never)]
+    fn called(a: Word, b: Word) -> DoubleWord {
+        comb_product(a, b)
+    }
+    if WORD_BITS == 64 { comb_product(a, b) } else { called(a, b) }
 }
 
 /// out += a * b, for operands of one length. Each pair of words costs one product, as

@@ -10,6 +10,7 @@ use crate::curve::mul::{GroupLaw, Multiplier, fixed_base, window};
 use crate::curve::{Coordinates, CurveRef, Domain, Hardening, mul_generator};
 use crate::field::{PrimeField, Values};
 use crate::int::{Uint, Word};
+use crate::tuning::SMALLEST_CODE;
 use crate::{Error, PointFault, Result};
 
 /// A curve behind a pointer. Were this a `Group`, a program would link all of the engine.
@@ -160,7 +161,7 @@ where
     Self: Sync,
 {
     fn ladder(&self, k: &Multiplier, u: &Uint) -> Result<Uint> {
-        frame::wiped(F::allowance(if cfg!(small) { 14 } else { 2 }), || {
+        frame::wiped(F::allowance(if SMALLEST_CODE { 14 } else { 2 }), || {
             let (f, ladder) = (self.field(), self.ladder.as_ref().ok_or(Error::CurveMismatch)?);
             let p = &self.domain.parameters.modulus;
             let u = if u.is_below(p).is_true_vartime() { *u } else { u.wrapping_sub(p) };
@@ -170,7 +171,7 @@ where
 
     /// Ed25519 is isomorphic to Curve25519, and Ed448 is 4-isogenous to Curve448 (RFC 7748, 4).
     fn montgomery_base(&self, k: &Multiplier) -> Result<Uint> {
-        frame::wiped(F::allowance(if cfg!(small) { 24 } else { 12 }), || {
+        frame::wiped(F::allowance(if SMALLEST_CODE { 24 } else { 12 }), || {
             if self.ladder.is_some() {
                 return Rfc7748::ladder(self, k, &self.domain.parameters.gx);
             }

@@ -15,9 +15,10 @@ pub use law::{Entry, GroupLaw};
 pub use scalar::{Multiplier, ScalarWords};
 
 use self::window::COLUMNS;
-use super::{Coordinates, MAX_TERMS, Term};
+use super::{Coordinates, Term};
 use crate::field::Field;
 use crate::int::{Modulus, Uint};
+use crate::tuning::{MAX_TERMS, SMALL_STACK, SMALLEST_CODE};
 
 /// The sum of the terms, whose points `import` brings into the law's coordinates.
 #[inline(always)]
@@ -36,14 +37,15 @@ pub fn sum_vartime<L: GroupLaw<K>, const K: usize>(
             order,
             [(first.scalar, of_first), (second.scalar, of_second)],
         ),
-        _ if cfg!(small) => {
+        _ if SMALLEST_CODE => {
             let [p, q] = &mut law.field().zero_table();
             import(p, first.point);
             import(q, second.point);
             bitwise::sum_vartime(law, sum, order.bits(), &[(first.scalar, p), (second.scalar, q)])
         }
-        // Room for one table, not two, is worth a second copy of the code only where stack is scarce.
-        (Some(_), _) if cfg!(target_os = "none") => {
+        // Only the second point needs its multiples on the stack. Saving the first's room takes
+        // another copy of the code.
+        (Some(_), _) if SMALL_STACK => {
             wnaf_vartime::sum::<L, K, 2, COLUMNS>(law, sum, order, terms, import)
         }
         _ => wnaf_vartime::sum::<L, K, 2, { 2 * COLUMNS }>(law, sum, order, terms, import),

@@ -6,16 +6,12 @@ use super::scalar::OddDigits;
 use super::{Entry, GroupLaw, Multiplier};
 use crate::field::Field;
 use crate::int::{Modulus, Uint};
+use crate::tuning::WINDOW;
 
-/// Five bits are best or within 1% from 224 to 640 bits. Four halve the stack, for 2% more time.
-const WINDOW: usize = match (cfg!(small), cfg!(target_os = "none")) {
-    (true, _) => 3,
-    (_, true) => 4,
-    _ => 5,
-};
+/// The odd multiples of the point that a window can name.
 pub(super) const COLUMNS: usize = 1 << (WINDOW - 1);
 
-/// It uses `point` for its entries.
+/// sum = k * point. It overwrites `point` with each entry that it looks up, to save stack.
 #[inline(always)]
 pub fn mul<L: GroupLaw<K>, const K: usize>(
     law: &L,

@@ -9,6 +9,7 @@ use crate::curve::mul::{self, GroupLaw, Multiplier, bitwise, fixed_base, window}
 use crate::curve::{Coordinates, Domain, Engine, Geometry, Group, Table, Term};
 use crate::field::{PrimeField, Values, sqrt};
 use crate::int::{Choice, Modulus, Uint, Word};
+use crate::tuning::SMALLEST_CODE;
 use crate::{PointFault, Result};
 
 impl<F: PrimeField> Group for Weierstrass<F> {
@@ -31,27 +32,27 @@ impl<F: PrimeField> Weierstrass<F> {
         Coordinates::computed(|out| self.export(out, &mut affine, neutral))
     }
 
-    /// It works in place, and leaves the point spoilt.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn export_jacobian(&self, out: &mut Coordinates, point: &mut Jacobian<F>) -> Result<()> {
-        let (f, neutral) = (self.field(), self.model.is_neutral(point));
-        let (Jacobian([affine @ .., z]), inverse) = (point, &mut f.zero());
-        let [x, y] = affine;
-        f.invert(inverse, z);
-        rescale(f, x, y, inverse);
-        self.export(out, affine, neutral)
-    }
+    called_in_firmware!(
+        /// It works in place, and leaves the point spoilt.
+        fn export_jacobian(&self, out: &mut Coordinates, point: &mut Jacobian<F>) -> Result<()> {
+            let (f, neutral) = (self.field(), self.model.is_neutral(point));
+            let (Jacobian([affine @ .., z]), inverse) = (point, &mut f.zero());
+            let [x, y] = affine;
+            f.invert(inverse, z);
+            rescale(f, x, y, inverse);
+            self.export(out, affine, neutral)
+        }
 
-    /// Whether (x, y), which are in range, satisfy the equation.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn satisfies(&self, x: &Uint, y: &Uint) -> Choice {
-        let (f, [coordinate, left, right]) = (self.field(), &mut self.field().zeros());
-        self.import_coordinate(coordinate, x, 0);
-        self.model.right_side(right, coordinate);
-        self.import_coordinate(coordinate, y, 1);
-        f.square(left, coordinate);
-        f.equals(left, right)
-    }
+        /// Whether (x, y), which are in range, satisfy the equation.
+        fn satisfies(&self, x: &Uint, y: &Uint) -> Choice {
+            let (f, [coordinate, left, right]) = (self.field(), &mut self.field().zeros());
+            self.import_coordinate(coordinate, x, 0);
+            self.model.right_side(right, coordinate);
+            self.import_coordinate(coordinate, y, 1);
+            f.square(left, coordinate);
+            f.equals(left, right)
+        }
+    );
 
     /// Whether the point's x is r modulo n, for a point that is not neutral.
     fn has_x_vartime(&self, point: &mut Jacobian<F>, r: &Uint) -> Result<bool> {
@@ -75,52 +76,52 @@ impl<F: PrimeField> Weierstrass<F> {
         self.checked(false)
     }
 
-    /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it. A closure
-    /// would hide them, so it marks its own frame.
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn multiply(
-        &self,
-        frame: &mut Frame,
-        out: &mut Coordinates,
-        words: &[Word],
-        bits: usize,
-        randomizer: Option<&Uint>,
-        point: &Coordinates,
-    ) -> Result<()> {
-        frame.mark();
-        let (law, order, k) =
-            (&self.model, self.domain.order(), &Multiplier { words, bits, randomizer });
-        let sum = &mut law.neutral();
-        let base = &mut self.field().zeros();
-        self.import_into(base, point);
-        match self.use_ladder {
-            true => ladder::mul(law, sum, order, k, base),
-            false if cfg!(small) => bitwise::mul(law, sum, order, k, base),
-            false => window::mul(law, sum, order, k, base),
+    called_in_firmware!(
+        /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it. A closure
+        /// would hide them, so it marks its own frame.
+        fn multiply(
+            &self,
+            frame: &mut Frame,
+            out: &mut Coordinates,
+            words: &[Word],
+            bits: usize,
+            randomizer: Option<&Uint>,
+            point: &Coordinates,
+        ) -> Result<()> {
+            frame.mark();
+            let (law, order, k) =
+                (&self.model, self.domain.order(), &Multiplier { words, bits, randomizer });
+            let sum = &mut law.neutral();
+            let base = &mut self.field().zeros();
+            self.import_into(base, point);
+            match self.use_ladder {
+                true => ladder::mul(law, sum, order, k, base),
+                false if SMALLEST_CODE => bitwise::mul(law, sum, order, k, base),
+                false => window::mul(law, sum, order, k, base),
+            }
+            self.export_jacobian(out, sum)
         }
-        self.export_jacobian(out, sum)
-    }
 
-    /// The same for [`Engine::mul_table`].
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[expect(clippy::too_many_arguments, reason = "a constant does not pass through a struct")]
-    fn multiply_by_table(
-        &self,
-        frame: &mut Frame,
-        out: &mut Coordinates,
-        words: &[Word],
-        bits: usize,
-        randomizer: Option<&Uint>,
-        entries: &[Word],
-        window: usize,
-        passes: usize,
-    ) -> Result<()> {
-        frame.mark();
-        let (k, sum) = (&Multiplier { words, bits, randomizer }, &mut self.model.neutral());
-        let table = Table { words: entries, geometry: Geometry { window, passes } };
-        fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
-        self.export_jacobian(out, sum)
-    }
+        /// The same for [`Engine::mul_table`].
+        #[expect(clippy::too_many_arguments, reason = "a constant does not pass through a struct")]
+        fn multiply_by_table(
+            &self,
+            frame: &mut Frame,
+            out: &mut Coordinates,
+            words: &[Word],
+            bits: usize,
+            randomizer: Option<&Uint>,
+            entries: &[Word],
+            window: usize,
+            passes: usize,
+        ) -> Result<()> {
+            frame.mark();
+            let (k, sum) = (&Multiplier { words, bits, randomizer }, &mut self.model.neutral());
+            let table = Table { words: entries, geometry: Geometry { window, passes } };
+            fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
+            self.export_jacobian(out, sum)
+        }
+    );
 }
 
 impl<F: PrimeField> Engine for Weierstrass<F> {
@@ -196,7 +197,7 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
     #[inline(always)]
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         // A bit at a time, it keeps no multiples of the point.
-        let elements = if cfg!(small) && !self.use_ladder { 0 } else { 10 };
+        let elements = if SMALLEST_CODE && !self.use_ladder { 0 } else { 10 };
         let frame = &mut Frame::new(F::allowance(elements));
         self.multiply(frame, out, k.words, k.bits, k.randomizer, point)
     }

@@ -24,6 +24,7 @@ use super::mul::{GroupLaw, Lattice, double_and_add_vartime};
 use super::{Coordinates, Domain, Explicit, Form, Table};
 use crate::field::{Field, PrimeField, Values, sqrt};
 use crate::int::{Choice, Uint};
+use crate::tuning::SMALLEST_CODE;
 use crate::{CurveFault, Error, Result};
 
 type Affine<F> = [<F as Field>::Element; 2];
@@ -49,7 +50,7 @@ pub(crate) struct Model<F: Field> {
 }
 
 /// Constants that save time on some curves. The small profile keeps no room for them.
-pub(crate) struct Shortcut<T>(pub [Option<T>; !cfg!(small) as usize]);
+pub(crate) struct Shortcut<T>(pub [Option<T>; !SMALLEST_CODE as usize]);
 
 impl<T> Shortcut<T> {
     fn new(mut constants: Option<T>) -> Self {
@@ -115,7 +116,7 @@ impl<F: PrimeField> Weierstrass<F> {
             Shape::Zero
         } else if f.equals(&a, &minus_three).is_true_vartime() {
             Shape::MinusThree
-        } else if !cfg!(small)
+        } else if !SMALLEST_CODE
             && let Some(u) =
                 fourth_root_vartime(f, &f.product(&minus_three, &f.inverse_vartime(&a)))
         {
@@ -138,7 +139,7 @@ impl<F: PrimeField> Weierstrass<F> {
 
     /// If lambda G has the y of G, its x differs by a cube root of unity, which is beta.
     fn with_endomorphism(mut self) -> Result<Self> {
-        if !cfg!(small)
+        if !SMALLEST_CODE
             && self.model.shape == Shape::Zero
             && let Some((lattice, lambda)) = Lattice::find_vartime(self.domain.order())
         {

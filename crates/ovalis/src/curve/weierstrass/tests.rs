@@ -1,18 +1,25 @@
 //! What stands in for another algorithm, against that algorithm.
 
-use ovalis_testkit::SeededRng;
+use ovalis_testkit::{SeededRng, skipped};
 
 use super::jacobian::{Jacobian, rescale};
 use super::{Model, Shape, Shortcut, Weierstrass};
+use crate::arch::Routine;
 use crate::catalog;
 use crate::curve::mul::{GroupLaw, Multiplier, bitwise};
 use crate::curve::{Coordinates, Engine, Explicit, Form};
 use crate::field::{Field, Montgomery, Values};
 use crate::int::{Uint, words_for};
 
-/// The routines are polynomial identities, so any coordinates do.
-fn check<const N: usize>(p: &Uint) {
+/// Returns false if the prime has no fused routine. The routines are polynomial identities, so the
+/// coordinates need not be those of points.
+fn check<const N: usize>(p: &Uint) -> bool {
+    use Routine::*;
     let f = Montgomery::<N>::new(p).unwrap();
+    let routines = [JacobianDoubleZero, JacobianDoubleMinusThree, JacobianDouble, JacobianAdd];
+    if !routines.iter().any(|&routine| f.fused(routine, &mut [[0; N]; 3], &[[0; N]; 2], 1)) {
+        return false;
+    }
     let mut rng = SeededRng(N as u64);
     let mut random = || {
         let mut value = Uint::from_be_bytes(&rng.carry_prone_bytes(f.bits().div_ceil(8))).unwrap();
@@ -47,6 +54,7 @@ fn check<const N: usize>(p: &Uint) {
             assert_same(sum, model.add_formula(&Jacobian(start), &entry));
         }
     }
+    true
 }
 
 #[test]
@@ -54,13 +62,17 @@ fn fused_routines_agree_with_the_formulas() {
     let curves = catalog::all().filter(|curve| curve.parameters().form == Form::Weierstrass);
     let mut primes: std::vec::Vec<Uint> = curves.map(|curve| curve.parameters().modulus).collect();
     primes.dedup();
+    let mut compared = false;
     for p in &primes {
         macro_rules! by_width {
             ($($bits:literal)*) => {
-                $(if p.bits_vartime() <= $bits { check::<{ words_for($bits) }>(p); continue; })*
+                $(if p.bits_vartime() <= $bits { compared |= check::<{ words_for($bits) }>(p); continue; })*
             };
         }
         by_width!(128 192 256 320 384 448 512 576 640);
+    }
+    if !compared {
+        skipped("the fused point formulas, of which this kernel has none");
     }
 }
 

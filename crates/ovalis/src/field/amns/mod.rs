@@ -157,17 +157,15 @@ impl<const N: usize> Field for Amns<N> {
         out.bound = out.bound.max(a.bound);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn add(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
-        self.combine::<false>(out, a, b);
-    }
+    always_inlined_on_hosts!(
+        fn add(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
+            self.combine::<false>(out, a, b);
+        }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn sub(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
-        self.combine::<true>(out, a, b);
-    }
+        fn sub(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
+            self.combine::<true>(out, a, b);
+        }
+    );
 
     #[inline(never)]
     fn mul(&self, out: &mut Self::Element, a: &Self::Element, b: &Self::Element) {

@@ -1,8 +1,7 @@
 //! GF(p^2).
 
 use super::{Fp, Fp2};
-#[cfg(x86_64_kernels)]
-use crate::arch::quadratic::Kernels;
+use crate::arch::quadratic::{Kernels, Operation};
 use crate::field::{Field, Montgomery, PrimeField, Values};
 use crate::int::{Choice, Uint};
 
@@ -11,23 +10,20 @@ use crate::int::{Choice, Uint};
 pub struct Quadratic<const N: usize> {
     pub base: Montgomery<N>,
     c: u8,
-    #[cfg(x86_64_kernels)]
     kernels: Option<Kernels<N>>,
 }
 
-/// Defines an operation that runs the kernel of its name if there is one, and else the formula.
+/// Defines an operation that runs a kernel if there is one, and else the formula.
 macro_rules! operation {
-    ($(#[$doc:meta])* $name:ident($($operand:ident),+) = |$f:ident| $formula:expr) => {
-        $(#[$doc])*
+    ($name:ident($($operand:ident),+) = $kernel:ident($a:ident, $b:ident), |$f:ident| $formula:expr) => {
         #[inline(always)]
         pub fn $name(&self, $($operand: &Fp2<N>),+) -> Fp2<N> {
             #[inline(never)]
             fn formula<const N: usize>($f: &Montgomery<N>, $($operand: &Fp2<N>),+) -> Fp2<N> {
                 $formula
             }
-            #[cfg(x86_64_kernels)]
             if let Some(kernels) = &self.kernels {
-                return kernels.$name($($operand),+);
+                return kernels.run(Operation::$kernel, $a, $b);
             }
             formula(&self.base, $($operand),+)
         }
@@ -40,29 +36,27 @@ impl<const N: usize> Quadratic<N> {
     /// c is not zero.
     pub fn new(base: Montgomery<N>, c: u8) -> Self {
         Self {
-            #[cfg(x86_64_kernels)]
             kernels: base.modulus().words().first_chunk().and_then(|&p| Kernels::new(p, c)),
             base,
             c,
         }
     }
 
-    operation!(add(a, b) = |f| [f.sum(&a[0], &b[0]), f.sum(&a[1], &b[1])]);
-    operation!(sub(a, b) = |f| [f.difference(&a[0], &b[0]), f.difference(&a[1], &b[1])]);
-    operation!(add_times_i(a, b) = |f| [f.difference(&a[0], &b[1]), f.sum(&a[1], &b[0])]);
-    operation!(
-        mul(a, b) = |f| {
-            let [real, imaginary] = [f.product(&a[0], &b[0]), f.product(&a[1], &b[1])];
-            let all = f.product(&f.sum(&a[0], &a[1]), &f.sum(&b[0], &b[1]));
-            [f.difference(&real, &imaginary), f.difference(&all, &f.sum(&real, &imaginary))]
-        }
-    );
-    operation!(
-        square(a) = |f| {
-            let real = f.product(&f.sum(&a[0], &a[1]), &f.difference(&a[0], &a[1]));
-            [real, f.product(&f.twice(&a[0]), &a[1])]
-        }
-    );
+    operation!(add(a, b) = Add(a, b), |f| [f.sum(&a[0], &b[0]), f.sum(&a[1], &b[1])]);
+    operation!(sub(a, b) = Sub(a, b), |f| [f.difference(&a[0], &b[0]), f.difference(&a[1], &b[1])]);
+    operation!(add_times_i(a, b) = AddTimesI(a, b), |f| [
+        f.difference(&a[0], &b[1]),
+        f.sum(&a[1], &b[0])
+    ]);
+    operation!(mul(a, b) = Mul(a, b), |f| {
+        let [real, imaginary] = [f.product(&a[0], &b[0]), f.product(&a[1], &b[1])];
+        let all = f.product(&f.sum(&a[0], &a[1]), &f.sum(&b[0], &b[1]));
+        [f.difference(&real, &imaginary), f.difference(&all, &f.sum(&real, &imaginary))]
+    });
+    operation!(square(a) = Square(a, a), |f| {
+        let real = f.product(&f.sum(&a[0], &a[1]), &f.difference(&a[0], &a[1]));
+        [real, f.product(&f.twice(&a[0]), &a[1])]
+    });
 
     pub fn one(&self) -> Fp2<N> {
         [self.base.one(), [0; N]]
@@ -114,9 +108,10 @@ impl<const N: usize> Quadratic<N> {
     /// a + ξb.
     #[inline(always)]
     pub fn add_times_xi(&self, a: &Fp2<N>, b: &Fp2<N>) -> Fp2<N> {
-        #[cfg(x86_64_kernels)]
-        if let Some(kernels) = self.kernels.as_ref().filter(|kernels| kernels.suit_xi()) {
-            return kernels.add_times_xi(a, b);
+        if let Some(kernels) = &self.kernels
+            && kernels.offers(Operation::AddTimesXi)
+        {
+            return kernels.run(Operation::AddTimesXi, a, b);
         }
         self.add_times_xi_by_doubling(a, b)
     }
@@ -174,42 +169,57 @@ impl<const N: usize> Quadratic<N> {
     }
 }
 
-#[cfg(all(test, x86_64_kernels))]
+#[cfg(test)]
 mod tests {
     use num_bigint::BigUint;
     use ovalis_testkit::SeededRng;
 
     use super::*;
 
+    /// Both the kernels, where the processor has them, and the formulas, against big numbers.
     fn compare<const N: usize>() {
-        let rng = &mut SeededRng(1);
+        let (rng, len) = (&mut SeededRng(1), size_of::<Fp<N>>());
         let uint = |value: &BigUint| Uint::from_be_bytes(&value.to_bytes_be()).unwrap();
+        let pair =
+            |parts: [&BigUint; 2]| parts.map(|part| *uint(part).words().first_chunk().unwrap());
         for round in 0..400 {
             let bytes = if round < 12 { [0xff; 80].to_vec() } else { rng.carry_prone_bytes(80) };
-            let p = BigUint::from_bytes_be(&bytes[..8 * N]) >> [0, 1, 39, 45][round % 4]
+            let p = BigUint::from_bytes_be(&bytes[..len]) >> [0, 1, 39, 45][round % 4]
                 | BigUint::from(3u8);
-            let tuned =
-                Quadratic::<N>::new(Montgomery::new(&uint(&p)).unwrap(), [9, 255, 2][round % 3]);
+            let c = [9, 255, 2][round % 3];
+            let tuned = Quadratic::<N>::new(Montgomery::new(&uint(&p)).unwrap(), c);
             let plain = Quadratic { kernels: None, ..tuned.clone() };
+            // The operands are Montgomery forms, so a product is divided by R.
+            let over_r = (BigUint::from(1u8) << (8 * len)).modinv(&p).unwrap();
+            let product = |a0: &BigUint, a1: &BigUint, b0: &BigUint, b1: &BigUint| {
+                [(a0 * b0 + a1 * (&p - b1)) * &over_r, (a0 * b1 + a1 * b0) * &over_r]
+            };
             for extremes in 0..32 {
-                let parts = [0, 1, 2, 3].map(|part| match extremes >> part & 1 {
-                    0 => BigUint::from_bytes_be(&rng.carry_prone_bytes(8 * N)) % &p,
+                let [a0, a1, b0, b1] = &[0, 1, 2, 3].map(|part| match extremes >> part & 1 {
+                    0 => BigUint::from_bytes_be(&rng.carry_prone_bytes(len)) % &p,
                     _ => &p - 1u8,
                 });
-                let [a0, a1, b0, b1] =
-                    parts.map(|part| *uint(&part).words().first_chunk().unwrap());
-                let (a, b) = (&[a0, a1], &[b0, b1]);
-                let [left, right] = [&tuned, &plain].map(|f| {
-                    [f.add(a, b), f.sub(a, b), f.add_times_xi(a, b), f.mul(a, b), f.square(a)]
-                });
-                assert_eq!(left, right, "{p:x}");
+                let expected = [
+                    [a0 + b0, a1 + b1],
+                    [a0 + &p - b0, a1 + &p - b1],
+                    [a0 + c * b0 + &p - b1, a1 + c * b1 + b0],
+                    product(a0, a1, b0, b1),
+                    product(a0, a1, a0, a1),
+                ]
+                .map(|[real, imaginary]| pair([&(real % &p), &(imaginary % &p)]));
+                let (a, b) = (&pair([a0, a1]), &pair([b0, b1]));
+                for f in [&tuned, &plain] {
+                    let found =
+                        [f.add(a, b), f.sub(a, b), f.add_times_xi(a, b), f.mul(a, b), f.square(a)];
+                    assert_eq!(found, expected, "{p:x}");
+                }
             }
         }
     }
 
     #[test]
-    fn the_kernels_agree_with_the_formulas_at_the_carry_extremes() {
-        compare::<4>();
-        compare::<6>();
+    fn the_arithmetic_agrees_with_big_numbers_at_the_carry_extremes() {
+        compare::<{ crate::int::words_for(256) }>();
+        compare::<{ crate::int::words_for(384) }>();
     }
 }

@@ -110,7 +110,7 @@ impl Natural {
         if factor.len() == self.len {
             long::product(&mut sum, self, factor);
         } else {
-            long::product_portable(&mut sum, self, factor);
+            crate::arch::uneven_product(&mut sum, self, factor);
         }
         let addend = Self::new(addend, sum.len);
         portable::add(&mut sum, &addend);

@@ -4,12 +4,12 @@ use zeroize::Zeroize;
 
 use super::{MAX_WORDS, Natural};
 use crate::arch::{
-    SignedDoubleWord, WORD_BITS, Word, frame, long, lookup, negated_inverse, portable,
+    SignedDoubleWord, WORD_BITS, Word, frame, ifma, long, lookup, negated_inverse, portable,
 };
 use crate::int::{Choice, bits_at, words_for};
 
 /// The room for the powers in an exponentiation. The window is as wide as pays and fits.
-const TABLE_WORDS: usize = words_for(8 * if cfg!(target_os = "none") { 2048 } else { 16384 });
+const TABLE_WORDS: usize = words_for(8 * crate::tuning::POWER_TABLE_BYTES);
 /// The table is kept as columns of this many words, which suits [`lookup`].
 const COLUMN_WORDS: usize = 16;
 
@@ -90,7 +90,6 @@ impl Ring {
         &self.m
     }
 
-    #[cfg(x86_64_kernels)]
     pub(super) fn r2(&self) -> &[Word] {
         &self.r2
     }
@@ -131,8 +130,9 @@ impl Ring {
 
     /// factor * base^exponent, for a factor below m and a public exponent that is not zero.
     pub fn times_public_power(&self, factor: &[Word], base: &[Word], exponent: &[Word]) -> Natural {
-        #[cfg(x86_64_kernels)]
-        if let Some(product) = super::lanes::times_public_power(self, factor, base, exponent) {
+        if ifma::EXISTS
+            && let Some(product) = super::lanes::times_public_power(self, factor, base, exponent)
+        {
             return product;
         }
         let base = self.form(base);
@@ -148,8 +148,9 @@ impl Ring {
 
     /// A [`power`](Self::power) in each of two rings of one length, side by side if that pays.
     pub fn powers(rings: [&Self; 2], bases: [&[Word]; 2], exponents: [&[Word]; 2]) -> [Natural; 2] {
-        #[cfg(x86_64_kernels)]
-        if let Some(powers) = super::lanes::powers(rings, bases, exponents) {
+        if ifma::EXISTS
+            && let Some(powers) = super::lanes::powers(rings, bases, exponents)
+        {
             return powers;
         }
         [0, 1].map(|index| rings[index].power(bases[index], exponents[index]))
@@ -157,8 +158,9 @@ impl Ring {
 
     /// The residue of base^exponent, for a secret exponent no longer than m.
     pub fn power(&self, base: &[Word], exponent: &[Word]) -> Natural {
-        #[cfg(x86_64_kernels)]
-        if let Some([power]) = super::lanes::powers([self], [base], [exponent]) {
+        if ifma::EXISTS
+            && let Some([power]) = super::lanes::powers([self], [base], [exponent])
+        {
             return power;
         }
         self.mul(&[1], &self.power_of_form(&self.form(base), exponent))

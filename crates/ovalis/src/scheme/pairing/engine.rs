@@ -9,15 +9,13 @@ use crate::arch::frame;
 use crate::curve::{Coordinates, Domain};
 use crate::field::tower::Fp12;
 use crate::int::{Uint, words_for};
+use crate::tuning::MILLER_PAIRS;
 use crate::{PointFault, Result};
 
 /// x and y, each with its real part first. The neutral point is all zeros.
 pub type PlainG2 = [[Uint; 2]; 2];
 /// The coefficients of 1, v, v^2, w, vw and v^2 w.
 pub type PlainGt = [[Uint; 2]; 6];
-
-/// How many pairs share one Miller loop's squarings.
-const BATCH: usize = if cfg!(target_os = "none") { 2 } else { 8 };
 
 /// Every number is below p.
 pub trait Engine {
@@ -124,9 +122,9 @@ impl<const N: usize> Engine for Bn<N> {
 
     fn product(&self, pairs: &mut dyn Iterator<Item = (&Coordinates, &PlainG2)>) -> PlainGt {
         frame::wiped(frame::helpers_and::<Fp12<N>>(21), || {
-            let (mut value, mut batch) = (None, [Pair::UNUSED; BATCH]);
-            let mut len = BATCH;
-            while len == BATCH {
+            let (mut value, mut batch) = (None, [Pair::UNUSED; MILLER_PAIRS]);
+            let mut len = MILLER_PAIRS;
+            while len == MILLER_PAIRS {
                 len = 0;
                 for (place, (p, q)) in batch.iter_mut().zip(&mut *pairs) {
                     *place = self.pair(&self.tower.fp2.element(&[p.x, p.y]), &self.import_g2(q));

@@ -10,35 +10,28 @@ use core::array::from_fn;
 use core::mem::transmute;
 use core::ptr::{from_mut, from_ref};
 
-use super::cpu::Kernel;
-use super::{generated, negated_inverse, valgrind};
+use super::generated;
+use crate::arch::cpu::Capability::Ifma;
+pub use crate::arch::generic::ifma::{LANES, LIMB_BITS, Limbs};
+use crate::arch::{negated_inverse, valgrind};
 
-pub const LIMB_BITS: usize = 52;
-pub const LANES: usize = 8;
+pub const EXISTS: bool = true;
 const MASK: u64 = (1 << LIMB_BITS) - 1;
-
-/// Limb i of number w is in lane i * WAYS + w. Every lane is below 2^52.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Limbs<const V: usize>(pub [[u64; LANES]; V]);
-
-impl<const V: usize> Limbs<V> {
-    pub const ZERO: Self = Self([[0; LANES]; V]);
-}
 
 /// (a, moduli, b, the end of b)
 type Routine = unsafe extern "sysv64" fn(*mut u64, *const u64, *const u64, *const u64);
 /// (vectors, ways, mul, square)
 pub(super) type Routines = (usize, usize, Routine, Routine);
 
-/// Odd moduli of `len` limbs, on a processor that can run the kernels. They read the first two fields.
+/// Odd moduli of `len` limbs, on a processor that can run the kernels.
+/// The assembly reads the first two fields.
 #[repr(C)]
 pub struct Moduli<const V: usize, const WAYS: usize> {
     m: Limbs<V>,
     /// -1/m for each lane's modulus.
     inverses: [u64; LANES],
     len: usize,
-    /// None under Memcheck, which cannot run them. It follows the callers through the portable twin.
+    /// None under Valgrind, which has no AVX-512. It checks the callers on `mul_portable` instead.
     routines: Option<[Routine; 2]>,
 }
 
@@ -46,9 +39,13 @@ impl<const V: usize, const WAYS: usize> Moduli<V, WAYS> {
     pub fn new(m: Limbs<V>, len: usize) -> Option<Self> {
         let &(.., mul, square) = generated::IFMA.iter().find(|set| (set.0, set.1) == (V, WAYS))?;
         let routines = (!valgrind::is_running()).then_some([mul, square]);
+        let fits = Ifma.is_in_use() && (1..=V * LANES / WAYS).contains(&len);
+        fits.then(|| Self::with_routines(m, len, routines))
+    }
+
+    fn with_routines(m: Limbs<V>, len: usize, routines: Option<[Routine; 2]>) -> Self {
         let inverses: [u64; WAYS] = from_fn(|way| negated_inverse(m.0[0][way]));
-        let fits = Kernel::current() >= Kernel::Ifma && (1..=V * LANES / WAYS).contains(&len);
-        fits.then(|| Self { m, inverses: from_fn(|lane| inverses[lane % WAYS]), len, routines })
+        Self { m, inverses: from_fn(|lane| inverses[lane % WAYS]), len, routines }
     }
 
     /// a = a * b / R, or without b, a = a^2 / R. All three are below R / 2.
@@ -116,7 +113,8 @@ fn lookup<const V: usize>(out: &mut Limbs<V>, table: &[Limbs<V>], indices: [u64;
 
 #[cfg(test)]
 mod tests {
-    use ovalis_testkit::SeededRng;
+    use num_bigint::BigUint;
+    use ovalis_testkit::{SeededRng, skipped};
 
     use super::*;
 
@@ -136,18 +134,27 @@ mod tests {
                 limbs
             });
             (0..WAYS).for_each(|way| m.0[0][way] |= 1);
-            let Some(moduli) = Moduli::<V, WAYS>::new(m, len) else {
-                return std::eprintln!("SKIPPED: the IFMA kernel is not in use");
-            };
-            let (mut twin, b) = (a, Some(&b).filter(|_| round % 4 > 0));
-            moduli.mul(&mut a, b);
-            moduli.mul_portable(&mut twin, b);
-            assert_eq!(a.0, twin.0);
+            let (mut twin, factor) = (a, Some(&b).filter(|_| round % 4 > 0));
+            Moduli::<V, WAYS>::with_routines(m, len, None).mul(&mut twin, factor);
+            for way in (0..WAYS).filter(|_| round < 300) {
+                let [a, b, m, product] = [&a, factor.unwrap_or(&a), &m, &twin].map(|limbs| {
+                    let lanes = limbs.0.as_flattened().iter().skip(way).step_by(WAYS);
+                    lanes.rev().fold(BigUint::ZERO, |sum, &limb| (sum << LIMB_BITS) + limb)
+                });
+                assert_eq!((product << (LIMB_BITS * len)) % &m, a * b % &m);
+            }
+            if Ifma.is_in_use() {
+                Moduli::<V, WAYS>::new(m, len).unwrap().mul(&mut a, factor);
+                assert_eq!(a.0, twin.0);
+            }
         }
     }
 
     #[test]
-    fn the_kernel_agrees_with_its_twin_at_the_carry_extremes() {
+    fn the_kernel_its_twin_and_big_numbers_agree_at_the_carry_extremes() {
+        if !Ifma.is_in_use() {
+            skipped("the IFMA kernel, which is not in use; only its portable twin was checked");
+        }
         [compare::<5, 1>, compare::<8, 1>, compare::<10, 1>].iter().for_each(|run| run());
         [compare::<5, 2>, compare::<8, 2>, compare::<10, 2>].iter().for_each(|run| run());
     }

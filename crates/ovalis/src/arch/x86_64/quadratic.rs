@@ -2,14 +2,15 @@
 
 use core::mem::transmute;
 
-use super::cpu::Kernel;
-use super::{WORD_BITS, Word, generated, negated_inverse};
+use super::generated;
+use crate::arch::cpu::Capability::Integers;
+pub use crate::arch::generic::quadratic::{Operation, Pair};
+use crate::arch::{WORD_BITS, Word, negated_inverse};
 
 /// Its true type is a `Unary` or a `Binary` for the width of its set.
 type Routine = unsafe extern "sysv64" fn();
 type Unary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>) -> Out<N>;
 type Binary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>, &Pair<N>) -> Out<N>;
-type Pair<const N: usize> = [[Word; N]; 2];
 
 /// Returning a value, rather than filling one, spares the caller from clearing or copying it.
 #[repr(C)]
@@ -27,7 +28,7 @@ pub struct Routines {
     pub(super) square: Routine,
 }
 
-/// A prime, with routines that suit it and the processor. They read the numbers.
+/// A prime, with routines that suit it and the processor. The assembly reads the numbers.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Kernels<const N: usize> {
@@ -48,52 +49,29 @@ impl<const N: usize> Kernels<N> {
         let top = u128::from(p[N - 1]);
         let reciprocal = if top >> 24 == 0 { 0 } else { ((1 << 73) / (top + 1)) as Word };
         let kernels = Self { p, inverse: negated_inverse(p[0]), c: c.into(), reciprocal, routines };
-        (Kernel::current() >= Kernel::Adx).then_some(kernels)
+        Integers.is_in_use().then_some(kernels)
     }
 
     #[inline(always)]
-    fn binary(&self, routine: Routine, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        // SAFETY: `new` checked the width and the processor, and each caller names a routine of
-        // two operands. It reads them and the prime, and writes the whole result.
+    pub fn offers(&self, operation: Operation) -> bool {
+        !matches!(operation, Operation::AddTimesXi) || (self.reciprocal != 0 && self.c > 1)
+    }
+
+    #[inline(always)]
+    pub fn run(&self, operation: Operation, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
+        let routine = match operation {
+            Operation::Add => self.routines.add,
+            Operation::Sub => self.routines.sub,
+            Operation::AddTimesI => self.routines.add_times_i,
+            Operation::AddTimesXi => self.routines.add_times_xi,
+            Operation::Mul => self.routines.mul,
+            Operation::Square => {
+                // SAFETY: as below, for one operand.
+                return unsafe { transmute::<Routine, Unary<N>>(self.routines.square)(self, a).0 };
+            }
+        };
+        // SAFETY: `new` checked the width and the processor. The routine reads its two operands and
+        // the prime, and writes the whole result.
         unsafe { transmute::<Routine, Binary<N>>(routine)(self, a, b).0 }
-    }
-
-    #[inline(always)]
-    pub fn add(&self, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        self.binary(self.routines.add, a, b)
-    }
-
-    #[inline(always)]
-    pub fn sub(&self, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        self.binary(self.routines.sub, a, b)
-    }
-
-    /// a + ib.
-    #[inline(always)]
-    pub fn add_times_i(&self, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        self.binary(self.routines.add_times_i, a, b)
-    }
-
-    /// Whether [`add_times_xi`](Self::add_times_xi) is right for this prime, and quicker than additions.
-    #[inline(always)]
-    pub fn suit_xi(&self) -> bool {
-        self.reciprocal != 0 && self.c > 1
-    }
-
-    /// a + ξb.
-    #[inline(always)]
-    pub fn add_times_xi(&self, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        self.binary(self.routines.add_times_xi, a, b)
-    }
-
-    #[inline(always)]
-    pub fn mul(&self, a: &Pair<N>, b: &Pair<N>) -> Pair<N> {
-        self.binary(self.routines.mul, a, b)
-    }
-
-    #[inline(always)]
-    pub fn square(&self, a: &Pair<N>) -> Pair<N> {
-        // SAFETY: as in `binary`, for one operand.
-        unsafe { transmute::<Routine, Unary<N>>(self.routines.square)(self, a).0 }
     }
 }

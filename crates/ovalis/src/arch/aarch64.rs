@@ -1,0 +1,34 @@
+//! 64-bit Arm: assembly for prime fields on every processor, and for binary fields with PMULL.
+
+pub use core::arch::aarch64 as carryless;
+
+use super::Word;
+use super::cpu::Capability::{Integers, Polynomials};
+use super::cpu::Kernel;
+pub use super::generic::*;
+pub use super::kernels::{Kernels, Ready};
+
+super::kernels::signatures!("C");
+
+pub mod generated {
+    use super::Kernels;
+    use crate::arch::Word;
+
+    include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+}
+
+pub fn detect() -> &'static [Kernel] {
+    const ALL: &[Kernel] = &[
+        Kernel::Portable,
+        Kernel::with("aarch64", &[Integers]),
+        Kernel::with("pmull", &[Integers, Polynomials]),
+    ];
+    // Rust's name for the AES and PMULL instructions together.
+    cpufeatures::new!(pmull, "aes");
+    if pmull::get() { ALL } else { &ALL[..2] }
+}
+
+#[inline(always)]
+pub fn runs_binary_kernels() -> bool {
+    Polynomials.is_in_use()
+}

@@ -1,0 +1,118 @@
+//! What the target is like, and the sizes that follow from that.
+//!
+//! The build script looks at the target and at the `OVALIS_*` variables, and this module gives its
+//! findings their names. The rest of the library asks here, with an ordinary `if`, and tests the
+//! target nowhere else. Only `arch` chooses for itself, between one processor's code and another's.
+
+pub use word::*;
+
+#[cfg(word64)]
+mod word {
+    /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
+    pub type Word = u64;
+    pub type DoubleWord = u128;
+    pub type SignedWord = i64;
+    pub type SignedDoubleWord = i128;
+}
+
+#[cfg(not(word64))]
+mod word {
+    /// The unit of multi-word arithmetic: 64 bits on 64-bit machines, else 32.
+    pub type Word = u32;
+    pub type DoubleWord = u64;
+    pub type SignedWord = i32;
+    pub type SignedDoubleWord = i64;
+}
+
+pub const WORD_BITS: usize = Word::BITS as usize;
+
+/// The stack is a few kilobytes, and nothing guards its end. So tables are short, and a wipe
+/// covers only the frames that were used.
+pub const SMALL_STACK: bool = cfg!(small_stack);
+
+/// Code takes scarce flash, so a second copy of a routine is not worth a little speed.
+pub const DEAR_FLASH: bool = cfg!(dear_flash);
+
+/// The small profile: the least code, even at several times the running time.
+pub const SMALLEST_CODE: bool = cfg!(small);
+
+/// The processor multiplies two words to double length, in a time that does not depend on them.
+pub const CONSTANT_TIME_MULTIPLIER: bool = !cfg!(short_multiplier);
+
+/// The compiler turns a carry or a comparison into a word without branching.
+pub const BRANCH_FREE_CARRY: bool = cfg!(carry_flag);
+
+/// Field arithmetic is always assembly, which keeps next to nothing on the stack. Portable
+/// arithmetic has deeper calls, and more registers to spill.
+pub const SHALLOW_ARITHMETIC: bool = cfg!(arm_kernels);
+
+/// The size of the largest field: 640, unless firmware is built with `OVALIS_MAX_BITS`.
+pub const MAX_FIELD_BITS: usize = number(env!("OVALIS_MAX_FIELD_BITS"));
+
+/// The size of the longest RSA modulus: 8192, unless firmware is built with `OVALIS_MAX_RSA_BITS`.
+pub const MAX_LONG_BITS: usize = number(env!("OVALIS_MAX_LONG_BITS"));
+
+/// The bits in a digit of a scalar, where the point has no precomputed table. Five are best or
+/// within 1% from 224 to 640 bits. Four halve the stack, for 2% more time.
+pub const WINDOW: usize = match (SMALLEST_CODE, SMALL_STACK) {
+    (true, _) => 3,
+    (_, true) => 4,
+    _ => 5,
+};
+
+/// How many terms of a sum share their doublings. Each keeps its point's multiples on the stack.
+pub const MAX_TERMS: usize = if SMALL_STACK { 2 } else { 16 };
+
+/// How many pairs share the squarings of one Miller loop. Each keeps two points on the stack.
+pub const MILLER_PAIRS: usize = if SMALL_STACK { 2 } else { 8 };
+
+/// The stack that RSA's table of powers may take.
+pub const POWER_TABLE_BYTES: usize = if SMALL_STACK { 2048 } else { 16384 };
+
+/// Whether multiplication modulo a 256-bit order, the commonest size, has an unrolled copy.
+pub const UNROLLS_256_BIT_ORDERS: bool = cfg!(x86_64_kernels);
+
+const fn number(text: &str) -> usize {
+    match usize::from_str_radix(text, 10) {
+        Ok(number) => number,
+        Err(_) => panic!("the build script writes a number"),
+    }
+}
+
+// An attribute cannot depend on a constant, so the choices of what to inline are macros. Each
+// takes any number of functions.
+
+/// Firmware calls these functions: it then has one copy of each, and their temporaries leave the
+/// stack when they return. On a host the compiler decides.
+macro_rules! called_in_firmware {
+    ($($function:item)*) => {$(
+        #[cfg_attr(any(dear_flash, small_stack), inline(never))]
+        $function
+    )*};
+}
+
+/// Firmware calls these functions, and a host prefers to inline them.
+macro_rules! inlined_on_hosts {
+    ($($function:item)*) => {$(
+        called_in_firmware!(#[cfg_attr(not(any(dear_flash, small_stack)), inline)] $function);
+    )*};
+}
+
+/// Firmware calls these functions, and a host always inlines them.
+macro_rules! always_inlined_on_hosts {
+    ($($function:item)*) => {$(
+        called_in_firmware!(
+            #[cfg_attr(not(any(dear_flash, small_stack)), inline(always))] $function
+        );
+    )*};
+}
+
+/// The small profile always inlines these functions, since what it knows of their arguments
+/// removes most of their code. Other builds prefer to.
+macro_rules! always_inlined_when_small {
+    ($($function:item)*) => {$(
+        #[cfg_attr(small, inline(always))]
+        #[cfg_attr(not(small), inline)]
+        $function
+    )*};
+}
