@@ -119,14 +119,14 @@ const fn aead<A: AeadInOut<TagSize = U16> + KeyInit>() -> Mode {
 }
 
 /// With ChaCha20 and with XChaCha20.
-#[cfg(not(short_multiplier))]
-const CHACHA_POLY: [Mode; 2] =
-    [aead::<chacha20poly1305::ChaCha20Poly1305>(), aead::<chacha20poly1305::XChaCha20Poly1305>()];
-#[cfg(short_multiplier)]
-const CHACHA_POLY: [Mode; 2] = [
-    Mode::Aead(super::chacha_poly::over::<chacha20::ChaCha20>()),
-    Mode::Aead(super::chacha_poly::over::<chacha20::XChaCha20>()),
-];
+const CHACHA_POLY: [Mode; 2] = if crate::tuning::CONSTANT_TIME_MULTIPLIER {
+    [aead::<chacha20poly1305::ChaCha20Poly1305>(), aead::<chacha20poly1305::XChaCha20Poly1305>()]
+} else {
+    [
+        Mode::Aead(super::chacha_poly::over::<chacha20::ChaCha20>()),
+        Mode::Aead(super::chacha_poly::over::<chacha20::XChaCha20>()),
+    ]
+};
 
 /// [`crate::arch::scrubbed`], deep enough for the steps from ECIES or HPKE down to the curve, the
 /// hash function and the cipher.

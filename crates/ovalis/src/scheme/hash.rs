@@ -8,6 +8,7 @@ use ovalis_names::fold;
 
 use crate::arch::frame;
 use crate::curve::Domain;
+use crate::tuning::{SHALLOW_ARITHMETIC, SMALLEST_CODE};
 use crate::{Bytes, Error, SecretBytes};
 
 /// Gives a message, piece by piece, to the function that it is passed.
@@ -29,7 +30,7 @@ struct Descriptor {
 
 /// What padding and compressing a block take of the stack, for a state of this type.
 pub(super) const fn stack_bytes<D>() -> usize {
-    let spills = match (cfg!(arm_kernels), cfg!(small)) {
+    let spills = match (SHALLOW_ARITHMETIC, SMALLEST_CODE) {
         (true, false) => 128,
         (true, true) => 256,
         (false, _) => 512,

@@ -26,7 +26,6 @@ macro_rules! named_algorithm {
 }
 
 mod agreement;
-#[cfg(any(short_multiplier, test))]
 mod chacha_poly;
 mod cipher;
 pub mod des;

@@ -91,13 +91,14 @@ impl<C: CurveRef> SecretKey<C> {
     }
 }
 
-/// Reads a big-endian number into a zeroed one, and says whether it is from 1 to n - 1.
-#[cfg_attr(target_os = "none", inline(never))]
-pub(super) fn read_residue(domain: &Domain, out: &mut Uint, bytes: &[u8]) -> bool {
-    let _timing = FixedTiming::begin();
-    // Public: a number out of range is refused.
-    read_be_bytes(&mut out.0, bytes) && domain.order().is_nonzero_residue(out).declassify()
-}
+called_in_firmware!(
+    /// Reads a big-endian number into a zeroed one, and says whether it is from 1 to n - 1.
+    pub(super) fn read_residue(domain: &Domain, out: &mut Uint, bytes: &[u8]) -> bool {
+        let _timing = FixedTiming::begin();
+        // Public: a number out of range is refused.
+        read_be_bytes(&mut out.0, bytes) && domain.order().is_nonzero_residue(out).declassify()
+    }
+);
 
 /// Reads the leftmost bits of a string, as many as the order has, into a zeroed number: `bits2int`
 /// of RFC 6979.
