@@ -46,12 +46,12 @@ size_t write(const auto &result, uint8_t *out) {
 void load_keys(State &s) {
     const bytes key = s.given->secret_key;
     const secure_vector<uint8_t> secret(key.data, key.data + key.len);
-    if (s.given->scheme == SCHEME_RSA) {
+    if (s.given->algorithm == ALGORITHM_RSA) {
         s.padding = BOTAN_VERSION_MAJOR == 3 ? "PKCS1v15(SHA-256)" : "EMSA3(SHA-256)";
         s.signing_key = make_unique<RSA_PrivateKey>(AlgorithmIdentifier(), secret);
     }
 #if BOTAN_VERSION_MAJOR == 3
-    if (s.given->scheme == SCHEME_EC) {
+    if (s.given->algorithm == ALGORITHM_EC) {
         std::string name = s.given->name;
         if (name.starts_with("brainpoolP")) name.erase(9, 1);
         s.padding = "SHA-" + std::to_string(8 * s.given->hash_len);
@@ -59,11 +59,11 @@ void load_keys(State &s) {
         const EC_Scalar scalar(*s.group, secret);
         s.signing_key = make_unique<ECDSA_PrivateKey>(*s.group, scalar);
         s.agreement_key = make_unique<ECDH_PrivateKey>(*s.group, scalar);
-    } else if (s.given->scheme == SCHEME_EDDSA) {
+    } else if (s.given->algorithm == ALGORITHM_EDDSA) {
         s.padding = "Pure";
         if (key.len == 32) s.signing_key = make_unique<Ed25519_PrivateKey>(Ed25519_PrivateKey::from_seed(secret));
         else s.signing_key = make_unique<Ed448_PrivateKey>(secret);
-    } else if (s.given->scheme == SCHEME_XDH) {
+    } else if (s.given->algorithm == ALGORITHM_XDH) {
         if (key.len == 32) s.agreement_key = make_unique<X25519_PrivateKey>(std::span<const uint8_t>(secret));
         else s.agreement_key = make_unique<X448_PrivateKey>(secret);
     }

@@ -12,7 +12,7 @@ struct state {
 
 static void *open_peer(const struct setup *setup) {
     gcry_ctx_t known;
-    if (setup->scheme != SCHEME_EC || !gcry_check_version(NULL)) return NULL;
+    if (setup->algorithm != ALGORITHM_EC || !gcry_check_version(NULL)) return NULL;
     gcry_control(GCRYCTL_DISABLE_SECMEM, 0);
     gcry_control(GCRYCTL_INITIALIZATION_FINISHED, 0);
     if (gcry_mpi_ec_new(&known, NULL, setup->name)) return NULL;

@@ -27,7 +27,7 @@ static size_t hash(const struct state *s, struct bytes message, uint8_t *out) {
 
 static void *open_peer(const struct setup *setup) {
     const mbedtls_ecp_curve_info *curve = mbedtls_ecp_curve_info_from_name(setup->name);
-    if (setup->scheme != SCHEME_EC || !curve) return NULL;
+    if (setup->algorithm != ALGORITHM_EC || !curve) return NULL;
     struct state *s = calloc(1, sizeof *s);
     s->setup = setup;
     mbedtls_ecp_group_init(&s->group);

@@ -55,7 +55,7 @@ static int read_point(struct state *s, struct bytes key) {
 static void *open_peer(const struct setup *setup) {
     struct state *s = calloc(1, sizeof *s);
     s->setup = setup;
-    if (setup->scheme != SCHEME_EC) return setup->scheme == SCHEME_RSA ? NULL : s;
+    if (setup->algorithm != ALGORITHM_EC) return setup->algorithm == ALGORITHM_RSA ? NULL : s;
 
     const struct ecc_curve *curve = !strcmp(setup->name, "secp192r1")   ? nettle_get_secp_192r1()
                                     : !strcmp(setup->name, "secp224r1") ? nettle_get_secp_224r1()
@@ -76,7 +76,7 @@ static void *open_peer(const struct setup *setup) {
 static size_t sign(void *state, struct bytes message, uint8_t *out) {
     struct state *s = state;
     size_t half = s->setup->secret_key.len;
-    if (s->setup->scheme == SCHEME_EDDSA) {
+    if (s->setup->algorithm == ALGORITHM_EDDSA) {
         (half == 32 ? ed25519_sha512_sign : ed448_shake256_sign)(
             s->setup->public_key.data, s->setup->secret_key.data, message.len, message.data, out);
         return 2 * half;
@@ -90,7 +90,7 @@ static size_t sign(void *state, struct bytes message, uint8_t *out) {
 
 static int verify(void *state, struct bytes key, struct bytes message, struct bytes signature) {
     struct state *s = state;
-    if (s->setup->scheme == SCHEME_EDDSA) {
+    if (s->setup->algorithm == ALGORITHM_EDDSA) {
         return (key.len == 32 ? ed25519_sha512_verify : ed448_shake256_verify)(
             key.data, message.len, message.data, signature.data);
     }
@@ -101,7 +101,7 @@ static int verify(void *state, struct bytes key, struct bytes message, struct by
 
 static size_t derive(void *state, struct bytes key, uint8_t *out) {
     struct state *s = state;
-    if (s->setup->scheme == SCHEME_XDH) {
+    if (s->setup->algorithm == ALGORITHM_XDH) {
         (key.len == 32 ? curve25519_mul : curve448_mul)(out, s->setup->secret_key.data, key.data);
         return key.len;
     }

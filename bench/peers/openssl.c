@@ -66,12 +66,12 @@ static void *open_peer(const struct setup *setup) {
     struct bytes secret = setup->secret_key;
     s->setup = setup;
     s->numbers = BN_CTX_new();
-    if (setup->scheme == SCHEME_EC) return open_ec(s) ? s : NULL;
-    if (setup->scheme == SCHEME_RSA) {
+    if (setup->algorithm == ALGORITHM_EC) return open_ec(s) ? s : NULL;
+    if (setup->algorithm == ALGORITHM_RSA) {
         return (s->rsa = d2i_RSAPrivateKey(NULL, &secret.data, secret.len)) ? s : NULL;
     }
-    if (setup->scheme == SCHEME_EDDSA) s->raw_type = secret.len == 32 ? NID_ED25519 : NID_ED448;
-    if (setup->scheme == SCHEME_XDH) s->raw_type = secret.len == 32 ? NID_X25519 : NID_X448;
+    if (setup->algorithm == ALGORITHM_EDDSA) s->raw_type = secret.len == 32 ? NID_ED25519 : NID_ED448;
+    if (setup->algorithm == ALGORITHM_XDH) s->raw_type = secret.len == 32 ? NID_X25519 : NID_X448;
     if (s->raw_type == NID_ED25519) {
         memcpy(s->ed25519, secret.data, 32);
         memcpy(s->ed25519 + 32, setup->public_key.data, 32);

@@ -10,12 +10,12 @@ struct bytes {
     size_t len;
 };
 
-enum scheme { SCHEME_EC, SCHEME_EDDSA, SCHEME_XDH, SCHEME_RSA };
+enum algorithm { ALGORITHM_EC, ALGORITHM_EDDSA, ALGORITHM_XDH, ALGORITHM_RSA };
 
 /* EC keys are a scalar and an uncompressed point, RSA keys PKCS#1, and the others raw bytes.
  * It outlives the peer's state. */
 struct setup {
-    enum scheme scheme;
+    enum algorithm algorithm;
     const char *name;
     size_t hash_len;
     struct bytes secret_key;

@@ -5,7 +5,7 @@
 #include "peer.h"
 
 static void *open_peer(const struct setup *setup) {
-    if (setup->scheme != SCHEME_EDDSA && setup->scheme != SCHEME_XDH) return NULL;
+    if (setup->algorithm != ALGORITHM_EDDSA && setup->algorithm != ALGORITHM_XDH) return NULL;
     if (setup->secret_key.len != 32 || sodium_init() < 0) return NULL;
     /* The signing key starts with the seed, which is all that X25519 reads. */
     uint8_t *secret = malloc(crypto_sign_SECRETKEYBYTES), unused[crypto_sign_PUBLICKEYBYTES];

@@ -32,14 +32,14 @@ static void *open_peer(const struct setup *setup) {
     s->setup = setup;
     if (wolfCrypt_Init() || wc_InitRng(&s->rng)) return NULL;
     int failed = 1;
-    if (setup->scheme == SCHEME_EC && (s->curve = wc_ecc_get_curve_id_from_name(setup->name)) >= 0) {
+    if (setup->algorithm == ALGORITHM_EC && (s->curve = wc_ecc_get_curve_id_from_name(setup->name)) >= 0) {
         failed = wc_ecc_init(&s->ec) || wc_ecc_init(&s->ec_other) || mp_init(&s->r) || mp_init(&s->s) ||
                  wc_ecc_import_private_key_ex(secret.data, secret.len, point.data, point.len, &s->ec, s->curve) ||
                  wc_ecc_set_rng(&s->ec, &s->rng);
-    } else if (setup->scheme == SCHEME_EDDSA && secret.len == ED448_KEY_SIZE) {
+    } else if (setup->algorithm == ALGORITHM_EDDSA && secret.len == ED448_KEY_SIZE) {
         failed = wc_ed448_init(&s->ed) || wc_ed448_init(&s->ed_other) ||
                  wc_ed448_import_private_key(secret.data, secret.len, point.data, point.len, &s->ed);
-    } else if (setup->scheme == SCHEME_XDH && secret.len == CURVE448_KEY_SIZE) {
+    } else if (setup->algorithm == ALGORITHM_XDH && secret.len == CURVE448_KEY_SIZE) {
         failed = wc_curve448_init(&s->x) || wc_curve448_init(&s->x_other) ||
                  wc_curve448_import_private_ex(secret.data, secret.len, &s->x, EC448_LITTLE_ENDIAN);
     }
@@ -49,7 +49,7 @@ static void *open_peer(const struct setup *setup) {
 static size_t sign(void *state, struct bytes message, uint8_t *out) {
     struct state *s = state;
     word32 half = s->setup->secret_key.len, len = 2 * half;
-    if (s->setup->scheme == SCHEME_EDDSA) {
+    if (s->setup->algorithm == ALGORITHM_EDDSA) {
         return wc_ed448_sign_msg(message.data, message.len, out, &len, &s->ed, NULL, 0) ? 0 : len;
     }
     uint8_t digest[64];
@@ -60,7 +60,7 @@ static size_t sign(void *state, struct bytes message, uint8_t *out) {
 
 static int verify_with(struct state *s, ecc_key *ec, ed448_key *ed, struct bytes message, struct bytes signature) {
     int valid = 0;
-    if (s->setup->scheme == SCHEME_EDDSA) {
+    if (s->setup->algorithm == ALGORITHM_EDDSA) {
         return !wc_ed448_verify_msg(signature.data, signature.len, message.data, message.len, &valid, ed, NULL, 0) &&
                valid;
     }
@@ -73,7 +73,7 @@ static int verify_with(struct state *s, ecc_key *ec, ed448_key *ed, struct bytes
 
 static int verify(void *state, struct bytes key, struct bytes message, struct bytes signature) {
     struct state *s = state;
-    int failed = s->setup->scheme == SCHEME_EDDSA ? wc_ed448_import_public(key.data, key.len, &s->ed_other)
+    int failed = s->setup->algorithm == ALGORITHM_EDDSA ? wc_ed448_import_public(key.data, key.len, &s->ed_other)
                                                   : wc_ecc_import_x963_ex(key.data, key.len, &s->ec_other, s->curve);
     return !failed && verify_with(s, &s->ec_other, &s->ed_other, message, signature);
 }
@@ -86,7 +86,7 @@ static int verify_kept(void *state, struct bytes message, struct bytes signature
 static size_t derive(void *state, struct bytes key, uint8_t *out) {
     struct state *s = state;
     word32 len = key.len;
-    int failed = s->setup->scheme == SCHEME_XDH
+    int failed = s->setup->algorithm == ALGORITHM_XDH
                      ? wc_curve448_import_public_ex(key.data, key.len, &s->x_other, EC448_LITTLE_ENDIAN) ||
                            wc_curve448_shared_secret_ex(&s->x, &s->x_other, out, &len, EC448_LITTLE_ENDIAN)
                      : wc_ecc_import_x963_ex(key.data, key.len, &s->ec_other, s->curve) ||

@@ -10,8 +10,8 @@ use crate::timing::{Runner, race};
 const SAMPLES: usize = 128;
 const MAX_OUTPUT: usize = 1024;
 
-/// An algorithm as Ovalis provides it.
-pub struct Algorithm {
+/// What is timed: a curve or an RSA size, and how Ovalis makes and uses its keys.
+pub struct Subject {
     pub label: String,
     /// A new key pair.
     pub generate: Box<dyn Fn() -> Setup>,
@@ -68,14 +68,14 @@ fn take<T>(
 
 /// Reports a row for each operation that `wanted` accepts.
 pub fn compare(
-    algorithm: &Algorithm,
+    subject: &Subject,
     wanted: &dyn Fn(&str) -> bool,
     rounds: usize,
     report: &mut dyn FnMut(Row),
 ) {
-    let setup = (algorithm.generate)();
-    let mut all = vec![("ovalis", (algorithm.ours)(&setup))];
-    match algorithm.rival {
+    let setup = (subject.generate)();
+    let mut all = vec![("ovalis", (subject.ours)(&setup))];
+    match subject.rival {
         Some((name, rival)) => all.push((name, rival(&setup))),
         None => all.extend(crate::peers::all(&setup)),
     }
@@ -85,17 +85,17 @@ pub fn compare(
         {
             race(ours, peers, rounds);
             report(Row {
-                against_peers: algorithm.rival.is_none(),
-                limit_us: (algorithm.limit)(operation),
-                ..Row::new(&algorithm.label, operation, ours, peers)
+                against_peers: subject.rival.is_none(),
+                limit_us: (subject.limit)(operation),
+                ..Row::new(&subject.label, operation, ours, peers)
             });
         }
     };
-    let others: Vec<Setup> = (0..SAMPLES).map(|_| (algorithm.generate)()).collect();
+    let others: Vec<Setup> = (0..SAMPLES).map(|_| (subject.generate)()).collect();
     let messages: Vec<Vec<u8>> = (0..SAMPLES).map(message).collect();
     let signed_by = |signers: &[Setup]| -> Vec<Signed> {
         let sample = |(signer, message): (&Setup, &Vec<u8>)| {
-            let signature = computed((algorithm.ours)(signer).sign.as_mut().unwrap(), message);
+            let signature = computed((subject.ours)(signer).sign.as_mut().unwrap(), message);
             [signer.public_key.clone(), message.clone(), signature]
         };
         signers.iter().cycle().zip(&messages).map(sample).collect()
@@ -105,7 +105,7 @@ pub fn compare(
     let (signs, keeps, derives) = (sign.is_some(), verify_kept.is_some(), derive.is_some());
     if signs && wanted("sign") {
         let mut signers = take(&mut all, |contender| &mut contender.sign);
-        let mut verify = (algorithm.ours)(&setup).verify.unwrap();
+        let mut verify = (subject.ours)(&setup).verify.unwrap();
         for (name, sign) in &mut signers {
             let is_valid =
                 |message: &Vec<u8>| verify(&setup.public_key, message, &computed(sign, message));

@@ -1,19 +1,19 @@
 //! The work that every library is given: from encoded bytes to encoded bytes.
 
-/// The family of an algorithm, numbered as in `peers/peer.h`.
+/// What a key does, numbered as in `peers/peer.h`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
-pub enum Scheme {
+pub enum Algorithm {
     Ec,
     EdDsa,
     Xdh,
     Rsa,
 }
 
-/// An algorithm and one key pair, encoded as `peers/peer.h` says.
+/// A curve or RSA size and one key pair, encoded as `peers/peer.h` says.
 #[derive(Clone)]
 pub struct Setup {
-    pub scheme: Scheme,
+    pub algorithm: Algorithm,
     pub name: &'static str,
     pub hash: ovalis::Hash,
     pub secret_key: Vec<u8>,

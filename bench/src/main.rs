@@ -50,10 +50,10 @@ fn main() -> ExitCode {
         }
         rows.push(row);
     };
-    for algorithm in ours::algorithms() {
-        let wanted = |operation: &str| selects(&algorithm.label, operation);
+    for subject in ours::subjects() {
+        let wanted = |operation: &str| selects(&subject.label, operation);
         if OPERATIONS.into_iter().any(wanted) {
-            compare::compare(&algorithm, &wanted, arguments.rounds.into(), &mut report);
+            compare::compare(&subject, &wanted, arguments.rounds.into(), &mut report);
         }
     }
     for (operation, measure) in pairing::ALL {
@@ -85,7 +85,7 @@ fn main() -> ExitCode {
         false => report::print_mean(&rows),
     }
     if let Some(path) = arguments.chart
-        && let Err(error) = std::fs::write(&path, chart::svg(&rows))
+        && let Err(error) = chart::draw(&rows, &path)
     {
         eprintln!("cannot write {}: {error}", path.display());
         return ExitCode::from(2);

@@ -6,22 +6,22 @@ use ovalis::curve::{CustomCurve, Explicit, SubgroupPoint};
 use ovalis::ecdsa::Signature;
 use ovalis::{Curve, Hash, OsRng, Policy, PublicKey, SecretKey};
 
-use crate::compare::Algorithm;
-use crate::contender::{Contender, Scheme, Setup};
+use crate::compare::Subject;
+use crate::contender::{Algorithm, Contender, Setup};
 
-pub fn named(name: &'static str) -> Algorithm {
+pub fn named(name: &'static str) -> Subject {
     let curve = Curve::named(name).unwrap();
     let generate = move || {
         let key = SecretKey::generate_with(&curve, &mut OsRng, Policy::Legacy).unwrap();
         Setup {
-            scheme: Scheme::Ec,
+            algorithm: Algorithm::Ec,
             name: curve.name().unwrap(),
             hash: Hash::default_for(&curve),
             secret_key: key.to_bytes().to_vec(),
             public_key: key.public_key().unwrap().to_sec1().to_vec(),
         }
     };
-    Algorithm {
+    Subject {
         label: name.to_owned(),
         generate: Box::new(generate),
         ours: Box::new(from_catalog),
@@ -31,7 +31,7 @@ pub fn named(name: &'static str) -> Algorithm {
 }
 
 /// The same curve as if first seen at run time, against its entry in the catalogue.
-pub fn from_parameters(name: &'static str) -> Algorithm {
+pub fn from_parameters(name: &'static str) -> Subject {
     let curve = LazyCell::new(move || {
         let known = Curve::named(name).unwrap();
         let numbers = known.parameters();
@@ -49,7 +49,7 @@ pub fn from_parameters(name: &'static str) -> Algorithm {
         };
         Curve::from(CustomCurve::new(&explicit).unwrap()).with_table().unwrap()
     });
-    Algorithm {
+    Subject {
         label: format!("{name} explicit"),
         ours: Box::new(move |setup| contender(curve.clone(), setup)),
         rival: Some(("ovalis by name", from_catalog)),

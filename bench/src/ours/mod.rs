@@ -8,9 +8,9 @@ mod rsa;
 
 use ovalis::{eddsa, xdh};
 
-use crate::compare::Algorithm;
+use crate::compare::Subject;
 
-pub fn algorithms() -> Vec<Algorithm> {
+pub fn subjects() -> Vec<Subject> {
     let curves = [
         "brainpoolP256r1",
         "brainpoolP384r1",
@@ -22,7 +22,7 @@ pub fn algorithms() -> Vec<Algorithm> {
         "P-521",
         "secp256k1",
     ];
-    let mut all: Vec<Algorithm> = curves.into_iter().map(ec::named).collect();
+    let mut all: Vec<Subject> = curves.into_iter().map(ec::named).collect();
     all.extend(eddsa::Algorithm::ALL.iter().copied().map(okp::signatures));
     all.extend(xdh::Algorithm::ALL.iter().copied().map(okp::agreement));
     let binary =

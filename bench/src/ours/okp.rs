@@ -4,18 +4,18 @@ use ovalis::Hash;
 use ovalis::eddsa::{self, Signature};
 use ovalis::xdh;
 
-use crate::compare::Algorithm;
-use crate::contender::{Contender, Scheme, Setup};
+use crate::compare::Subject;
+use crate::contender::{Algorithm, Contender, Setup};
 
-fn setup(scheme: Scheme, name: &'static str, secret_key: &[u8], public_key: &[u8]) -> Setup {
+fn setup(algorithm: Algorithm, name: &'static str, secret_key: &[u8], public_key: &[u8]) -> Setup {
     let (secret_key, public_key) = (secret_key.to_vec(), public_key.to_vec());
-    Setup { scheme, name, hash: Hash::SHA512, secret_key, public_key }
+    Setup { algorithm, name, hash: Hash::SHA512, secret_key, public_key }
 }
 
-pub fn signatures(algorithm: eddsa::Algorithm) -> Algorithm {
+pub fn signatures(algorithm: eddsa::Algorithm) -> Subject {
     let generate = move || {
         let key = eddsa::SecretKey::generate(algorithm).unwrap();
-        setup(Scheme::EdDsa, algorithm.name(), &key.to_bytes(), &key.public_key().to_bytes())
+        setup(Algorithm::EdDsa, algorithm.name(), &key.to_bytes(), &key.public_key().to_bytes())
     };
     let ours = move |setup: &Setup| {
         let key = eddsa::SecretKey::from_bytes(algorithm, &setup.secret_key).unwrap();
@@ -26,7 +26,7 @@ pub fn signatures(algorithm: eddsa::Algorithm) -> Algorithm {
                 key.verify(message, &Signature::from_bytes(signature).ok()?).ok()
             })
     };
-    Algorithm {
+    Subject {
         label: algorithm.name().to_owned(),
         generate: Box::new(generate),
         ours: Box::new(ours),
@@ -35,10 +35,15 @@ pub fn signatures(algorithm: eddsa::Algorithm) -> Algorithm {
     }
 }
 
-pub fn agreement(algorithm: xdh::Algorithm) -> Algorithm {
+pub fn agreement(algorithm: xdh::Algorithm) -> Subject {
     let generate = move || {
         let key = xdh::SecretKey::generate(algorithm).unwrap();
-        setup(Scheme::Xdh, algorithm.name(), &key.to_bytes(), &key.public_key().unwrap().to_bytes())
+        setup(
+            Algorithm::Xdh,
+            algorithm.name(),
+            &key.to_bytes(),
+            &key.public_key().unwrap().to_bytes(),
+        )
     };
     let ours = move |setup: &Setup| {
         let key = xdh::SecretKey::from_bytes(algorithm, &setup.secret_key).unwrap();
@@ -46,7 +51,7 @@ pub fn agreement(algorithm: xdh::Algorithm) -> Algorithm {
             key.derive(&xdh::PublicKey::from_bytes(algorithm, peer).ok()?).ok()
         })
     };
-    Algorithm {
+    Subject {
         label: algorithm.name().to_owned(),
         generate: Box::new(generate),
         ours: Box::new(ours),

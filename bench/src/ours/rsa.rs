@@ -7,10 +7,10 @@ use der::{Decode, Encode};
 use ovalis::rsa::{Components, Padding, PublicKey, SecretBlock, SecretKey};
 use ovalis::{Hash, OsRng};
 
-use crate::compare::Algorithm;
-use crate::contender::{Contender, Scheme, Setup};
+use crate::compare::Subject;
+use crate::contender::{Algorithm, Contender, Setup};
 
-pub fn sized(bits: usize) -> Algorithm {
+pub fn sized(bits: usize) -> Subject {
     let (primes, keys) = (RefCell::default(), RefCell::new(Vec::new()));
     let generate = move || {
         let mut keys = keys.borrow_mut();
@@ -19,7 +19,7 @@ pub fn sized(bits: usize) -> Algorithm {
         }
         setup(&keys.pop().unwrap())
     };
-    Algorithm {
+    Subject {
         label: format!("RSA-{bits}"),
         generate: Box::new(generate),
         ours: Box::new(contender),
@@ -48,7 +48,7 @@ fn setup(key: &SecretKey) -> Setup {
     let (n, e) = (key.public_key().modulus(), key.public_key().exponent());
     let Components { d, p, q, dp, dq, q_inverse, .. } = key.components();
     Setup {
-        scheme: Scheme::Rsa,
+        algorithm: Algorithm::Rsa,
         name: "RSA",
         hash: Hash::SHA256,
         secret_key: sequence(&[&[0], &n, &e, &d, &p, &q, &dp, &dq, &q_inverse]),

@@ -6,7 +6,7 @@ use graviola::signing::ecdsa::{P256, P384, SigningKey, VerifyingKey};
 use graviola::signing::eddsa::{Ed25519SigningKey, Ed25519VerifyingKey};
 use graviola::signing::rsa;
 
-use crate::contender::{Contender, Scheme, Setup};
+use crate::contender::{Algorithm, Contender, Setup};
 
 macro_rules! ec {
     ($curve:ty, $module:ident, $hash:ty, $setup:expr) => {{
@@ -50,7 +50,7 @@ pub fn open(setup: &Setup) -> Option<Contender> {
                 Some(key.diffie_hellman(&x25519::PublicKey::try_from_slice(peer).ok()?).ok()?.0)
             })
         }
-        _ if setup.scheme == Scheme::Rsa => {
+        _ if setup.algorithm == Algorithm::Rsa => {
             let key = rsa::SigningKey::from_pkcs1_der(&setup.secret_key).unwrap();
             let kept = key.public_key();
             let sign = move |message: &[u8], out: &mut [u8]| {

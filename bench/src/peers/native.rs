@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use aws_lc_sys as _;
 use libloading::Library;
 
-use crate::contender::{Check, Compute, Contender, Scheme, Setup};
+use crate::contender::{Algorithm, Check, Compute, Contender, Setup};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -19,7 +19,7 @@ impl From<&[u8]> for Bytes {
 
 #[repr(C)]
 struct NativeSetup {
-    scheme: Scheme,
+    algorithm: Algorithm,
     name: *const c_char,
     hash_len: usize,
     secret_key: Bytes,
@@ -55,7 +55,7 @@ fn load(name: &str) -> &'static Peer {
 pub fn all(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
     let setup: &Setup = Box::leak(Box::new(setup.clone()));
     let setup = Box::leak(Box::new(NativeSetup {
-        scheme: setup.scheme,
+        algorithm: setup.algorithm,
         name: CString::new(setup.name).unwrap().into_raw(),
         hash_len: setup.hash.output_len(),
         secret_key: setup.secret_key.as_slice().into(),

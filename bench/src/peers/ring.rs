@@ -5,7 +5,7 @@ use ring::signature::{
     self, EcdsaKeyPair, Ed25519KeyPair, UnparsedPublicKey, VerificationAlgorithm,
 };
 
-use crate::contender::{Contender, Scheme, Setup};
+use crate::contender::{Algorithm, Contender, Setup};
 
 pub fn open(setup: &Setup) -> Option<Contender> {
     let rng = SystemRandom::new();
@@ -32,7 +32,7 @@ pub fn open(setup: &Setup) -> Option<Contender> {
                 &signature::ED25519,
             )
         }
-        _ if setup.scheme == Scheme::Rsa => {
+        _ if setup.algorithm == Algorithm::Rsa => {
             let key = ring::rsa::KeyPair::from_der(&setup.secret_key).unwrap();
             let signer = Contender::default().signs(move |message| {
                 let mut out = vec![0; key.public().modulus_len()];

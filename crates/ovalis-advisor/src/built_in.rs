@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -41,7 +41,7 @@ struct Entry {
 struct Series {
     operation: String,
     unit: Option<Unit>,
-    method: Method,
+    method: MeasuringMethod,
     /// Pairs of a curve's name or a size in bits, and a value.
     values: Vec<(Value, f64)>,
     #[serde(flatten)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use serde::{Deserialize, Serialize};
 
 use crate::{Family, Key, Operation, Support, text};
@@ -94,7 +94,6 @@ pub struct Device {
 
 impl Device {
     /// The records that time an operation with a key: not areas, memory, hashes or ciphers.
-    #[doc(hidden)]
     pub fn public_key_times(&self) -> Vec<&Record> {
         let timings = self.records.iter().filter_map(Timing::of);
         timings.filter(|timing| timing.operation.is_keyed()).map(|timing| timing.record).collect()
@@ -171,6 +170,6 @@ impl<'a> Timing<'a> {
     }
 
     pub(crate) fn includes_transmission(&self) -> bool {
-        self.record.method == Method::RoundTrip
+        self.record.method == MeasuringMethod::RoundTrip
     }
 }

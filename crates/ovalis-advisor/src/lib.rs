@@ -13,8 +13,6 @@
 //! assert_eq!(fastest.verdict, advice::Verdict::Fits);
 //! # Ok::<(), ovalis_advisor::Error>(())
 //! ```
-//!
-//! Items that this documentation hides serve the `ovalis` command, and may change in any release.
 
 pub mod advice;
 mod built_in;
@@ -38,7 +36,6 @@ pub use device::{Device, Kind, Memory};
 pub use error::Error;
 pub use inventory::Inventory;
 pub use key::{Family, Key};
-#[doc(hidden)]
 pub use number::Quantity;
 use number::{duration, significant};
 pub use operation::Operation;

@@ -1,6 +1,6 @@
 //! A protocol: the steps that a device must run, and what it must have. See `docs/advisor.md`.
 
-use ovalis_record::without_content;
+use ovalis_record::lenient::without_content;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Family, Key, Operation, Quantity, text};

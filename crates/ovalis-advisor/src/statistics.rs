@@ -1,13 +1,14 @@
 //! Summaries of a few noisy samples.
 
-use statrs::statistics::{Data, Median};
-
 /// Half the width of the central 90% of a normal distribution, in standard deviations.
 pub(crate) const Z_90: f64 = 1.645;
 
 /// The median; not a number if there are no samples.
 pub(crate) fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
-    Data::new(samples.into_iter().collect::<Vec<_>>()).median()
+    let mut sorted = Vec::from_iter(samples);
+    sorted.sort_by(f64::total_cmp);
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    sorted[last / 2].midpoint(sorted[last.div_ceil(2)])
 }
 
 /// The standard deviation, estimated from the median deviation so that one slow sample is ignored.

@@ -6,8 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::Serialize;
-
 use crate::{Device, Error, import, stored_form, text};
 
 /// The largest file of the store. A device can take several times the bytes of the list that it came
@@ -27,12 +25,6 @@ impl Store {
     /// The store in a folder, which need not exist yet.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
-    }
-
-    /// A device as its file holds it, which an import reads too.
-    #[doc(hidden)]
-    pub fn form_of(device: &Device) -> impl Serialize {
-        stored_form::of(device)
     }
 
     /// Every stored device, and an error for each file that could not be read.
@@ -78,7 +70,7 @@ impl Store {
 }
 
 fn encode(device: &Device) -> Result<String, Error> {
-    let form = stored_form::of(device);
+    let form = device.stored_form();
     let mut json = serde_json::to_string(&form).expect("a device has only string keys");
     if json.len() <= MAX_INDENTED {
         json = serde_json::to_string_pretty(&form).expect("a device has only string keys");

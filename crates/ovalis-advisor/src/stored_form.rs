@@ -1,8 +1,9 @@
 //! A device as JSON: as the store writes it, and as people do.
 
-use ovalis_record::{FIELDS, Record, respell, without_content};
+use ovalis_record::Record;
+use ovalis_record::lenient::{self, respell, without_content};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::{Device, Error, Key, text};
@@ -33,8 +34,12 @@ struct Stored<D> {
     device: D,
 }
 
-pub(crate) fn of(device: &Device) -> impl Serialize {
-    Stored { version: VERSION, device }
+impl Device {
+    /// The device together with the format's version. As JSON, this is a file that
+    /// [`Import`](crate::import::Import) reads and a [`Store`](crate::Store) keeps.
+    pub fn stored_form(&self) -> impl Serialize {
+        Stored { version: VERSION, device: self }
+    }
 }
 
 /// Sixteen hex digits that depend on a device's contents, not on the file that they came from.
@@ -83,7 +88,7 @@ pub(crate) fn parse_typed(json: &str) -> Result<Device, Error> {
     let mut device = Stored::<Device>::deserialize(file).map_err(placed)?.device;
     for (position, value) in (1..).zip(records) {
         let record = Record::deserialize(&value)
-            .or_else(|_| ovalis_record::from_value(position, value, &[]))
+            .or_else(|_| lenient::record(position, value, &[]))
             .map_err(|cause| Error::Input(cause.to_string()))?;
         device.records.push(record);
     }
@@ -121,26 +126,11 @@ fn check_fields(object: &mut Value, names: &[&'static str]) -> Result<(), Error>
 
 fn settled(mut device: Device) -> Device {
     device.rename(text::label(&device.name));
-    device.records.iter_mut().for_each(adopt_respelled);
+    device.records.iter_mut().for_each(lenient::adopt_respelled);
     for curve in device.support.iter_mut().flat_map(|support| &mut support.curves) {
         if let Some(key) = Key::named(curve) {
             *curve = key.name;
         }
     }
     device
-}
-
-/// A stored record may have `Curve` among its other fields. Each such field takes its place, if
-/// that is free and the value suits it.
-fn adopt_respelled(record: &mut Record) {
-    let others = record.extra.keys().filter(|name| !FIELDS.contains(&name.as_str()));
-    let mut names: Map<_, _> = others.map(|name| (name.clone(), Value::Null)).collect();
-    respell(&mut names, &FIELDS);
-    for name in FIELDS.into_iter().filter(|name| names.contains_key(*name)) {
-        let Value::Object(mut fields) = json!(record) else { continue };
-        respell(&mut fields, &[name]);
-        if let Ok(mended) = Record::deserialize(fields) {
-            *record = mended;
-        }
-    }
 }

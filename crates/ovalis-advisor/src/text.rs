@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-/// UTF-8 or UTF-16 by the byte-order mark; otherwise UTF-8, or Windows-1252 as old spreadsheets save.
+/// The text of a file in UTF-8, in UTF-16 with a byte-order mark, or in Windows-1252, which is what
+/// Excel's "CSV" is. A statistical detector does not serve: it takes a column in "µs" for Big5.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => text,

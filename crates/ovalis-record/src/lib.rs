@@ -3,41 +3,13 @@
 //! Host, card, microcontroller and hardware benchmarks all write a JSON list of these.
 //! `docs/records.md` describes the format.
 
-mod complaint;
-mod tolerance;
+pub mod lenient;
 
-use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-#[doc(hidden)]
-pub use {complaint::without_content, tolerance::respell};
-
 /// The format version that this release writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
-
-/// The fields of [`Record`], and those in its `extra` that the advisor reads.
-#[doc(hidden)]
-pub const FIELDS: [&str; 18] = [
-    "version",
-    "device",
-    "implementation",
-    "operation",
-    "curve",
-    "bits",
-    "value",
-    "unit",
-    "spread",
-    "samples",
-    "method",
-    "simulated",
-    "source",
-    "family",
-    "variant",
-    "length",
-    "clock_hz",
-    "doubt",
-];
 
 /// One measured figure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +41,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub samples: Option<u64>,
     /// How the figure was obtained.
-    pub method: Method,
+    pub method: MeasuringMethod,
     /// Set when a simulator stood in for the device, so that the figure says nothing about it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub simulated: bool,
@@ -104,7 +76,7 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Method {
+pub enum MeasuringMethod {
     /// CPU time of one thread.
     CpuTime,
     /// A loop with the operation minus the same loop without it; transmission cancels out.
@@ -144,7 +116,7 @@ impl Record {
         operation: impl Into<String>,
         value: f64,
         unit: Unit,
-        method: Method,
+        method: MeasuringMethod,
         source: impl Into<String>,
     ) -> Self {
         Self {
@@ -168,53 +140,5 @@ impl Record {
 
 /// Reads a JSON list of records. A field's name may differ in case, spaces and punctuation.
 pub fn from_json(text: &str) -> Result<Vec<Record>, Error> {
-    from_json_with(text, &[])
-}
-
-/// The same, with values for the fields that a record leaves out.
-#[doc(hidden)]
-pub fn from_json_with(text: &str, defaults: &[(&str, Value)]) -> Result<Vec<Record>, Error> {
-    let values: Vec<Value> = serde_json::from_str(text).map_err(|cause| {
-        Error::NotAList(serde_json::Error::custom(without_content(&cause.to_string())))
-    })?;
-    (1..).zip(values).map(|(position, value)| from_value(position, value, defaults)).collect()
-}
-
-/// Reads the record at `position` in a list.
-#[doc(hidden)]
-pub fn from_value(
-    position: usize,
-    value: Value,
-    defaults: &[(&str, Value)],
-) -> Result<Record, Error> {
-    let malformed = |cause: &str| Error::Malformed(position, serde_json::Error::custom(cause));
-    let Value::Object(mut fields) = value else { return Err(malformed("expected an object")) };
-    tolerance::untabulate(&mut fields);
-    let conflict = respell(&mut fields, &FIELDS);
-    // The version is read first: a later format may differ in any other field.
-    let version = fields.get("version").and_then(Value::as_u64);
-    if let Some(version) = version.filter(|&version| version > VERSION.into()) {
-        return Err(Error::TooNew(position, version));
-    }
-    if let Some(name) = conflict {
-        return Err(malformed(&format!("`{name}` is given twice, with different values")));
-    }
-    for (name, default) in defaults {
-        fields.entry(*name).or_insert_with(|| default.clone());
-    }
-    Record::deserialize(&fields).map_err(|cause| {
-        let cause = wrong_field(&fields).unwrap_or_else(|| without_content(&cause.to_string()));
-        malformed(&cause)
-    })
-}
-
-/// The first field that spoils an otherwise good record, and how. Serde does not say which it is.
-fn wrong_field(fields: &Map<String, Value>) -> Option<String> {
-    FIELDS.into_iter().find_map(|name| {
-        let mut trial =
-            serde_json::json!(Record::new("", "", 1.0, Unit::Ms, Method::Published, ""));
-        trial[name] = fields.get(name)?.clone();
-        let cause = Record::deserialize(trial).err()?;
-        Some(format!("`{name}`: {}", without_content(&cause.to_string())))
-    })
+    lenient::records(text, &[])
 }

@@ -1,6 +1,6 @@
 //! The stored form of a record. These texts must keep opening in every later release.
 
-use ovalis_record::{Error, Method, Record, Unit, from_json};
+use ovalis_record::{Error, MeasuringMethod, Record, Unit, from_json};
 use serde_json::{Value, json};
 
 const VERSION_1: &str = r#"[{
@@ -12,13 +12,16 @@ const VERSION_1: &str = r#"[{
 #[test]
 fn version_1_opens_and_is_written_back_whole() {
     let records = from_json(VERSION_1).unwrap();
-    assert_eq!((records[0].unit, records[0].method), (Unit::GateEquivalents, Method::Synthesis));
+    assert_eq!(
+        (records[0].unit, records[0].method),
+        (Unit::GateEquivalents, MeasuringMethod::Synthesis)
+    );
     assert_eq!(json!(records), serde_json::from_str::<Value>(VERSION_1).unwrap());
 }
 
 #[test]
 fn absent_fields_are_not_written() {
-    let record = Record::new("host", "sign", 14.5, Unit::Us, Method::CpuTime, "a test");
+    let record = Record::new("host", "sign", 14.5, Unit::Us, MeasuringMethod::CpuTime, "a test");
     let expected = json!({"version": 1, "device": "host", "operation": "sign", "value": 14.5,
         "unit": "us", "method": "cpu-time", "source": "a test"});
     assert_eq!(json!(record), expected);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use ovalis::Curve;
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use ovalis_testkit::SeededRng;
 
 use crate::image::Image;
@@ -57,7 +57,7 @@ pub fn records(path: &Path, profile: Option<&str>) -> Result<Vec<Record>> {
     }
 
     let record = |operation, value: u64, unit| {
-        let (method, source) = (Method::CycleModel, "scripts/bench-mcu");
+        let (method, source) = (MeasuringMethod::CycleModel, "scripts/bench-mcu");
         let mut record = Record::new("Cortex-M4", operation, value as f64, unit, method, source);
         record.implementation = Some(implementation.to_owned());
         match workload {

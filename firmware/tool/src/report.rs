@@ -59,14 +59,15 @@ pub fn guard(records: &[Record], published: &[Record]) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use ovalis_record::{Method, Unit};
+    use ovalis_record::{MeasuringMethod, Unit};
 
     use super::*;
 
     #[test]
     fn the_guard_refuses_growth_and_unpublished_figures() {
-        let figure =
-            |name, value| [Record::new("", name, value, Unit::Bytes, Method::CycleModel, "")];
+        let figure = |name, value| {
+            [Record::new("", name, value, Unit::Bytes, MeasuringMethod::CycleModel, "")]
+        };
         let published = figure("flash", 1000.0);
         assert!(guard(&figure("flash", 1040.0), &published).is_ok());
         assert!(guard(&figure("flash", 1060.0), &published).is_err());

@@ -27,7 +27,6 @@
 mod curve;
 mod error;
 mod nonce;
-#[doc(hidden)]
 pub mod registers;
 
 use rand_core::TryCryptoRng;

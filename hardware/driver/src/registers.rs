@@ -1,4 +1,7 @@
 //! The register map of `ovalis_apb`. Offsets are in bytes; `docs/hardware-bus.md` has the details.
+//!
+//! [`Processor`](crate::Processor) needs none of this from its caller. It is for a [`Bus`](crate::Bus) that
+//! models the processor, and for firmware that drives it from interrupts.
 
 /// Read only: the magic number, the map's version, the curve and the commands present.
 pub const IDENTITY: u32 = 0x000;

@@ -1,7 +1,7 @@
 //! The figures as measurement records.
 
 use anyhow::Result;
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use sha2::{Digest, Sha256};
 
 use crate::design::{Design, curve_name, rtl};
@@ -30,11 +30,11 @@ pub fn records(figures: &[Figures]) -> Result<Vec<Record>> {
             record.extra.insert("fingerprint".into(), fingerprint.as_str().into());
             record
         };
-        let mut cycles = record(time.cycles, Unit::Cycles, Method::RtlSimulation);
+        let mut cycles = record(time.cycles, Unit::Cycles, MeasuringMethod::RtlSimulation);
         if time.samples > 1 {
             (cycles.spread, cycles.samples) = (Some(time.spread), Some(time.samples));
         }
-        let mut area = record(figures.area(), Unit::GateEquivalents, Method::Synthesis);
+        let mut area = record(figures.area(), Unit::GateEquivalents, MeasuringMethod::Synthesis);
         area.extra.insert("modelled_ram".into(), figures.ram.into());
         records.extend([cycles, area]);
     }

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, collections::BTreeMap};
 
-use ovalis_record::{Method, Unit};
+use ovalis_record::{MeasuringMethod, Unit};
 
 use crate::{
     Device, Family, Key, Kind, Operation,
@@ -160,8 +160,8 @@ impl<'a> Timed<'a> {
         let first = exact.first().copied().or(timings.first())?;
         if first.record.unit == Unit::Cycles {
             let cycles = match first.record.method {
-                Method::CycleModel => "modelled cycles",
-                Method::RtlSimulation => "simulated cycles",
+                MeasuringMethod::CycleModel => "modelled cycles",
+                MeasuringMethod::RtlSimulation => "simulated cycles",
                 _ => "cycles",
             };
             notes.push(format!("{cycles} at {} MHz", significant(self.clock(first) / 1e6, 4)));

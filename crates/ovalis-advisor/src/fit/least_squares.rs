@@ -1,96 +1,88 @@
-//! Ordinary least squares, by making the model's columns orthonormal (X = QR).
+//! Ordinary least squares, with the textbook's standard errors and intervals.
 //!
-//! A model has at most six columns, and everything wanted of it is a dot product in that basis.
+//! The design matrix X has a row for each point and a column for each power in the model. It is
+//! factored as X = QR, which avoids the rounding errors of forming XᵀX. Then (XᵀX)⁻¹ = R⁻¹R⁻ᵀ.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use numeris::stats::{ContinuousDistribution, StudentT};
+use numeris::{DynMatrix, DynVector};
 
 use super::{Fitted, Interval, Model};
 use crate::Error;
 
-/// A column that shrinks below this share of its length lies in the span of the earlier ones.
+/// A fit is singular if no more than this share of a column is independent of the earlier ones.
 const SINGULAR: f64 = 1e-10;
 
 #[derive(Clone, Debug)]
 pub(super) struct LeastSquares {
     pub(super) model: Model,
-    /// Sizes are divided by this, the largest, so that their powers stay near 1.
+    /// The largest size. Sizes are divided by it, so that their powers stay near 1.
     scale: f64,
-    /// Each orthonormal function as weights of the model's powers: the columns of R⁻¹.
-    basis: Vec<Vec<f64>>,
-    /// The times' projection on each of those functions: Qᵀy.
-    projections: Vec<f64>,
+    /// The coefficient of each of the model's powers of the scaled size.
+    solution: DynVector<f64>,
+    r_inverse: DynMatrix<f64>,
+    /// The degrees of freedom of the error: the number of points minus the number of terms.
     pub(super) freedom: usize,
     pub(super) error_variance: f64,
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// a ← a - factor·b
-fn subtract(a: &mut [f64], factor: f64, b: &[f64]) {
-    a.iter_mut().zip(b).for_each(|(a, b)| *a -= factor * b);
+fn squared_length(vector: impl Iterator<Item = f64>) -> f64 {
+    vector.map(|entry| entry * entry).sum()
 }
 
 impl LeastSquares {
     pub(super) fn new(model: Model, points: &[(f64, f64)]) -> Result<Self, Error> {
-        let terms = model.powers().len();
-        if points.len() <= terms {
+        let (count, terms) = (points.len(), model.powers().len());
+        if count <= terms {
             return Err(Error::Fit(format!(
-                "too few points: {model} needs at least {}, and the table has {}",
-                terms + 1,
-                points.len()
+                "too few points: {model} needs at least {}, and the table has {count}",
+                terms + 1
             )));
         }
+        let singular =
+            || Error::Fit(format!("singular fit: {model} needs {terms} clearly different sizes"));
         let scale = points.iter().map(|point| point.0).fold(f64::MIN_POSITIVE, f64::max);
-        let mut residuals: Vec<f64> = points.iter().map(|point| point.1).collect();
-        let mut columns: Vec<Vec<f64>> = vec![];
-        let mut basis: Vec<Vec<f64>> = vec![];
-        let mut projections = vec![];
-
-        // Modified Gram-Schmidt, with the times as a last column.
-        for (term, &power) in model.powers().iter().enumerate() {
-            let mut column: Vec<f64> =
-                points.iter().map(|point| (point.0 / scale).powi(power as i32)).collect();
-            let mut weights = vec![0.0; terms];
-            weights[term] = 1.0;
-            let length_before = dot(&column, &column).sqrt();
-            for (earlier, earlier_weights) in columns.iter().zip(&basis) {
-                let overlap = dot(&column, earlier);
-                subtract(&mut column, overlap, earlier);
-                subtract(&mut weights, overlap, earlier_weights);
-            }
-            let length = dot(&column, &column).sqrt();
-            if length <= SINGULAR * length_before {
-                return Err(Error::Fit(format!(
-                    "singular fit: {model} needs {terms} clearly different sizes"
-                )));
-            }
-            column.iter_mut().chain(&mut weights).for_each(|value| *value /= length);
-            let projection = dot(&residuals, &column);
-            subtract(&mut residuals, projection, &column);
-            projections.push(projection);
-            columns.push(column);
-            basis.push(weights);
+        let design = DynMatrix::from_fn(count, terms, |i, j| model.term(j, points[i].0 / scale));
+        let qr = design.qr().map_err(|_| singular())?;
+        let r = qr.r();
+        let length = |j: usize| squared_length((0..=j).map(|i| r[(i, j)])).sqrt();
+        if (0..terms).any(|j| r[(j, j)].abs() <= SINGULAR * length(j)) {
+            return Err(singular());
         }
-        let freedom = points.len() - terms;
-        let error_variance = dot(&residuals, &residuals) / freedom as f64;
-        Ok(Self { model, scale, basis, projections, freedom, error_variance })
+        let mut fit = Self {
+            model,
+            scale,
+            solution: qr.solve(&DynVector::from_vec(points.iter().map(|point| point.1).collect())),
+            r_inverse: r.inverse().map_err(|_| singular())?,
+            freedom: count - terms,
+            error_variance: 0.0,
+        };
+        let residuals = points.iter().map(|&(x, y)| y - fit.value(x));
+        fit.error_variance = squared_length(residuals) / fit.freedom as f64;
+        Ok(fit)
     }
 
-    /// The model's value at x, and the leverage h = xᵀ(XᵀX)⁻¹x there.
-    pub(super) fn value_and_leverage(&self, x: f64) -> (f64, f64) {
-        let powers = self.model.powers().iter();
-        let row: Vec<f64> = powers.map(|&power| (x / self.scale).powi(power as i32)).collect();
-        let orthonormal: Vec<f64> = self.basis.iter().map(|weights| dot(weights, &row)).collect();
-        (dot(&orthonormal, &self.projections), dot(&orthonormal, &orthonormal))
+    /// The row of the design matrix that a point of this size has.
+    fn row(&self, x: f64) -> impl Iterator<Item = f64> {
+        (0..self.solution.len()).map(move |j| self.model.term(j, x / self.scale))
     }
 
-    /// The model at x, with intervals of the given level.
+    /// The model's value at a size.
+    pub(super) fn value(&self, x: f64) -> f64 {
+        self.row(x).enumerate().map(|(j, term)| term * self.solution[j]).sum()
+    }
+
+    /// The leverage h = vᵀ(XᵀX)⁻¹v = |vᵀR⁻¹|², where v is the row of this size. The variance of the
+    /// model's value there is h times the error variance.
+    pub(super) fn leverage(&self, x: f64) -> f64 {
+        let entry = |j| self.row(x).enumerate().map(|(i, v)| v * self.r_inverse[(i, j)]).sum();
+        squared_length((0..self.solution.len()).map(entry))
+    }
+
+    /// The model at a size, with intervals of the given level, such as 0.95.
     pub(super) fn at(&self, x: f64, level: f64) -> Fitted {
-        let (fitted, leverage) = self.value_and_leverage(x);
-        let t = StudentsT::new(0.0, 1.0, self.freedom as f64)
-            .map_or(f64::NAN, |student| student.inverse_cdf((1.0 + level) / 2.0));
+        let (fitted, leverage) = (self.value(x), self.leverage(x));
+        let t = StudentT::new(self.freedom as f64)
+            .map_or(f64::NAN, |student| student.quantile((1.0 + level) / 2.0));
         let around = |error: f64| Interval { low: fitted - t * error, high: fitted + t * error };
         let standard_error = (self.error_variance * leverage).sqrt();
         Fitted {
@@ -106,11 +98,11 @@ impl LeastSquares {
         let powers = self.model.powers();
         let mut values = vec![0.0; powers[powers.len() - 1] + 1];
         let mut errors = values.clone();
-        for (term, &power) in powers.iter().enumerate() {
-            let row: Vec<f64> = self.basis.iter().map(|weights| weights[term]).collect();
+        for (i, &power) in powers.iter().enumerate() {
+            let diagonal = squared_length((0..powers.len()).map(|j| self.r_inverse[(i, j)]));
             let unscale = self.scale.powi(power as i32);
-            values[power] = dot(&row, &self.projections) / unscale;
-            errors[power] = (self.error_variance * dot(&row, &row)).sqrt() / unscale;
+            values[power] = self.solution[i] / unscale;
+            errors[power] = (self.error_variance * diagonal).sqrt() / unscale;
         }
         (values, errors)
     }

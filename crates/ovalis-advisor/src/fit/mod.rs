@@ -5,16 +5,14 @@ mod model;
 mod table;
 mod trend;
 
+use numeris::special::betainc;
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use crate::Error;
 use least_squares::LeastSquares;
 pub use model::Model;
 pub use table::{Column, Table, TableOptions};
-#[doc(hidden)]
-pub use trend::Trend;
-pub use trend::{Basis, Estimate};
+pub use trend::{Basis, Estimate, Trend};
 
 /// The level of confidence and prediction intervals.
 const LEVEL: f64 = 0.95;
@@ -180,7 +178,10 @@ fn fit_with(
     let slopes = (model.powers().len() - 1) as f64;
     let f_statistic = Some((corrected - error).max(0.0) / slopes / solved.error_variance)
         .filter(|f| f.is_finite());
-    let distribution = FisherSnedecor::new(slopes, solved.freedom as f64).ok();
+    // P(F > f) = I_z(d2/2, d1/2) at z = d2/(d2 + d1 f), for d1 and d2 degrees of freedom.
+    let freedom = solved.freedom as f64;
+    let upper_tail =
+        |f: f64| betainc(freedom / 2.0, slopes / 2.0, freedom / (freedom + slopes * f)).ok();
     let (coefficients, standard_errors) = solved.coefficients();
     Ok(Fit {
         model,
@@ -190,7 +191,7 @@ fn fit_with(
         error_variance: solved.error_variance,
         r_squared: (corrected > 0.0).then(|| 1.0 - error / corrected),
         f_statistic,
-        p_value: f_statistic.zip(distribution).map(|(f, distribution)| distribution.sf(f)),
+        p_value: f_statistic.and_then(upper_tail),
         anova,
         candidates: trend.candidates().to_vec(),
         points: points.iter().map(fitted_point).collect(),

@@ -37,6 +37,11 @@ impl Model {
         self.powers
     }
 
+    /// The size raised to the model's power with this index.
+    pub(super) fn term(self, index: usize, x: f64) -> f64 {
+        x.powi(self.powers[index] as i32)
+    }
+
     /// The equation, given the coefficient of every power.
     pub(super) fn formula(self, coefficients: &[f64]) -> String {
         let mut formula = significant(coefficients[0], 6);

@@ -181,12 +181,12 @@ impl Trend {
             };
             // Left out, a point's residual is e / (1 - h). The smallest size is not predicted:
             // nobody asks about keys smaller than those measured.
-            let error = rms(samples.iter().filter(|point| point.0 > smallest).map(|&(x, y)| {
-                let (value, leverage) = solved.value_and_leverage(x);
-                (y - value) / (1.0 - leverage) / y
-            }));
+            let error = rms(samples
+                .iter()
+                .filter(|point| point.0 > smallest)
+                .map(|&(x, y)| (y - solved.value(x)) / (1.0 - solved.leverage(x)) / y));
             let grows = solved.coefficients().0.last().is_some_and(|&highest| highest > 0.0);
-            let sensible = grows && solved.value_and_leverage(smallest).0 > 0.0;
+            let sensible = grows && solved.value(smallest) > 0.0;
             self.candidates.push(Candidate { model, out_of_sample_error: error, sensible });
 
             let margin = match self.sizes.usual_model() {

@@ -107,8 +107,8 @@ impl Import {
         }
     }
 
-    /// Lists a file as one that gave no device.
-    #[doc(hidden)]
+    /// Adds a file to [`skipped`](Self::skipped). A caller that opens files itself reports its own
+    /// failures so.
     pub fn skip(&mut self, path: &Path, reason: impl Into<String>) {
         self.skipped.push(Skipped { path: path.display().to_string(), reason: reason.into() });
     }

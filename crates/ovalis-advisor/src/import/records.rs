@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -38,10 +38,10 @@ pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
     // Records that someone typed may leave these out.
     let defaults = [
         ("version", json!(1)),
-        ("method", json!(Method::Published)),
+        ("method", json!(MeasuringMethod::Published)),
         ("source", json!("a list of records that names no source")),
     ];
-    let mut records = ovalis_record::from_json_with(json, &defaults)
+    let mut records = ovalis_record::lenient::records(json, &defaults)
         .map_err(|cause| Error::Input(cause.to_string()))?;
     for (position, record) in (1..).zip(&mut records) {
         optional_fields::settle(record)
@@ -82,13 +82,14 @@ fn check_count(count: usize, limit: usize, what: &str) -> Result<(), Error> {
 
 /// `records` is not empty.
 fn device(records: Vec<Record>) -> Device {
-    let uses = |methods: &[Method]| records.iter().any(|record| methods.contains(&record.method));
+    let uses =
+        |methods: &[MeasuringMethod]| records.iter().any(|record| methods.contains(&record.method));
     let has = |unit| records.iter().any(|record| record.unit == unit);
-    let kind = if uses(&[Method::RtlSimulation]) || has(Unit::GateEquivalents) {
+    let kind = if uses(&[MeasuringMethod::RtlSimulation]) || has(Unit::GateEquivalents) {
         Kind::Core
-    } else if uses(&[Method::CpuTime]) {
+    } else if uses(&[MeasuringMethod::CpuTime]) {
         Kind::Host
-    } else if uses(&[Method::CycleModel]) || has(Unit::Cycles) {
+    } else if uses(&[MeasuringMethod::CycleModel]) || has(Unit::Cycles) {
         Kind::Microcontroller
     } else {
         Kind::Card
@@ -104,10 +105,10 @@ fn device(records: Vec<Record>) -> Device {
     let sources: BTreeSet<&str> = records.iter().map(|record| &*record.source).collect();
     let mut device = Device::new(&name, kind, &Vec::from_iter(sources).join("; "));
     device.simulated = first.simulated;
-    if uses(&[Method::CycleModel]) {
+    if uses(&[MeasuringMethod::CycleModel]) {
         device.notes.push("Cycles come from a model of the processor, not from a chip.".into());
     }
-    if uses(&[Method::RtlSimulation]) {
+    if uses(&[MeasuringMethod::RtlSimulation]) {
         device.notes.push("Cycles come from simulating the design, not from a chip.".into());
     }
     if kind != Kind::Card {

@@ -1,4 +1,7 @@
-//! Reports: plain text, self-contained HTML pages, and CSV. Text from files stays text in each.
+//! Reports: plain text, JSON, self-contained HTML pages, and CSV.
+//!
+//! Text that came from a file is escaped, so that it cannot act as a terminal code, as markup or
+//! as a spreadsheet's formula. The wording and layout of text and pages may change in any release.
 
 mod advice_page;
 mod advice_text;
@@ -17,15 +20,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::text;
 
 pub use advice_page::advice_html;
-#[doc(hidden)]
 pub use advice_text::advice_text;
-#[doc(hidden)]
 pub use device_text::{device_text, devices_text};
-#[doc(hidden)]
 pub use fit_json::fit_json;
 pub use fit_page::fit_html;
-#[doc(hidden)]
 pub use fit_text::fit_text;
+pub use plain::text_table;
 pub use spreadsheet::advice_csv;
 
 /// A whole page. Its policy forbids it to load anything, and it holds no control code or direction

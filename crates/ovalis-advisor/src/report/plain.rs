@@ -49,12 +49,21 @@ pub(super) fn aligned(
     headings: &[&str],
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> Vec<String> {
-    let mut writer = TabWriter::new(vec![]).minwidth(0);
     let headings = headings.iter().map(|heading| heading.to_string()).collect();
-    for row in [headings].into_iter().chain(rows) {
-        let cells: Vec<_> = row.iter().map(|cell| one_line(cell)).collect();
-        writeln!(writer, "  {}", cells.join("\t")).expect("writing to memory cannot fail");
+    let rows = rows.into_iter().map(|row| row.iter().map(|cell| one_line(cell)).collect());
+    let rows: Vec<_> = [headings].into_iter().chain(rows).collect();
+    text_table(&rows).lines().map(|line| format!("  {line}")).collect()
+}
+
+/// Rows of cells in left-aligned columns, two spaces apart, for a terminal. A tab or a line feed
+/// within a cell is written as an escape.
+pub fn text_table(rows: &[Vec<String>]) -> String {
+    let mut writer = TabWriter::new(vec![]).minwidth(0);
+    for row in rows {
+        let cells = row.iter().map(|cell| cell.replace('\t', "\\t").replace('\n', "\\n"));
+        writeln!(writer, "{}", Vec::from_iter(cells).join("\t"))
+            .expect("writing to memory cannot fail");
     }
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).lines().map(String::from).collect()
+    String::from_utf8_lossy(&bytes).lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }

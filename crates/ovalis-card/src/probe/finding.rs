@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -98,7 +98,7 @@ impl Finding {
     pub fn records(&self, device: &str, is_simulated: bool) -> Vec<Record> {
         let Some(times) = &self.times else { return Vec::new() };
         let subject = &self.subject;
-        let record = |(method, samples, loop_count): (Method, &Vec<f64>, u8)| {
+        let record = |(method, samples, loop_count): (MeasuringMethod, &Vec<f64>, u8)| {
             let summary = Summary::of(samples).filter(|summary| summary.median > 0.0)?;
             let (operation, source) = (&subject.operation, "ovalis card bench");
             let mut record =
@@ -120,8 +120,8 @@ impl Finding {
             Some(record)
         };
         let methods = [
-            (Method::LoopDifference, &times.loop_difference, times.loop_count),
-            (Method::RoundTrip, &times.round_trip, 1),
+            (MeasuringMethod::LoopDifference, &times.loop_difference, times.loop_count),
+            (MeasuringMethod::RoundTrip, &times.round_trip, 1),
         ];
         methods.into_iter().filter_map(record).collect()
     }

@@ -17,9 +17,7 @@ use std::time::Duration;
 pub use applet::Description;
 pub use finding::{Finding, Outcome, Subject};
 pub use plan::Plan;
-#[doc(hidden)]
-pub use timing::Summary;
-pub use timing::Times;
+pub use timing::{Summary, Times};
 
 use crate::{Channel, Error, Result};
 use applet::Applet;

@@ -63,7 +63,7 @@ fn choose_count(length: Length, run: &mut impl FnMut(u8, bool) -> Result<f64>) -
     Ok(count.ceil().clamp(1.0, MAX_LOOP) as u8)
 }
 
-/// What some samples show.
+/// The statistics of one list of samples from [`Times`], in the samples' unit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -81,7 +81,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Nothing, if there are no samples.
+    /// Summarises the samples, or gives `None` if there are none.
     pub fn of(samples: &[f64]) -> Option<Self> {
         let mut sorted = samples.to_vec();
         sorted.sort_by(f64::total_cmp);

@@ -36,8 +36,8 @@ impl Simulator {
     /// Its name as a reader.
     pub const NAME: &str = "simulator";
 
-    /// Whether [`start`](Self::start) will first have to build the applets.
-    #[doc(hidden)]
+    /// Whether [`start`](Self::start) will first have to build the applets. That can take a minute,
+    /// so a program may want to tell its user.
     pub fn needs_building() -> bool {
         Applets::find().is_ok_and(|applets| applets.is_stale())
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ovalis::{Curve, Hash};
 use ovalis_card::probe::{self, Finding, Outcome, Plan, Summary};
 use ovalis_card::{Channel, Error, Generation, Protocol, Reader, Result};
-use ovalis_record::Method;
+use ovalis_record::MeasuringMethod;
 use ovalis_testkit::{Test, bytes};
 
 use crate::scripted::{Scripted, World};
@@ -76,7 +76,10 @@ fn known_durations() {
         assert!(summary.mean > duration + 0.1);
 
         let [in_loop, whole] = &finding.records("a card", false)[..] else { panic!() };
-        assert_eq!((in_loop.method, whole.method), (Method::LoopDifference, Method::RoundTrip));
+        assert_eq!(
+            (in_loop.method, whole.method),
+            (MeasuringMethod::LoopDifference, MeasuringMethod::RoundTrip)
+        );
         assert!(is_close(in_loop.value, duration) && is_close(whole.value, duration + 12.1));
         assert_eq!((in_loop.samples, &in_loop.extra["length"]), (Some(20), &64.into()));
     }

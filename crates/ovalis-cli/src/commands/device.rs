@@ -72,7 +72,7 @@ pub fn run(Arguments { action, json, output }: Arguments, _: &Context) -> Result
             let inventory = sources.inventory()?;
             let device = inventory.find(&name)?;
             match (json, full) {
-                (true, true) => output.json(&Store::form_of(device)),
+                (true, true) => output.json(&device.stored_form()),
                 (true, false) => output.json(&device.public_key_times()),
                 (false, _) => output.text(&report::device_text(device)),
             }

@@ -6,19 +6,18 @@ mod keep;
 mod likeness;
 mod plan;
 mod signals;
-mod table;
 
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub use ovalis_advisor::report::text_table as table;
 use ovalis_keys::armor::to_hex;
 use ovalis_keys::text::printable;
 use ovalis_keys::{Buffer, Encoding, Key};
 
 pub use self::file::Content;
 pub use self::plan::check_arguments;
-pub use self::table::table;
 
 /// `-o` and `--force`. Flatten it into a command's arguments.
 #[derive(clap::Args)]

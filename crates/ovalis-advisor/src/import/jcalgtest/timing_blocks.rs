@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 use serde_json::json;
 
 use super::{Finding, Findings, cells, key_in};
@@ -180,7 +180,7 @@ fn record(device: &Device, subject: Subject, length: Option<u64>, samples: &[f64
         operation,
         value,
         Unit::Ms,
-        Method::LoopDifference,
+        MeasuringMethod::LoopDifference,
         &device.source,
     );
     record.bits = subject.key.map(|key| key.1);

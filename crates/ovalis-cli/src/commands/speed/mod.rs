@@ -6,7 +6,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 use ovalis_keys::Algorithm;
-use ovalis_record::{Method, Record, Unit};
+use ovalis_record::{MeasuringMethod, Record, Unit};
 
 use self::arithmetic::Arithmetic;
 use crate::context::Context;
@@ -54,7 +54,7 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
                 workload.operation,
                 time.mean,
                 Unit::Us,
-                Method::CpuTime,
+                MeasuringMethod::CpuTime,
                 source,
             );
             record.implementation = Some(format!("ovalis-{}", arithmetic.name()));
