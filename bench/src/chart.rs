@@ -42,7 +42,8 @@ pub fn draw(rows: &[Row], path: &Path) -> Result<(), Box<dyn Error>> {
         .x_label_formatter(&|ratio| format!("{ratio}x"))
         .y_label_formatter(&name)
         .label_style((FONT, 16))
-        .max_light_lines(0)
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
         .bold_line_style(BLACK.mix(0.12))
         .draw()?;
     chart.draw_series([PathElement::new([(1.0, -1), (1.0, top)], BLACK)])?;

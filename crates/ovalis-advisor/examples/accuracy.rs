@@ -9,7 +9,6 @@ use std::{
 };
 
 use ovalis_advisor::{fit::Trend, import::Import};
-use statrs::statistics::{Data, OrderStatistics};
 
 /// Fewer sizes than this are not extrapolated from, nor interpolated among.
 const FEWEST: usize = 3;
@@ -102,8 +101,11 @@ fn main() -> ExitCode {
             trials(points, hide).into_iter().map(move |t| (*run, t))
         });
         let (runs, results): (BTreeSet<_>, Vec<_>) = by_run.unzip();
-        let mut errors = Data::new(results.iter().map(|result| result.0).collect::<Vec<_>>());
-        let (median, worst) = (errors.median(), errors.quantile(1.0));
+        let mut errors: Vec<f64> = results.iter().map(|result| result.0).collect();
+        errors.sort_by(f64::total_cmp);
+        let at = |index: usize| errors.get(index).copied().unwrap_or(f64::NAN);
+        let last = errors.len().saturating_sub(1);
+        let (median, worst) = (at(last / 2).midpoint(at(last.div_ceil(2))), at(last));
         let coverage =
             100.0 * results.iter().filter(|result| result.1).count() as f64 / results.len() as f64;
         let met = target.map(|target| (target, median <= target && coverage >= LEAST_COVERAGE));

@@ -1,4 +1,5 @@
-//! A device: one run of one card, chip, core or host, or a platform as specified.
+//! A device: a card, chip, core or host as one benchmark run found it, or a platform as its
+//! documents specify it.
 
 use std::fmt;
 
@@ -122,7 +123,8 @@ impl Device {
     }
 }
 
-/// The size above which a record that names no curve is RSA's: the largest curve has 638 bits.
+/// A record that names no curve and has a larger size than this is taken for RSA. The largest curve
+/// has 638 bits.
 pub(crate) const LARGEST_CURVE: u32 = 640;
 
 pub(crate) fn is_time(unit: Unit) -> bool {

@@ -1,4 +1,4 @@
-//! All the devices that one question is asked of.
+//! The set of devices to rank: the built-in ones, and any that were imported.
 
 use std::collections::BTreeMap;
 
@@ -73,9 +73,9 @@ impl Inventory {
     }
 }
 
-/// JCAlgTest times a card in one run and lists its algorithms in another. A timing run takes what it
-/// did not itself try from support runs with the same card name and ATR, if they all agree.
-/// Times are never shared.
+/// Completes the support statements of JCAlgTest's timing runs. JCAlgTest times a card in one run
+/// and lists its algorithms in another. For what it did not try, a timing run takes the statements
+/// of the support runs with the same card name and ATR, if those all agree. Times are never shared.
 fn share_support(devices: &mut [Device]) {
     let identity = |device: &Device| {
         Some((text::fold(device.model.as_ref()?), text::fold(device.atr.as_ref()?)))

@@ -54,7 +54,8 @@ pub struct Key {
     pub strength: Option<u32>,
 }
 
-/// Strength, then the RSA size that NIST SP 800-57 part 1, table 2, gives it, then curves.
+/// For each strength in bits: the RSA size of that strength (NIST SP 800-57 part 1, table 2), and
+/// three curves of it.
 const EQUAL_STRENGTH: [(u32, u32, [&str; 3]); 5] = [
     (80, 1024, ["secp160r1", "brainpoolP160r1", "sect163k1"]),
     (112, 2048, ["secp224r1", "brainpoolP224r1", "sect233k1"]),
@@ -90,7 +91,8 @@ impl Key {
         })
     }
 
-    /// As `parse`, without the cost of explaining a failure.
+    /// The key with this name. Unlike `parse`, it spends no time on suggestions for an unknown
+    /// name.
     pub(crate) fn named(name: &str) -> Option<Self> {
         match text::fold(name).strip_prefix("rsa") {
             Some(bits) => Self::rsa(bits.parse().ok()?).ok(),

@@ -13,7 +13,8 @@ pub(crate) enum Mark {
     Ambiguous(char),
 }
 
-/// A number whose decimal mark is not settled yet, and the unit after it.
+/// A number and the unit after it. Its digits are kept as text, since whether `.` or `,` is its
+/// decimal mark may depend on the rest of the file.
 #[derive(Clone, Debug)]
 pub(crate) struct Numeral {
     digits: String,

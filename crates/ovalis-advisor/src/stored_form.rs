@@ -78,7 +78,8 @@ pub(crate) fn parse_typed(json: &str) -> Result<Device, Error> {
             }
         }
     }
-    // Only the text has lines, so the same fault is looked for there.
+    // An error from a parsed value has no line number. So parse the text directly too, and use that
+    // error if it is the same one.
     let placed = |cause: serde_json::Error| {
         let in_text = serde_json::from_str::<Stored<Device>>(json).err();
         malformed(

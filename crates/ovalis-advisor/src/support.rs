@@ -1,4 +1,5 @@
-//! What a device can do, and how firmly that is known. A time is not support.
+//! What a device can do, and how firmly that is known. This is kept apart from timings, since an
+//! estimated time does not show that the device has the operation.
 
 use std::fmt;
 
@@ -42,8 +43,8 @@ impl fmt::Display for Status {
     }
 }
 
-/// One statement about a device. Of those that cover an operation and key, the first holds.
-/// An empty or absent field restricts nothing.
+/// A statement that a device has or lacks some operations, for some keys. If several cover an
+/// operation and key, the first applies. A field that is empty or absent matches every key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Support {
@@ -66,7 +67,8 @@ pub struct Support {
     pub curves: Vec<String>,
     /// The evidence.
     pub status: Status,
-    /// If available, the indirect way that it is reached; if not, what might be tried.
+    /// If the operation is available, the indirect way to get it. If not, a way that might be
+    /// tried.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workaround: Option<String>,
     /// A doubt, or the error that the card gave.
@@ -110,7 +112,8 @@ impl Support {
     }
 }
 
-/// A device's best showing at an operation, over all sizes: a cell of the support matrix.
+/// A cell of the support matrix: the largest size at which a device has an operation, and the
+/// evidence for it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Capability {
@@ -122,7 +125,7 @@ pub struct Capability {
     pub status: Status,
     /// The largest size available.
     pub up_to: Option<u32>,
-    /// The indirect way that it is reached, or what might be tried.
+    /// The indirect way to get the operation, or a way that might be tried.
     pub workaround: Option<String>,
 }
 
@@ -169,7 +172,7 @@ impl Device {
         self.support.iter().find(|support| support.concerns(operation, family) && covers(support))
     }
 
-    /// The device's best showing at an operation, over all sizes.
+    /// The largest size at which the device has an operation, and the evidence for it.
     pub(crate) fn capability(&self, operation: Operation, family: Option<Family>) -> Capability {
         let statements = || self.support.iter().filter(|s| s.concerns(operation, family));
         let available = statements().filter(|support| support.status.is_available());

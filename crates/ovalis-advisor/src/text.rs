@@ -38,8 +38,8 @@ pub(crate) fn label(text: &str) -> String {
     one_line(&text[..text.floor_char_boundary(4096)]).chars().take(120).collect()
 }
 
-/// A name in quotes, for a message. One that is long enough to be a key is withheld: 128 bits take
-/// 22 characters in base64.
+/// A name in quotes, for a message. A name of 22 characters or more is not shown, since it could be
+/// a 128-bit key in base64 that was given by mistake.
 pub(crate) fn quoted(name: &str) -> String {
     if name.chars().count() < 22 { format!("'{}'", one_line(name)) } else { "'...'".into() }
 }

@@ -11,7 +11,7 @@ use crate::{Family, Key, Operation, Side, Status, Step, fit::Basis};
 #[derive(Clone, Debug)]
 pub(super) struct Assessment {
     pub(super) status: Status,
-    /// Why it is out, or what is known of why it may be.
+    /// Why the device cannot run the operation, or why that is in doubt.
     pub(super) obstacles: Vec<String>,
     /// Set when the operation exists, but only for smaller keys.
     pub(super) too_large: bool,
@@ -20,7 +20,7 @@ pub(super) struct Assessment {
     pub(super) figure: Option<Figure>,
 }
 
-/// All of a step that its assessment depends on.
+/// The parts of a step that decide its assessment. Steps with equal subjects are assessed once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Subject<'a> {
     pub(super) operation: Operation,
@@ -29,7 +29,8 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// `key` is the ranking's. A step that only moves bytes has no subject.
+    /// `key` is the one being ranked for, which a step's own key overrides. A step that only moves
+    /// bytes has no subject.
     pub(super) fn of(step: &'a Step, key: Option<&'a Key>) -> Option<Self> {
         let operation = step.operation?;
         let key = step.key.as_ref().or(key).filter(|_| operation.is_keyed());
@@ -63,7 +64,9 @@ struct Question<'a, 'device> {
 }
 
 impl Question<'_, '_> {
-    /// `trail` holds the operations that are waiting on this one, and so cannot stand in for it.
+    /// Assesses the operation, through substitutes if the device lacks it or has no time for it.
+    /// `trail` lists the operations that this one is itself standing in for. They cannot be its
+    /// substitutes, or the recursion would not end.
     fn assess_avoiding(&self, operation: Operation, trail: &[Operation]) -> Assessment {
         let mut own = self.own(operation);
         if own.status.is_available() && own.figure.is_some() {
@@ -145,7 +148,8 @@ impl Question<'_, '_> {
             sum
         });
         let figure = sum.map(|mut figure| {
-            // Of a chain of bounds only the last is explained; the range holds them all.
+            // A part may itself be estimated from a substitute. The range includes every such step,
+            // but only the outermost is explained.
             figure.notes.retain(|note| SUBSTITUTES.iter().all(|inner| inner.reason != note));
             if figure.estimate.basis == Basis::Extrapolated {
                 figure.notes.push("the operation that bounds it is extrapolated".into());

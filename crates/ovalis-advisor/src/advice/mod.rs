@@ -31,13 +31,13 @@ pub struct Options {
     pub clock_hz: Option<f64>,
 }
 
-/// The answer, whole. The terminal, JSON and HTML reports all show this.
+/// The complete result of [`advise`]. The terminal, JSON and HTML reports all show this.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Advice {
     /// The version of the JSON form.
     pub version: u32,
-    /// The question.
+    /// The protocol that the devices were ranked for.
     pub protocol: Protocol,
     /// One ranking for each key.
     pub rankings: Vec<Ranking>,
@@ -49,13 +49,13 @@ pub struct Advice {
     pub simulators_left_out: usize,
 }
 
-/// Every device, for one key.
+/// The ranking of every device for one curve or RSA size.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Ranking {
     /// The key; absent if every step has its own or needs none.
     pub key: Option<Key>,
-    /// The host's steps, if no host was named.
+    /// The host's steps, which the totals leave out if no host was named.
     pub not_counted: Vec<String>,
     /// The devices: those that can run the protocol first, by time.
     pub devices: Vec<Placing>,
@@ -95,8 +95,8 @@ impl From<&Device> for Profile {
     }
 }
 
-/// Ranks the inventory's devices for each of the protocol's keys. A question that is too large is
-/// refused at once; `docs/advisor.md` has the limits.
+/// Ranks the inventory's devices for each of the protocol's keys. Too many steps, keys or devices
+/// are refused before any work is done; `docs/advisor.md` has the limits.
 pub fn advise(
     protocol: &Protocol,
     inventory: &Inventory,
@@ -136,7 +136,8 @@ pub fn advise(
 }
 
 impl Protocol {
-    /// Whether every step that would run with this key makes sense with it.
+    /// Whether the protocol can run with this curve or RSA size. For example, a step that adds
+    /// points cannot run with RSA.
     pub fn suits(&self, key: &Key) -> bool {
         steps_for(self, Some(key)).is_ok()
     }

@@ -11,7 +11,8 @@ use crate::{
     fit::{Basis, Estimate},
 };
 
-/// A byte on the link takes 11 bit times (ISO 7816-3, T=1); 9 without contacts; 12 with T=0.
+/// The bit times that one byte takes on the link: likeliest, least and most. They are 11 with T=1
+/// (ISO 7816-3), 9 on a contactless link, and 12 with T=0.
 const BIT_TIMES: (f64, f64, f64) = (11.0, 9.0, 12.0);
 /// Each command carries up to 255 bytes, with a header of 5, a status of 2 and two frames of 4.
 const COMMAND_DATA: u64 = 255;
@@ -63,11 +64,12 @@ pub struct Placing {
     /// The total, if every step has a time. If only the key's size rules the device out, this is
     /// what it would take.
     pub total_ms: Option<Estimate>,
-    /// Without a total: the least that the steps with a time take, if there are any.
+    /// If there is no total: a lower bound, from those steps that have a time.
     pub at_least_ms: Option<f64>,
     /// The steps. Empty for a device that lacks an operation.
     pub breakdown: Vec<Part>,
-    /// The bytes on the link, with the commands' overhead; not those that a step's time includes.
+    /// The bytes sent over the link, with the commands' overhead. Those of a step whose measured
+    /// time already includes transmission are left out.
     pub link_bytes: u64,
     /// Their time, by a model of the link.
     pub link_ms: f64,
@@ -93,11 +95,11 @@ pub struct Part {
     pub support: Status,
     /// The time of all its runs; absent if unknown.
     pub time_ms: Option<Estimate>,
-    /// What the time rests on, and any doubt.
+    /// How the time was obtained, and any doubt about it.
     pub notes: Vec<String>,
 }
 
-/// A step in words. `key` is the ranking's.
+/// A step in words. `key` is the one being ranked for.
 pub(super) fn title(step: &Step, operation: Operation, key: Option<&Key>) -> String {
     let count = if step.count == 1 { String::new() } else { format!("{} × ", step.count) };
     let title = operation.title(step.key.as_ref().or(key).map(|key| key.family));
@@ -197,7 +199,7 @@ pub(super) fn place(
         _ => Verdict::Fits,
     };
 
-    // A device that is out is told only what rules it out, and what might mend that.
+    // For a device that is out, report only what rules it out, and the workarounds for that.
     let relevant = |list: Vec<(Status, String)>| {
         let kept = list.into_iter().filter(|item| verdict != Verdict::Out || item.0 == Status::No);
         distinct(kept.map(|item| item.1))

@@ -58,7 +58,8 @@ pub(super) fn scalings(
             let Some((operation, key)) = step.operation.zip(step.key.as_ref().or(key)) else {
                 continue;
             };
-            // Cards time a multiplication under either name.
+            // On a card, a point multiplication may have been timed as ECDH or as ecMul, so both
+            // are charted.
             let stand_ins: &[_] =
                 if operation.needs_curve() { &[Operation::Derive, Operation::Mul] } else { &[] };
             subjects.extend(stand_ins.iter().chain([&operation]).map(|&timed| (key.family, timed)));

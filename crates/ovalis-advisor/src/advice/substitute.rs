@@ -1,8 +1,9 @@
-//! How one operation stands in for another, as a workaround or as a bound on its time.
+//! Substitutes: other operations that can do the work of one that a device lacks, or whose times
+//! bound the time of one that was never measured.
 
 use crate::Operation::{self, *};
 
-/// What the parts of a substitute say about the whole.
+/// What a substitute's parts tell us about the operation that they stand in for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     /// They bound its time, and say nothing of support.
@@ -22,9 +23,9 @@ pub(super) struct Substitute {
     pub(super) role: Role,
     /// The least and most that the whole takes, as multiples of the parts' total.
     pub(super) factors: (f64, f64),
-    /// How the time is bounded.
+    /// The report's explanation of the bound on the time.
     pub(super) reason: &'static str,
-    /// How the parts replace it.
+    /// The report's explanation of the workaround.
     pub(super) workaround: &'static str,
 }
 
@@ -63,8 +64,9 @@ impl Substitute {
 const ECIES: &str =
     "ECIES is taken as its curve operations; the ECIES paper's applet takes up to 6 times that";
 
-/// In order of preference. The factors are judged from JCAlgTest's and the papers' cards. A card's
-/// own key generation has no bound: it takes from 0.6 to 5 times its ECDH.
+/// The substitutes, in order of preference. Their factors are estimates from the cards of JCAlgTest
+/// and of the papers. A card's own key generation is not bounded by anything, since it takes from
+/// 0.6 to 5 times as long as its ECDH.
 pub(super) const SUBSTITUTES: [Substitute; 13] = [
     on_curves(Derive, &[Mul], (0.9, 1.3), "ECDH is taken as one ecMul")
         .replacing(Role::Both, "ecMul, keeping x"),

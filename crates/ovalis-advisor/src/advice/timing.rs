@@ -15,8 +15,9 @@ use crate::{
 /// No time is given for a key more than this many times larger or smaller than any timed.
 pub(super) const FARTHEST: f64 = 4.0;
 
-/// The half-width, as a logarithm, for another curve of the same size: a JCOP card takes 101 ms
-/// on secp256k1 and 120 ms on P-256.
+/// The uncertainty of a time that was measured on another curve of the same size: the range is the
+/// time multiplied or divided by e^0.18. For example, a JCOP card takes 101 ms on secp256k1 and 120
+/// ms on P-256.
 const OTHER_CURVE: f64 = 0.18;
 
 /// The time of one run of an operation, in milliseconds.
@@ -35,10 +36,10 @@ struct Series<'a> {
     trend: OnceCell<Option<Box<Trend>>>,
 }
 
-/// One way of doing and timing an operation, by message length.
+/// The timings of one variant of an operation that were measured in one manner, by message length.
 type Way<'a> = BTreeMap<Option<u64>, Series<'a>>;
 
-/// Whether a way includes transmission, and its variant.
+/// What tells one [`Way`] from another: whether its times include transmission, and its variant.
 type Manner<'a> = (bool, Option<&'a str>);
 
 /// A device with its times made ready for look-up.
@@ -59,7 +60,7 @@ impl<'a> Timed<'a> {
         timed
     }
 
-    /// The clock asked for, or the record's, or a usual one.
+    /// The clock frequency in hertz: the user's, or else the record's, or else a typical one.
     fn clock(&self, timing: &Timing) -> f64 {
         let stated = timing.record.extra.get("clock_hz").and_then(|hz| hz.as_f64());
         let usual = if self.device.kind == Kind::Core { 1e6 } else { 64e6 };
@@ -84,8 +85,9 @@ impl<'a> Timed<'a> {
         self.ways.get(&(operation, family)).into_iter().flat_map(BTreeMap::values)
     }
 
-    /// The time by the way whose range ends lowest, which favours both speed and evidence. A way is
-    /// extrapolated only as a last resort, since it may not exist at that size.
+    /// The operation's time. Of several ways, this takes the one whose range has the lowest upper
+    /// end, which favours those that are both fast and well measured. A way that needs
+    /// extrapolating is the last resort, since the device may not offer it at that size.
     pub(super) fn figure(
         &self,
         operation: Operation,
@@ -117,7 +119,8 @@ impl<'a> Timed<'a> {
         series.trend.get_or_init(|| self.fit(&series.timings).map(Box::new)).as_deref()
     }
 
-    /// A card's time depends on the size of the curve; a library's or a core's on the curve itself.
+    /// Fits time against key size. That suits a card, whose time depends only on the size. A
+    /// library or a core has code for particular curves, so its curves get no trend.
     fn fit(&self, timings: &[Timing]) -> Option<Trend> {
         let points: Vec<_> = timings.iter().map(|t| (f64::from(t.bits), self.ms(t))).collect();
         let by_size = self.device.kind == Kind::Card || timings.iter().all(|t| t.curve.is_none());
@@ -170,7 +173,8 @@ impl<'a> Timed<'a> {
     }
 }
 
-/// Time is linear in the length of a message. `figures` come by rising length.
+/// The time for a message of the `wanted` length, taking time to be linear in the length. `figures`
+/// are sorted by length.
 fn at_length(figures: Vec<(Option<u64>, Figure)>, wanted: u64) -> Option<Figure> {
     if let Some((_, exact)) = figures.iter().find(|(length, _)| length.is_none_or(|l| l == wanted))
     {
@@ -187,8 +191,9 @@ fn at_length(figures: Vec<(Option<u64>, Figure)>, wanted: u64) -> Option<Figure>
         return Some(Figure { estimate, ..above.clone() });
     }
 
-    // Outside, the truth lies between no change and change in proportion. The likeliest time
-    // follows the slope over the timed lengths, if there are several.
+    // Beyond the measured lengths, the range runs from a time that does not change with length to
+    // one that is proportional to it. The likeliest time follows the slope between the shortest and
+    // longest measured lengths, or is proportional if there is only one.
     let last = figures.len().checked_sub(1)?;
     let edge = next.min(last);
     let mut figure = figures[edge].1.clone();

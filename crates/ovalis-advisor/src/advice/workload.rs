@@ -1,15 +1,17 @@
-//! What a question will cost, so that too large a one is refused before any work is done.
+//! Estimates the memory and work that ranking will take, so that too large a request is refused
+//! before any work is done.
 
 use std::collections::HashSet;
 
 use super::assess::Subject;
 use crate::{Device, Error, Key, Side, Step};
 
-/// The most times of steps in one answer: 1,000 steps and 32 keys on 39 devices.
+/// The most step timings in one result. It allows 1,000 steps and 32 keys on 39 devices.
 const MAX_TIMES: usize = 1_250_000;
-/// The most records and statements that are looked through.
+/// The most measurement records and support statements that may be searched, in total.
 const MAX_LOOK_UPS: usize = 50_000_000;
-/// The memory of one time. Each repeats its device's notes, so long notes count as further times.
+/// The memory allowed for one step timing. Each holds a copy of its device's notes, so a long note
+/// counts as further timings.
 const BYTES_PER_TIME: usize = 512;
 
 /// `rankings` has the key and the steps of each.

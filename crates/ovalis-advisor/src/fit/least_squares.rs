@@ -48,10 +48,16 @@ impl LeastSquares {
         if (0..terms).any(|j| r[(j, j)].abs() <= SINGULAR * length(j)) {
             return Err(singular());
         }
+        // Solve for the differences from one of the times, and add that to the constant term. Equal
+        // times then give slopes of exactly 0, and not rounding errors that look like growth.
+        let offset = points[0].1;
+        let differences = points.iter().map(|point| point.1 - offset).collect();
+        let mut solution = qr.solve(&DynVector::from_vec(differences));
+        solution[0] += offset;
         let mut fit = Self {
             model,
             scale,
-            solution: qr.solve(&DynVector::from_vec(points.iter().map(|point| point.1).collect())),
+            solution,
             r_inverse: r.inverse().map_err(|_| singular())?,
             freedom: count - terms,
             error_variance: 0.0,

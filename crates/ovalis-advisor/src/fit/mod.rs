@@ -39,11 +39,13 @@ pub struct Fit {
     pub p_value: Option<f64>,
     /// The analysis of variance: model, error, total and corrected total.
     pub anova: [AnovaRow; 4],
-    /// The models that the default chooses among.
+    /// The models that are considered when the caller names none.
     pub candidates: Vec<Candidate>,
     /// The table's points, with their residuals.
     pub points: Vec<FittedPoint>,
-    /// What `low` and `high` of a prediction are: `cards-90` or `prediction-95`.
+    /// What the `low` and `high` of a prediction are. `cards-90` is the [`Trend`]'s range, which
+    /// should hold 90% of real cards' times. `prediction-95` is the textbook 95% prediction
+    /// interval of a named model.
     pub range: &'static str,
     /// The predictions asked for.
     pub predictions: Vec<Prediction>,
@@ -66,7 +68,7 @@ pub struct AnovaRow {
     pub mean_square: Option<f64>,
 }
 
-/// A model that the default considered.
+/// A model that was considered, and how well it did.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Candidate {
@@ -129,7 +131,8 @@ pub struct Prediction {
     /// The model there.
     #[serde(flatten)]
     pub model: Fitted,
-    /// With a named model: the default's answer, whose range reflects errors on real cards.
+    /// If the caller named a model: the [`Trend`]'s prediction for comparison, whose range reflects
+    /// the errors seen on real cards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_cards: Option<Estimate>,
 }

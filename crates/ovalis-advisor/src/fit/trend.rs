@@ -1,4 +1,5 @@
-//! The default predictor: which model, and how far to trust it on a real card.
+//! The default predictor of time from size. It chooses a model, and gives each prediction a range
+//! that reflects the errors seen on real cards.
 
 use std::{fmt, ops::RangeInclusive};
 
@@ -10,15 +11,19 @@ use crate::{
     statistics::{Z_90, median, rms},
 };
 
-/// Sizes and times whose fifth powers and squares stay finite.
+/// The sizes and times that are accepted. Within this range their fifth powers and squares stay
+/// finite.
 pub(super) const USABLE: RangeInclusive<f64> = 1e-15..=1e15;
 
-/// Half-widths of 90% ranges, as logarithms of a ratio. Runs of one card differ by up to 8%, and
-/// the worst errors on real cards are about 40% when the size doubles: 0.5·ln 2 = ln 1.41.
+/// The half-widths of 90% ranges, as natural logarithms of a ratio. The first is for repeated runs
+/// of one card, which differ by up to 8%. The second is multiplied by the logarithm of the size
+/// ratio in an extrapolation. When the size doubles it gives 0.5·ln 2 = ln 1.41, and the worst
+/// errors on real cards are then about 40%.
 const RUN_TO_RUN: f64 = 0.08;
 const PER_LOG_SIZE: f64 = 0.5;
 
-/// The modulus size that most cards' coprocessors are built for. Past it, cheap operations jump.
+/// The modulus size that most cards' coprocessors are built for. Above it, the time of a cheap
+/// operation may rise abruptly.
 const COPROCESSOR_BITS: f64 = 2048.0;
 
 /// How a figure was reached, from the firmest to the loosest.
@@ -62,7 +67,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// `value`, times or over e^width.
+    /// An estimate whose range runs from `value` / e^width to `value` · e^width.
     pub(crate) fn around(value: f64, width: f64, basis: Basis) -> Self {
         Self { value, low: value / width.exp(), high: value * width.exp(), basis }
     }
@@ -78,7 +83,8 @@ impl Estimate {
         Self { value, low, high, ..self }
     }
 
-    /// Ranges add end to end, because one device's errors go together.
+    /// The sum of two estimates. Their lower ends are added, and so are their upper ends, because
+    /// the errors for one device are correlated.
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
             value: self.value + other.value,
@@ -89,7 +95,7 @@ impl Estimate {
     }
 }
 
-/// What the sizes in a table look like.
+/// Whether a table's sizes look like those of curves, of RSA moduli, or of neither.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sizes {
     Curve,
@@ -115,13 +121,15 @@ impl Sizes {
         }
     }
 
-    /// Coprocessors work in whole words: 521 bits cost what 544 would.
+    /// A curve's size rounded up to whole 32-bit words, as coprocessors work: 521 bits cost what
+    /// 544 would.
     fn in_words(self, size: f64) -> f64 {
         if self == Self::Curve { (size / 32.0).ceil() * 32.0 } else { size }
     }
 }
 
-/// Time against size for one operation on one device.
+/// Time against size for one operation on one device. It interpolates between the measured sizes,
+/// and extrapolates beyond them with the model that best predicts points left out of the fit.
 #[derive(Clone, Debug)]
 pub struct Trend {
     /// The median time at each size, by rising size. Never empty.
@@ -130,7 +138,8 @@ pub struct Trend {
     candidates: Vec<Candidate>,
     /// The chosen model and its out-of-sample error, given three sizes or more.
     chosen: Option<(LeastSquares, f64)>,
-    /// The error of predicting each inner point from its neighbours.
+    /// How uneven the points are: the root mean square of the logarithmic error when each inner
+    /// point is interpolated from its two neighbours.
     roughness: f64,
 }
 
@@ -140,7 +149,8 @@ impl Trend {
         Self::with(samples, Sizes::of)
     }
 
-    /// The same for sizes that are not keys', whatever their range.
+    /// The trend for sizes that are not key sizes, such as message lengths. No model is preferred,
+    /// even if the numbers look like key sizes.
     pub(super) fn of_lengths(samples: &[(f64, f64)]) -> Result<Self, Error> {
         Self::with(samples, |_, _| Sizes::Other)
     }
@@ -179,8 +189,9 @@ impl Trend {
             else {
                 continue;
             };
-            // Left out, a point's residual is e / (1 - h). The smallest size is not predicted:
-            // nobody asks about keys smaller than those measured.
+            // Leave-one-out error: if a point with residual e and leverage h is left out of the
+            // fit, its residual becomes e / (1 - h). The smallest size is not scored, since nobody
+            // asks about keys smaller than those measured.
             let error = rms(samples
                 .iter()
                 .filter(|point| point.0 > smallest)
@@ -195,7 +206,8 @@ impl Trend {
                 Some(_) => 4.0,
                 None => terms as f64,
             };
-            // Exact fits tie, and the simpler comes first.
+            // Exact fits all get the same least score, so that the simplest, which comes first,
+            // wins.
             let score = (error * margin).max(1e-9);
             if sensible && score < best {
                 (best, self.chosen) = (score, Some((solved, error)));
@@ -223,7 +235,7 @@ impl Trend {
         match (next.checked_sub(1).map(|at| self.points[at]), self.points.get(next)) {
             (_, Some(&(size, time))) if size == x => Estimate::measured(time, 0.0),
             (Some(below), Some(&above)) => {
-                // Two points show nothing of their own roughness.
+                // Roughness cannot be measured from two points, so assume 10%.
                 let roughness = if self.points.len() > 2 { self.roughness } else { 0.1 };
                 let width = RUN_TO_RUN.hypot(Z_90 * roughness);
                 Estimate::around(between(self.sizes, below, above, x), width, Basis::Interpolated)
@@ -264,7 +276,8 @@ impl Trend {
     }
 }
 
-/// Interpolates between two neighbours, linearly in the leading power of the usual model.
+/// Interpolates between two neighbouring points: linearly in x² for curves, in x³ for RSA, and
+/// otherwise in x.
 fn between(sizes: Sizes, below: (f64, f64), above: (f64, f64), x: f64) -> f64 {
     let same_words = sizes.in_words(below.0) == sizes.in_words(above.0);
     let position = |size: f64| match sizes {

@@ -11,7 +11,9 @@ const SHARED_SIZES: [u32; 3] = [512, 576, LARGEST_CURVE];
 
 type Check = fn(&Value) -> bool;
 
-/// Refuses a field that would be passed over, and a size that does not show its family.
+/// Refuses an optional field whose value is invalid, which would otherwise be silently ignored.
+/// Also refuses a record with only a size, if that size could belong to another family than prime
+/// curves.
 pub(super) fn settle(record: &mut Record) -> Result<(), String> {
     let Some(timing) = Timing::of(record) else { return Ok(()) };
     let checks: [(_, _, Check); 5] = [

@@ -60,7 +60,8 @@ pub(super) fn parse(json: &str) -> Result<(Vec<Device>, usize), Error> {
     Ok((groups.into_values().map(device).collect(), dropped))
 }
 
-/// Counts before any record is held. What is malformed is left for the reader to name.
+/// Checks the limits on records and devices before the records are loaded into memory. Malformed
+/// JSON passes here, so that the reader can report it properly.
 fn check_counts(json: &str) -> Result<(), Error> {
     #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
     struct Run {
@@ -115,7 +116,7 @@ fn device(records: Vec<Record>) -> Device {
         device.java_card = Some("none".into());
     }
 
-    // These benchmarks time the operation itself, so each time is also a sighting.
+    // These benchmarks run the operation itself, so each time also shows that the operation works.
     let seen: BTreeSet<_> = records
         .iter()
         .filter_map(Timing::of)
@@ -155,7 +156,8 @@ fn untimed_in_our_library((family, bits, curve): (Family, u32, Option<String>)) 
     }
 }
 
-/// Each of Ovalis's processors was timed on all that its program holds. Its ecMul is also ECDH.
+/// Completes the support statements of an Ovalis processor. Every operation in its fixed program
+/// was timed, so it lacks all others, except that its ecMul also serves as ECDH.
 fn complete_our_core(support: &mut Vec<Support>) {
     use Operation::{Add, Decrypt, Derive, Encrypt, Keygen, Mul, Neg, Pairing, Sign, Verify};
     let mul = support.iter().find(|seen| seen.operations == [Mul]).cloned();

@@ -68,7 +68,7 @@ fn row(key: &str, placing: &Placing, source: &str) -> [String; 15] {
     ]
 }
 
-/// A spreadsheet runs a cell that starts with one of these as a formula, unless an apostrophe leads.
+/// Puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
 fn as_text(cell: String) -> String {
     let cell = one_line(&cell);
     if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }

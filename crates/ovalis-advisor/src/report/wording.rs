@@ -126,7 +126,8 @@ pub(super) fn why(placing: &Placing) -> String {
     placing.reasons.join("; ") + &time
 }
 
-/// The devices with a verdict. Those without times share an entry if they share their reasons.
+/// The devices that have this verdict, in groups. Devices without times are grouped if they have
+/// the same reasons.
 pub(super) fn grouped(ranking: &Ranking, verdict: Verdict) -> Vec<(&Placing, Vec<&str>)> {
     let mut groups: Vec<(&Placing, Vec<&str>)> = vec![];
     let mut shared = HashMap::new();

@@ -76,6 +76,14 @@ fn the_default_extrapolates_with_a_range_far_wider_than_the_residuals() {
 }
 
 #[test]
+fn equal_times_have_no_slope() {
+    let points = [512.0, 1024.0, 2048.0, 4096.0, 3072.0].map(|x| (x, 7.0));
+    assert_eq!(fit(&points, None, &[]).unwrap().model.to_string(), "constant");
+    let line = fit(&points, "linear".parse().ok(), &[]).unwrap();
+    assert_eq!((line.coefficients, line.f_statistic), (vec![7.0, 0.0], None));
+}
+
+#[test]
 fn the_default_finds_the_law_that_made_the_points() {
     let laws: [(_, fn(f64) -> _); 4] = [
         ("poly1", |x| 5.0 + 0.25 * x),

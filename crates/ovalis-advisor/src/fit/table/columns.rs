@@ -33,7 +33,8 @@ pub(super) fn choose(grid: &Grid, options: &TableOptions) -> Result<(usize, usiz
     if x == y {
         return Err(Error::Input(format!("sizes and times need a {} each", grid.noun())));
     }
-    // A title such as "Time of RSA, by key size" can pass for a header.
+    // A title such as "Time of RSA, by key size" can be mistaken for a header of times and sizes.
+    // So refuse a table whose times look more like sizes than its sizes do.
     let has_unit = grid.headings.get(y).is_some_and(|heading| heading.unit.is_some())
         || grid.cells(y).any(|cell| role_of_unit(cell).is_some());
     let is_asked = options.x.is_some() || options.y.is_some();
@@ -62,7 +63,8 @@ impl<'a> Columns<'a> {
             let by_heading = grid.headings.get(column).and_then(|heading| heading.role);
             survey.role = survey.role.or(by_heading).or_else(|| role_of_unit(cell));
         }
-        // Beside another unmarked column of numbers, "n" may as well count the samples.
+        // A column headed "n" usually holds sizes. But if another column of numbers has no known
+        // role, "n" could be the number of samples, so its role is left open.
         if surveys.values().any(|survey| survey.has_numbers && survey.role.is_none())
             && surveys.len() > 2
         {
@@ -104,7 +106,7 @@ impl<'a> Columns<'a> {
         };
         let number = lower.parse::<usize>().ok();
         let mut found = matching(&|column| number == Some(column + 1) || title(column) == lower);
-        // A number that could be a column's is not a part of a heading, as the 1 of "P-192" is.
+        // `--x 1` means column 1, and must not match the 1 in a heading such as "P-192".
         if found.is_empty() && number.is_none_or(|number| number > self.grid.header.len()) {
             found = matching(&|column| title(column).contains(&lower));
         }
@@ -132,7 +134,8 @@ impl<'a> Columns<'a> {
         self.only(&found, self.those(y, |survey| survey.has_numbers), "sizes", "--x")
     }
 
-    /// Whether the names of keys only repeat a column of sizes, or are all of one size.
+    /// Whether a column of key names such as P-256 tells nothing more about size than the column
+    /// `sizes`: either the two agree in every row, or the names all have one size.
     fn add_nothing(&self, names: usize, sizes: usize) -> bool {
         let pairs = || {
             self.grid.rows.iter().filter_map(|row| {
@@ -144,8 +147,9 @@ impl<'a> Columns<'a> {
             || pairs().all(|(bits, _)| Some(bits) == first)
     }
 
-    /// Sizes that nothing marks: the first row of a table on its side; or, of just two columns, whole
-    /// numbers beside the times, or the first if it looks more like sizes than the second does.
+    /// Finds the sizes when no heading or unit marks them. In a transposed table they are the first
+    /// row. In a table of two columns they are the one that is not the times, or else the first if
+    /// it looks more like sizes than the second does. They must be whole numbers.
     fn unmarked_sizes(&self, y: Option<usize>) -> Option<usize> {
         let is_whole = |cell: &Cell| cell.numeral.as_ref().is_some_and(|n| n.whole().is_some());
         let likeness = |column| {
@@ -171,7 +175,8 @@ impl<'a> Columns<'a> {
         let is_marked = |survey: &Survey| survey.role == Some(Role::Times);
         let mut found = self.those(Some(x), |survey| is_marked(survey) && survey.has_numbers);
         if found.is_empty() {
-            // Times that cannot be read are named as such, and no other column stands in.
+            // A column headed as times is chosen even if it has no readable number. That gives an
+            // error about it, where another column would give a wrong result.
             found = self.those(Some(x), is_marked);
         }
         if found.is_empty() {

@@ -1,4 +1,4 @@
-//! Where a table's header and rows are, and which way up it lies.
+//! Finds a table's header and rows, and whether it is transposed.
 
 use super::heading::{Heading, Role};
 use super::rows::{Cell, MAX_CELLS, Row, filled_in, is_data, numbers_in};
@@ -8,9 +8,9 @@ pub(super) struct Grid {
     /// Empty if there is none.
     pub(super) header: Row,
     pub(super) headings: Vec<Heading>,
-    /// Those below the header.
+    /// The rows below the header.
     pub(super) rows: Vec<Row>,
-    /// Set if the file has these rows as columns.
+    /// Set if the table is transposed: what are rows here are columns in the file.
     pub(super) is_turned: bool,
     /// Whether some heading names sizes or times. A file without one may be a secret that was given
     /// by mistake, so messages quote nothing from it.
@@ -57,7 +57,7 @@ impl Grid {
         self.header.get(column).map(|cell| &*cell.text).filter(|text| !text.is_empty())
     }
 
-    /// What the file has where this grid has a column.
+    /// What to call one of this grid's columns in a message: in a transposed file it is a row.
     pub(super) fn noun(&self) -> &'static str {
         if self.is_turned { "row" } else { "column" }
     }
@@ -86,14 +86,15 @@ pub(super) fn is_usual_size(cell: &Cell) -> bool {
     size.is_some_and(|size| size > 0 && (size % 8 == 0 || key::families_of(size).next().is_some()))
 }
 
-/// Not a title, which has one cell, nor a rule of dashes.
+/// Whether the row has words and two or more cells, unlike a title or a rule of dashes.
 fn could_be_header(row: &Row) -> bool {
     let has_words = row.iter().any(|cell| cell.text.contains(char::is_alphabetic));
     filled_in(row) >= 2 && has_words
 }
 
-/// The first whole row; or one directly above that lacks its size or its time, which would otherwise
-/// pass for the header and go unreported.
+/// The index of the first row of data. That is `whole`, the first with both a size and a time,
+/// unless rows directly above it have only one of the two. Such a row would otherwise be taken for
+/// the header, and not be reported as left out.
 fn first_of_data(rows: &[Row], whole: usize) -> usize {
     let column = rows[whole].iter().position(Cell::has_value).unwrap_or(0);
     let is_partial = |row: &&Row| {
@@ -102,7 +103,8 @@ fn first_of_data(rows: &[Row], whole: usize) -> usize {
     whole - rows[..whole].iter().rev().take_while(is_partial).count()
 }
 
-/// Between spaces, an empty cell or a space inside one moves every cell after it.
+/// Requires the rows of a space-separated table to have equal numbers of cells. There, an empty
+/// cell or a space inside one would shift the cells after it into the wrong columns.
 fn check_widths(rows: &[Row]) -> Result<(), Error> {
     let from_first_value = |row: &Row| row.iter().skip_while(|cell| !cell.has_value()).count();
     let differs = |row: &&Row| {
@@ -117,7 +119,8 @@ fn check_widths(rows: &[Row]) -> Result<(), Error> {
     })
 }
 
-/// Between spaces, headings of several words count only if wider gaps set them apart.
+/// The header of a space-separated table, with `width` cells. If it has more words than that, those
+/// with a single space between them are joined. If that does not fit either, there is no header.
 fn aligned(header: Row, width: usize) -> Row {
     if header.len() == width {
         return header;
@@ -127,9 +130,10 @@ fn aligned(header: Row, width: usize) -> Row {
     if joined.len() == width { joined } else { vec![] }
 }
 
-/// The columns of a table that lies on its side, as papers print them. It has a row of key names
-/// over labelled rows. Or it has no header, and one row is labelled as the sizes; or it is wider than
-/// it is long, and starts with usual sizes that rise.
+/// The columns of a table that is transposed, as papers print them, or `None` if it is not. A table
+/// with a header is transposed if key names head all its numbers. One without a header is
+/// transposed if exactly one row is labelled as sizes, or if it is wider than it is long and its
+/// first row has usual sizes in rising order.
 fn turned(rows: &[Row], whole: usize) -> Option<Vec<Row>> {
     let mut data: Vec<&Row> = rows[whole..].iter().filter(|row| numbers_in(row) >= 2).collect();
     let (first, count) = (*data.first()?, numbers_in(data[0]));

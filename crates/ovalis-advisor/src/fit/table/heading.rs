@@ -42,7 +42,7 @@ impl Heading {
         let units = || words.iter().map(|word| Unit::named(word));
         let says_time = says(&TIME_WORDS) || matches!(words[..], ["t", ..] | ["y"]);
         let is_rate = words.windows(2).any(|pair| matches!(pair, ["per", "s" | "sec" | "second"]));
-        // "times run" counts, and "run time" does not.
+        // "times run" is a count, but "run time" is a time.
         let is_measure = says(&["time"]) || units().any(|unit| unit.is_time() || unit.is_size());
         let is_count = says(&COUNT_WORDS) && !is_measure && !says(&SIZE_WORDS);
         let role = if says(&SPREAD_WORDS) || is_count || (is_rate && !says_time) {

@@ -44,7 +44,7 @@ pub struct Table {
 pub struct Column {
     /// Its number, from 1.
     pub number: usize,
-    /// Set if the table lies on its side, so that this is a row of the file.
+    /// Set if the table is transposed, so that this is a row of the file.
     pub is_row: bool,
     /// Its heading, if it has one.
     pub heading: Option<String>,
@@ -72,7 +72,7 @@ impl fmt::Display for Column {
     }
 }
 
-/// Choices for a table that does not speak for itself.
+/// What to use when the table's own headings and numbers do not settle it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TableOptions {
@@ -88,7 +88,7 @@ impl Table {
     /// The largest file that is read.
     pub const MAX_BYTES: usize = 16 << 20;
 
-    /// Reads CSV, TSV, or columns between bars or spaces. The table may lie on its side.
+    /// Reads CSV, TSV, or columns separated by bars or spaces. The table may be transposed.
     pub fn parse(bytes: &[u8], options: &TableOptions) -> Result<Self, Error> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::Input("this is a workbook; save the sheet as CSV".into()));
@@ -120,7 +120,8 @@ impl Table {
         })
     }
 
-    /// As [`fit`](super::fit), but only sizes in bits, or without a unit, are taken for keys'.
+    /// Fits the table's points, as [`fit`](super::fit) does. Sizes in a unit other than bits are
+    /// not taken for key sizes, so no model is preferred for them.
     pub fn fit(&self, model: Option<Model>, sizes: &[f64]) -> Result<Fit, Error> {
         let trend = match self.x.unit {
             Some(unit) if unit != Unit::BITS.name => Trend::of_lengths(&self.points),

@@ -14,7 +14,8 @@ pub(super) struct Cell {
     pub(super) numeral: Option<Numeral>,
     /// The family and size of the key that it names, as `P-192` and `RSA-512` do.
     pub(super) key: Option<(Family, u32)>,
-    /// Set where spaces separate the cells, and only one comes before this cell.
+    /// In a space-separated table: set if a single space comes before this cell, so that it may
+    /// belong to the previous one.
     pub(super) is_close: bool,
 }
 
@@ -61,7 +62,9 @@ pub(super) fn split(text: &str) -> Result<(u8, Vec<Row>), Error> {
     let mut best = (0, b',');
     let sample = &text[..text.floor_char_boundary(1 << 16)];
     for delimiter in *b"\t;| ," {
-        // Spaces are only padding, or part of a name, if a cell has a comma that no digit follows.
+        // In a row such as `512, 63.9` the comma separates the cells, and the space is padding. So
+        // a row does not count as space-separated if a cell has a comma or semicolon with no digit
+        // after it.
         let is_cut = |cell: &Cell| {
             let mut after_marks = cell.text.split([',', ';']).skip(1);
             after_marks.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -78,7 +81,8 @@ pub(super) fn split(text: &str) -> Result<(u8, Vec<Row>), Error> {
 }
 
 fn split_on(text: &str, delimiter: u8) -> Result<Vec<Row>, Error> {
-    // Counted first, as one row of a million cells would be held whole.
+    // Count the cells before parsing, since the reader would hold a row of a million cells in
+    // memory.
     if text.bytes().filter(|&byte| byte == delimiter || byte == b'\n').count() > MAX_CELLS {
         return Err(Error::Input(format!("a table may have {MAX_CELLS} cells")));
     }

@@ -10,10 +10,11 @@ use crate::{Error, text};
 /// A label with one of these words marks a summary of other rows.
 const SUMMARY_WORDS: [&str; 9] =
     ["total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "stdev"];
-/// These do so only alone, since devices have them in their names.
+/// These mark a summary only as the whole label, since they also occur in devices' names.
 const SUMMARY_LABELS: [&str; 7] = ["min", "max", "minimum", "maximum", "count", "std", "stddev"];
 
-/// Times further apart are of different things: two cards of one model differ by up to 40%.
+/// Two times at one size that differ by more than this factor belong to different series. Two cards
+/// of one model differ by up to 40%.
 const SAME_SERIES: f64 = 1.5;
 
 /// The rows that have a size and a time, and are no summary.
@@ -22,7 +23,8 @@ pub(super) fn measurements<'a>(
     (x, y): (usize, usize),
     notices: &mut Vec<String>,
 ) -> Result<Vec<&'a Row>, Error> {
-    // Where every row is a mean, means are what was measured.
+    // Summary rows are left out only if there are others. In a table of nothing but means, those
+    // are the measurements.
     let has_details = grid.rows.iter().any(|row| is_data(row) && !is_summary(row, x.min(y)));
     let (mut rows, mut summaries, mut partial) = (vec![], vec![], vec![]);
     let absent = Cell::default();
@@ -56,7 +58,9 @@ pub(super) fn measurements<'a>(
     Ok(rows)
 }
 
-/// The row's label is what comes before `first`, the earlier of its size and time, or stands there.
+/// Whether the row is labelled as a total, a mean or the like. `first` is the earlier of the size
+/// and time columns. A cell up to that column may have the word among others; a later one must be
+/// the word alone.
 fn is_summary(row: &Row, first: usize) -> bool {
     row.iter().enumerate().filter(|(_, cell)| !cell.has_value()).any(|(column, cell)| {
         let whole = text::fold(&cell.text);
@@ -66,7 +70,8 @@ fn is_summary(row: &Row, first: usize) -> bool {
     })
 }
 
-/// A number with a comma in it, outside quotes, is two cells.
+/// Refuses a row with more numbers than the header has cells. That happens when an unquoted decimal
+/// comma splits a number in two.
 fn check_width(grid: &Grid, row: &Row, (x, y): (usize, usize)) -> Result<(), Error> {
     let end = |row: &Row| row.iter().rposition(|cell| !cell.text.is_empty());
     let is_number = |column: usize| row.get(column).is_some_and(|cell| cell.numeral.is_some());
@@ -81,7 +86,8 @@ fn check_width(grid: &Grid, row: &Row, (x, y): (usize, usize)) -> Result<(), Err
     Ok(())
 }
 
-/// A heading of sizes or times among the rows that is not the table's own.
+/// Finds the start of a second table: a heading of sizes or times in this row that differs from the
+/// header's.
 fn other_heading<'a>(grid: &Grid, row: &'a Row, (x, y): (usize, usize)) -> Option<&'a Cell> {
     let [size, time] = [row.get(x)?, row.get(y)?];
     if [size, time].iter().any(|cell| cell.text.is_empty() || cell.has_value()) {
@@ -94,8 +100,9 @@ fn other_heading<'a>(grid: &Grid, row: &'a Row, (x, y): (usize, usize)) -> Optio
     [(y, time), (x, size)].into_iter().find(is_other).map(|(_, cell)| cell)
 }
 
-/// Refuses a point at either end that is the sum or the mean of three or more beside it, in size and
-/// in time: a summary in another language, or without a label. Two summaries may follow each other.
+/// Refuses a summary row that has no label, or one in another language. It is recognised by its
+/// numbers: both its size and its time are the sum or the mean of three or more rows next to it.
+/// The first two rows and the last two are checked.
 pub(super) fn check_ends(
     grid: &Grid,
     rows: &[&Row],
@@ -132,7 +139,8 @@ pub(super) fn check_one_series(
     let width = rows.iter().map(|row| row.len()).min().unwrap_or(0);
     let is_label = |cell: &Cell| cell.numeral.is_none() && !cell.text.is_empty();
     for column in (0..width).filter(|&column| rows.iter().all(|row| is_label(&row[column]))) {
-        // A label for each row, such as a date, makes no series.
+        // A column whose labels are mostly distinct, such as dates, does not divide the rows into
+        // series.
         let labels: HashSet<_> = rows.iter().map(|row| &row[column].text).collect();
         if 2 * labels.len() > rows.len() {
             continue;

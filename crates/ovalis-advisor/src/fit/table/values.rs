@@ -22,7 +22,8 @@ pub(super) struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    /// `kind` tells the units that a column of units may hold for this one.
+    /// Reads `column`. Its units may stand in a column of their own, which is recognised by `kind`
+    /// being true of every cell.
     pub(super) fn new(
         grid: &'a Grid,
         rows: &[&'a Row],
@@ -62,7 +63,8 @@ impl<'a> Series<'a> {
         })
     }
 
-    /// The first number like 1.024, and its mark.
+    /// The first number such as 1.024, whose mark could be a decimal mark or a thousands separator,
+    /// and that mark.
     fn doubtful(&self) -> Option<(&'a Cell, char)> {
         self.numerals().find_map(|(cell, numeral)| match numeral.mark() {
             Mark::Ambiguous(mark) => Some((cell, mark)),
@@ -79,7 +81,8 @@ impl<'a> Series<'a> {
         let Some((cell, mark)) = self.doubtful().filter(|_| self.shown_mark().is_none()) else {
             return Ok(asked.or(self.shown_mark()).unwrap_or('.'));
         };
-        // 1.024 is no count of bits or bytes, and does not stand beside 512.
+        // The mark separates thousands if bits or bytes would otherwise be fractional, or if other
+        // sizes are in the hundreds: 1.024 next to 512 means 1024.
         let is_count = self.counts_bits_or_bytes()
             && self.numerals().any(|(_, n)| n.value(mark).is_some_and(|size| size.fract() != 0.0));
         let has_hundreds =
@@ -91,8 +94,8 @@ impl<'a> Series<'a> {
         settled.ok_or_else(|| self.grid.refuse(cell, DOUBTFUL_MARK))
     }
 
-    /// The decimal mark of times. Where commas separate the cells, a point is one, unless the sizes
-    /// have it between thousands.
+    /// The decimal mark of the times. In a comma-separated file, the point in 1.024 is taken as
+    /// decimal, unless the sizes use a point between thousands.
     pub(super) fn mark_of_times(
         &self,
         sizes: &Self,

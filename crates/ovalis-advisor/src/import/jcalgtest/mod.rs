@@ -99,8 +99,8 @@ impl<'a> Header<'a> {
         device
     }
 
-    /// The card itself reports only two parts of its version. The third comes from the tester, or
-    /// from an applet built for the last release of that series.
+    /// The Java Card version. The card reports only two parts, such as 3.0. The third comes from
+    /// the tester's entry, or from the test applet's having been built for 3.0.5 or 2.2.2.
     fn java_card(&self) -> Option<String> {
         let version =
             |key| self.get(key).filter(|v| v.split('.').all(|part| part.parse::<u8>().is_ok()));
@@ -113,7 +113,8 @@ impl<'a> Header<'a> {
         version("JavaCard support version").or(reported)
     }
 
-    /// What was free beside the test applet. The older call stops counting at 32,767.
+    /// The memory that was free with the test applet installed. Older cards report at most 32,767
+    /// bytes.
     fn memory(&self, key: &str) -> Option<Memory> {
         let value = self.get(key)?;
         let bytes = value.trim_matches(['>', 'B', ' ']).parse().ok().filter(|&bytes| bytes > 0)?;
@@ -135,7 +136,7 @@ impl From<Status> for Finding {
     }
 }
 
-/// The size under which a finding holds for every size, or for an operation without a key.
+/// The size recorded for a finding that holds for every size, or for an operation without a key.
 const ANY_SIZE: u32 = 0;
 
 /// The best finding for each operation, family and size.
@@ -157,8 +158,10 @@ impl Findings {
                 note: finding.note.clone(),
                 ..Support::new(operation, family, finding.status)
             };
-            // A refusal of the largest sizes tried holds for all larger ones. But early versions of
-            // the test stop at 192 bits, below where some cards' prime curves start.
+            // If the card refused the largest sizes that were tried, it is taken to refuse all
+            // larger ones. The exception is a run that tried no prime curve of 256 bits or more.
+            // Early versions of the test stop at 192 bits, and some cards support only larger
+            // curves.
             let refused =
                 sizes.iter().rev().take_while(|(_, finding)| finding.status == Status::No);
             let stops_early =

@@ -57,7 +57,9 @@ impl Subject {
 #[derive(Default)]
 struct Block<'a> {
     baseline: Vec<f64>,
-    /// What JCAlgTest took off each raw sample: a mean of the baseline, which one slow run spoils.
+    /// The overhead that JCAlgTest has already subtracted from each raw sample. It is the mean of
+    /// the baseline, which one slow run distorts, so [`Block::samples`] puts the median in its
+    /// place.
     subtracted: Option<f64>,
     raw: Vec<f64>,
     iterations: Option<f64>,
@@ -98,7 +100,8 @@ impl<'a> Block<'a> {
         block
     }
 
-    /// The time of one operation in each sample, over the median baseline; `None` if one is unreadable.
+    /// The time of one operation in each sample, less the median of the baseline. It is `None` if a
+    /// sample is unreadable.
     fn samples(&self) -> Option<Vec<f64>> {
         let repeats = self.iterations? / self.raw.len() as f64;
         let correction = match self.baseline.len() {
@@ -145,7 +148,8 @@ pub(super) fn read(text: &str, device: &mut Device, findings: &mut Findings) -> 
 
     let working_keys: BTreeSet<_> = timed.keys().filter_map(|(subject, _)| subject.key).collect();
     for (subject, error) in failures {
-        // Only one hash is tried with each signature, so its refusal on a working key proves little.
+        // JCAlgTest's timing of a signature is read for one hash only. If the key works elsewhere,
+        // a refusal may be of that hash, so support is unknown and not ruled out.
         let others_may_work = subject.operation != Operation::Keygen
             && subject.key.is_some_and(|key| working_keys.contains(&key));
         let finding = if error.contains("NO_SUCH_ALGORITHM") && !others_may_work {
