@@ -48,7 +48,8 @@ fn read_arkworks(pair: &[u8]) -> (G1Affine, G2Affine) {
     (G1Affine::new(number(0), number(1)), G2Affine::new(element(2), element(4)))
 }
 
-/// Without the checks: with its assembly on, its subgroup test prints. So it has only one row.
+/// The same for halo2curves, but without the checks, since its subgroup test prints when its
+/// assembly is on. It is therefore left out of the EIP-197 row.
 fn read_halo2(pair: &[u8]) -> (halo2::G1Affine, halo2::G2Affine) {
     let number = |index: usize| {
         let mut bytes = pair.as_chunks::<32>().0[index];
@@ -95,7 +96,7 @@ fn pairing(rounds: usize) -> Row {
 
     let in_halo2 = read_halo2(&encoded(&p, &q));
     let halo2 = || halo2::Bn256::pairing(black_box(&in_halo2.0), &in_halo2.1);
-    // It shows its numbers only as text.
+    // halo2curves gives no access to the result's coefficients, so compare with its debug text.
     let shown = format!("{:?}", halo2());
     let hex = |number: &[u8]| number.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
     assert!(ours().to_bytes().chunks(32).all(|number| shown.contains(&hex(number))));

@@ -28,7 +28,8 @@ pub fn sized(bits: usize) -> Subject {
     }
 }
 
-/// Primes are slow to find, so each new one makes a key with every one before it.
+/// Makes many keys from few primes, which are slow to find: each of two new primes is paired with
+/// every earlier one.
 fn more_keys(bits: usize, primes: &mut Vec<SecretBlock>) -> Vec<SecretKey> {
     let (Components { p, q, .. }, mut keys) =
         (SecretKey::generate(bits).unwrap().components(), Vec::new());

@@ -12,10 +12,12 @@ use crate::job::Job;
 const SIZES: [usize; 7] =
     if Word::BITS == 64 { [3, 4, 5, 6, 8, 10, 12] } else { [6, 9, 13, 16, 20, 27, 34] };
 
-/// With less, the reductions that additions force cost more than another coefficient.
+/// The additions that an element must be able to go through before it is reduced. With none, the
+/// extra reductions cost more than another coefficient would.
 const HEAD_ROOM: u32 = 1;
 
-/// The places in `SIZES` that Edwards curves use. Each size lengthens the build.
+/// A bit mask of the entries of `SIZES` that Edwards curves are compiled for. They get only a few,
+/// since each lengthens the build.
 const EDWARDS_SIZES: u8 = 0b1010100;
 
 pub fn run<J: Job>(domain: &Domain, job: J) -> Result<J::Output> {

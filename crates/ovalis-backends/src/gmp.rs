@@ -103,7 +103,8 @@ impl Gmp {
         unsafe { __gmpn_cnd_sub_n(1, a, a, b.as_ptr(), self.len) }
     }
 
-    /// Reduces what `multiply` writes, given places for the product and for scratch.
+    /// Calls `multiply` with pointers to a double-length product and to scratch space, and reduces
+    /// the product modulo p into `out`.
     fn reduced(&self, out: &mut Limbs, multiply: impl FnOnce(*mut Limb, *mut Limb)) {
         let (mut wide, mut scratch) = ([0; 2 * MAX_LIMBS], [0; SCRATCH_LIMBS]);
         multiply(wide.as_mut_ptr(), scratch.as_mut_ptr());

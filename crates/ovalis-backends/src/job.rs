@@ -1,4 +1,6 @@
-//! What is built on a field, once its type is known.
+//! The things that can be built on a back end's field: a curve, or an EdDSA or XDH algorithm. The
+//! field's type is known only at run time, so each is a [`Job`] with a generic method, which the
+//! back end calls once it has chosen the type.
 
 use std::sync::Arc;
 

@@ -38,7 +38,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Those that this build has.
+    /// The back ends that this build has.
     pub const ALL: &[Self] = &[
         Self::Montgomery,
         Self::Amns,
@@ -67,7 +67,8 @@ impl Backend {
         Ok(known.hardening().into_iter().fold(curve?, Curve::with_hardening))
     }
 
-    /// Ed25519 or Ed448 on this arithmetic. Its curve and table are never freed, so keep the result.
+    /// Ed25519 or Ed448 on this arithmetic. Each call allocates a curve and a table that are never
+    /// freed, so call it once and keep the result.
     pub fn eddsa(self, algorithm: eddsa::Algorithm) -> Result<eddsa::Algorithm> {
         if self == Self::Montgomery {
             Ok(algorithm)

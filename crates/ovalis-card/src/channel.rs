@@ -1,4 +1,6 @@
-//! Whole commands over APDUs (ISO/IEC 7816-4): chaining, 61xx, 6Cxx and extended lengths.
+//! Sends a command of any length as APDUs, and gathers its reply (ISO/IEC 7816-4). This handles
+//! command chaining, extended lengths, and the status words 61xx (more data waits) and 6Cxx (send
+//! it again with this Le).
 
 use std::time::Duration;
 
@@ -23,17 +25,18 @@ pub struct Command<'a> {
 }
 
 impl<'a> Command<'a> {
-    /// CLA, INS, P1 and P2, and the data. It expects no data back.
+    /// A command with this header (CLA, INS, P1 and P2) and data, which expects no data in reply.
     pub fn new(header: [u8; 4], data: &'a [u8]) -> Self {
         Self { header, data, has_reply: false, is_secret: false }
     }
 
-    /// It expects data back. Only such a command is ever sent twice, when the card asks for that.
+    /// Marks the command as expecting data in reply. Only such a command is sent a second time if
+    /// the card answers 6Cxx.
     pub fn with_reply(self) -> Self {
         Self { has_reply: true, ..self }
     }
 
-    /// A trace shows neither its data nor the reply's, nor their lengths.
+    /// Marks the command as secret: a trace hides its data and its reply's, and their lengths.
     pub fn secret(self) -> Self {
         Self { is_secret: true, ..self }
     }
@@ -41,7 +44,7 @@ impl<'a> Command<'a> {
 
 type Trace = Box<dyn FnMut(&str)>;
 
-/// The way to a card, for whole commands.
+/// A connection to a card, which sends whole commands and returns whole replies.
 pub struct Channel {
     reader: Box<dyn Reader>,
     trace: Option<Trace>,
@@ -50,7 +53,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// With short APDUs, which every card and reader takes.
+    /// A channel that uses short APDUs, which every card and reader takes.
     pub fn new(reader: impl Reader + 'static) -> Self {
         Self { reader: Box::new(reader), trace: None, is_extended: false, elapsed: Duration::ZERO }
     }
@@ -70,7 +73,8 @@ impl Channel {
         &*self.reader
     }
 
-    /// Whether the card is known to be simulated: ours, or any behind vpcd.
+    /// Whether the card is known to be simulated: it is a [`Simulator`](crate::Simulator), or is in
+    /// the virtual reader of vpcd.
     pub fn is_simulated(&self) -> bool {
         let is_ours = self.reader.atr().windows(10).any(|bytes| bytes == b"Ovalis sim");
         is_ours || self.reader.name().starts_with("Virtual PCD")
@@ -89,13 +93,14 @@ impl Channel {
     pub fn select(&mut self, aid: &[u8]) -> Result<bool> {
         match self.send(Command::new([0x00, 0xa4, 0x04, 0x00], aid)) {
             Ok(_) => Ok(true),
-            // Where there is no such applet, the command goes to whichever one is selected.
+            // A card that lacks the applet passes the command to the one that is selected, so the
+            // refusal can have any status.
             Err(Error::Refused(_)) => Ok(false),
             Err(other) => Err(other),
         }
     }
 
-    /// Gives the reply's data. Any status but 9000 is [`Error::Refused`].
+    /// Sends the command, and returns the reply's data. Any status but 9000 is [`Error::Refused`].
     pub fn send(&mut self, command: Command) -> Result<Buffer> {
         self.elapsed = Duration::ZERO;
         let is_extended = self.is_extended && self.reader.protocol() == Protocol::T1;
@@ -108,7 +113,8 @@ impl Channel {
             require_ok(self.exchange(link, 0)?.1)?;
         }
 
-        // The capacity is fixed, so that growing leaves no copy behind.
+        // Allocate the whole capacity now. A buffer that grows could leave a copy of a secret in
+        // freed memory.
         let mut reply = Buffer::new(Vec::with_capacity(MAX_REPLY));
         let (mut piece, mut status) = self.ask(last, 0)?;
         for _ in 0..MAX_PIECES {
@@ -124,7 +130,8 @@ impl Channel {
         Err(Error::BadReply("it does not end"))
     }
 
-    /// Some cards want the class of the command itself, and not ISO's.
+    /// Fetches the data that waits after a 61xx. Some cards want GET RESPONSE with the class byte
+    /// of the original command in place of ISO's 00, so both are tried.
     fn get_response(&mut self, command: Command, waiting: u8) -> Result<(Buffer, Status)> {
         let with_class = |class| Command {
             header: [class, GET_RESPONSE, 0, 0],
@@ -138,7 +145,7 @@ impl Channel {
         }
     }
 
-    /// One APDU, and once more if the card names the Le that it wants.
+    /// Sends one APDU. If the card answers 6Cxx, sends it again with xx as Le.
     fn ask(&mut self, command: Command, le: u8) -> Result<(Buffer, Status)> {
         let answer = self.exchange(command, le)?;
         match answer.1.0.to_be_bytes() {
@@ -147,7 +154,8 @@ impl Channel {
         }
     }
 
-    /// T=0 has no room for Le after data: the card answers 61xx.
+    /// Whether the APDU ends with Le. Under T=0 one that has data cannot, and the card announces
+    /// its reply with 61xx instead.
     fn has_le(&self, command: Command) -> bool {
         command.has_reply && (command.data.is_empty() || self.reader.protocol() == Protocol::T1)
     }

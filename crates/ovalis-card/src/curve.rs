@@ -65,7 +65,8 @@ pub fn encode(curve: &Curve) -> Result<Vec<u8>> {
     .concat())
 }
 
-/// From high to low, in two bytes each, with zeros for the two that a trinomial lacks.
+/// The exponents of the polynomial's middle terms, from high to low, in two bytes each. A trinomial
+/// has only one, so two zeros follow it.
 fn middle_exponents(polynomial: &Uint, degree: usize) -> Option<Vec<u8>> {
     let terms = (1..degree).rev().filter(|&i| polynomial.bit(i).declassify());
     let mut bytes: Vec<u8> = terms.flat_map(|i| (i as u16).to_be_bytes()).collect();
@@ -75,7 +76,7 @@ fn middle_exponents(polynomial: &Uint, degree: usize) -> Option<Vec<u8>> {
     })
 }
 
-/// The curve, checked as any other that comes from outside.
+/// Decodes the curve that a card reports, and validates it as any untrusted parameters.
 pub fn decode(bytes: &[u8]) -> Result<Curve> {
     parse(bytes).ok_or(Error::BadReply("its curve is malformed or not sound"))
 }

@@ -5,7 +5,7 @@ use ovalis::{Curve, DecryptionFault, Policy, PublicKey};
 
 use crate::{Buffer, Channel, Command, Error, Result, Status, curve};
 
-/// The modern applet, then the one for old cards.
+/// The applets' identifiers in order of preference: the modern one, then the one for old cards.
 const AIDS: [&[u8]; 2] = [b"\xf0OVAL\x04\x01", b"\xf0OVAL\x03\x01"];
 const PIN_LEN: std::ops::RangeInclusive<usize> = 4..=64;
 
@@ -22,7 +22,8 @@ const DECRYPT: u8 = 0x44;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Suite {
-    /// The paper's: SHA-1 and two-key triple DES, for plaintexts of whole 8-byte blocks.
+    /// The suite of Gayoso Martínez, Hernández Encinas and Sánchez Ávila: SHA-1 and two-key triple
+    /// DES, for plaintexts of whole 8-byte blocks.
     JavaCard = 1,
     /// SHA-256 and AES-128.
     Modern = 2,
@@ -46,7 +47,7 @@ impl Suite {
     }
 }
 
-/// What an applet says of itself.
+/// The state that an ECIES applet reports.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct State {
@@ -110,7 +111,8 @@ impl<'c> EciesCard<'c> {
         &self.state
     }
 
-    /// Presents the PIN, exactly once. It holds until the card is reset or the applet deselected.
+    /// Presents the PIN. It is never sent a second time, so a wrong one costs only one try. The
+    /// card stays unlocked until it is reset or the applet is deselected.
     pub fn unlock(&mut self, pin: &[u8]) -> Result<()> {
         if self.state.tries_left == 0 {
             return Err(Error::Refused(Status::PIN_BLOCKED));
@@ -151,11 +153,11 @@ impl<'c> EciesCard<'c> {
         if self.state.has_key && !self.allows_key_loss { Err(Error::HasKey) } else { Ok(()) }
     }
 
-    /// Loads a curve. It needs the PIN, and on a card with a key
-    /// [`allow_key_loss`](Self::allow_key_loss). A curve that is refused leaves the key whole.
+    /// Loads a curve, which destroys the card's key. It needs the PIN, and if the card has a key,
+    /// [`allow_key_loss`](Self::allow_key_loss). If the curve is refused, the card keeps its key.
     pub fn load_curve(&mut self, curve: &Curve, policy: Policy) -> Result<()> {
         Self::check_curve(curve, policy)?;
-        // The reply to an earlier command may have been lost after the card made its key.
+        // Ask the card again whether it has a key. It may have made one whose reply was lost.
         self.refresh()?;
         self.check_key_loss()?;
         self.change(command(LOAD_CURVE, 0, &curve::encode(curve)?)).map(drop)
@@ -258,7 +260,8 @@ impl<'c> EciesCard<'c> {
         Error::Unsuitable(format!("the card takes plaintexts of up to {limit} bytes"))
     }
 
-    /// A command that may change the state, even if the card refuses it half-way.
+    /// Sends a command that changes the applet's state, and reads the state again. A command that
+    /// was refused half-way may have changed it too.
     fn change(&mut self, command: Command) -> Result<Buffer> {
         let reply = self.channel.send(command);
         if matches!(reply, Ok(_) | Err(Error::Refused(_))) {

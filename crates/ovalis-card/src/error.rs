@@ -25,13 +25,14 @@ pub enum Error {
     /// PC/SC or Java is missing or has failed. The text says what to do.
     #[error("{0}")]
     Platform(String),
-    /// The card cannot do what was asked, and was not asked to.
+    /// The request is beyond the card or its applet. The host found that out, and did not send it.
     #[error("{0}")]
     Unsuitable(String),
     /// The command would destroy the card's key, and was not sent.
     #[error("the card has a key already")]
     HasKey,
-    /// A plan takes this many timings with keys on a real card, and does not allow the wear.
+    /// The plan has this many timings of operations with keys, which would wear a real card's
+    /// storage. See [`Plan::allows_wear`](crate::probe::Plan::allows_wear).
     #[error("{0} timings would wear the card out, since each may rewrite a key many times")]
     Wear(usize),
     /// The probe's journal cannot be used.

@@ -12,8 +12,6 @@
 //! assert_eq!(*card.decrypt(Suite::Modern, &message)?, b"pay 100");
 //! # Ok::<(), ovalis_card::Error>(())
 //! ```
-//!
-//! Items that this documentation hides serve the `ovalis` command, and may change in any release.
 
 // Each module depends only on those above it.
 mod status;

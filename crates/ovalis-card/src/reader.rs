@@ -29,7 +29,8 @@ pub trait Reader {
     /// Sends one APDU, and gives the reply with its status word.
     fn transmit(&mut self, apdu: &[u8]) -> Result<Buffer>;
 
-    /// Resets and takes whichever card is there now, or gives [`NoCard`](crate::Error::NoCard).
+    /// Connects afresh to the card that is now in the reader, or fails with
+    /// [`NoCard`](crate::Error::NoCard).
     fn reconnect(&mut self) -> Result<()>;
 
     /// A monotonic clock, by which exchanges are timed.

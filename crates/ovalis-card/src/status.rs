@@ -1,4 +1,4 @@
-//! Status words, in words.
+//! A card's status words, and what they mean.
 
 use std::fmt;
 

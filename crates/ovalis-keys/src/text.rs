@@ -51,7 +51,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// The start of a user's text, to quote in a message.
+/// The first 40 characters of a user's text, made printable, to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{}...", printable(&text[..end])),

@@ -9,7 +9,8 @@ use crate::image::Image;
 const PANIC: &[&str] = &["core::panicking", "rust_begin_unwind"];
 const HEAP: &[&str] = &["__rust_alloc", "alloc::alloc", "malloc"];
 
-/// The curves found must be exactly those named, so a search that finds nothing fails too.
+/// Fails if the image has panic code, an allocator, or another set of curves than `named`.
+/// Requiring the named curves to be found shows that the search works.
 pub fn check(image: &Image, named: &[Curve]) -> Result<()> {
     ensure!(!image.symbols.is_empty(), "it has no symbols to check");
     for (what, marks) in [("panic machinery", PANIC), ("a heap", HEAP)] {

@@ -1,4 +1,5 @@
-//! The calls for the images that are only traced, and are not one curve's.
+//! The calls for the images of ECIES, HPKE, MQV, group arithmetic, RSA and the DRBGs. These are
+//! traced, but not measured.
 
 use anyhow::Result;
 use ovalis::catalog::P256;
@@ -108,8 +109,9 @@ pub fn primes(rng: &mut SeededRng) -> Result<Vec<u8>> {
     Ok([&*numbers.p, &*numbers.q].concat())
 }
 
-/// Nearly all ones, 2^512 - 569, with nearly all zeros: 3 * 2^510 + 761 in either order, and
-/// 3 * 2^510 + 3739, which is 3 modulo 4 as the search's candidates are.
+/// Pairs of primes with extreme bit patterns. One is nearly all ones: 2^512 - 569. The other is
+/// nearly all zeros: 3 * 2^510 + 761, in either order, or 3 * 2^510 + 3739, which is 3 modulo 4
+/// like the candidates of the prime search.
 pub fn extreme_primes() -> Vec<Vec<u8>> {
     let ones = [&[0xff; 62][..], &569u16.wrapping_neg().to_be_bytes()].concat();
     let [zeros, candidate] =
@@ -131,7 +133,8 @@ pub fn rsa(secret: &[u8], nonce: &[u8], rng: &mut SeededRng) -> Result<Vec<Call>
     let mut block = key.raw(&message, rng)?.to_vec();
     block[100 * usize::from(nonce[0] >> 5 & 1)] ^= 1;
     let candidate = if p[63] % 4 == 3 { p } else { q };
-    // Reversed, because the nonce may hold the candidate itself, which is no base for it.
+    // The bases of the primality test are the nonce reversed. The nonce may contain the candidate
+    // itself, which is not a valid base.
     let bases: Vec<u8> = nonce.iter().rev().copied().collect();
     Ok(vec![
         Call::giving("rsa_from_primes", &[p, q], &key.components().d),

@@ -1,4 +1,5 @@
-//! The SystemVerilog that makes the core into one design.
+//! Writes the SystemVerilog that is particular to a design: the core's parameters, and the ROMs of
+//! the program and its constants.
 
 use crate::Program;
 use crate::instruction::INSTRUCTION_BITS;
@@ -39,7 +40,8 @@ impl Program {
         format!("{HEADER}package ovalis_config_pkg;\n{body}endpackage\n")
     }
 
-    /// Its comments make it the program's listing.
+    /// The program ROM. Each entry has its assembly text as a comment, so the file is also the
+    /// program's listing.
     fn program_rom(&self) -> String {
         let rows =
             self.instructions.iter().zip(&self.texts).enumerate().map(|(at, (word, text))| {

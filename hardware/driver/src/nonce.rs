@@ -12,7 +12,8 @@ const SCRUBBED_BYTES: usize = 4096;
 /// Fills `nonce`, which is as long as `key`.
 pub fn hedged(curve: Curve, key: &[u8], digest: &[u8], random: &[u8; 32], nonce: &mut [u8]) {
     derive(curve, key, digest, random, nonce);
-    // The generator wipes neither its state nor its copies of the nonce.
+    // The `rfc6979` crate wipes neither its state nor its copies of the nonce, so overwrite the
+    // stack that it used.
     zeroize::zeroize_stack::<SCRUBBED_BYTES>();
 }
 
@@ -20,7 +21,8 @@ pub fn hedged(curve: Curve, key: &[u8], digest: &[u8], random: &[u8; 32], nonce:
 fn derive(curve: Curve, key: &[u8], digest: &[u8], random: &[u8; 32], nonce: &mut [u8]) {
     let (order, mut extra) = (curve.order(), Zeroizing::new([0; 64]));
     extra[..32].copy_from_slice(random);
-    // Among the processors' curves, the order fixes every other parameter.
+    // Bind the nonce to the curve. The order is enough for that, since no two of the processors'
+    // curves share one.
     extra[32..].copy_from_slice(&order.to_be_bytes());
     KGenerator::<Sha256, _>::new(key, digest, &extra[..], &order).fill_next_k(nonce);
 }

@@ -11,12 +11,14 @@ use crate::tools::read;
 
 /// The nominal supply, in volts.
 const SUPPLY: f64 = 1.8;
-/// The input transition time at which every table is read, in ns. It is a row of each.
+/// The input transition time at which the cells' tables are read, in ns. Every table has an entry
+/// for it.
 const SLEW: f64 = 0.18;
 
 /// The cell library.
 pub struct Cells {
-    /// The Liberty text, with the areas of the LEF file: three of its own are wrong.
+    /// The text of the Liberty file, with the cell areas taken from the LEF file, because three of
+    /// the Liberty file's own are wrong.
     pub liberty: String,
     areas: HashMap<String, f64>,
     cells: HashMap<String, Cell>,

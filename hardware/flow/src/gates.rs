@@ -10,7 +10,8 @@ use anyhow::{Result, bail, ensure};
 use crate::cells::{Cells, switching_energy};
 use crate::synthesis::{Bit, ByPart, Instance, Netlist, part_of};
 
-/// A prime, so that the samples fall evenly on the programs' loops.
+/// One cycle in this many is simulated with delays. It is a prime, so that the sampled cycles do
+/// not keep falling on the same instruction of a loop.
 const TIMED_EVERY: u64 = 31;
 /// When the RAM's output changes after the clock edge, in ns: about when a flip-flop's does.
 const INPUT_DELAY: f32 = 0.2;
@@ -35,7 +36,8 @@ struct Net {
     part: usize,
     /// Of its driver, in ns.
     delay: f32,
-    /// Of one transition, in pJ: in its driver, on the pins it drives, and inside their cells.
+    /// The energy of one transition, in pJ: in the net's driver, on the pins that it drives, and
+    /// inside their cells.
     energy: f64,
 }
 
@@ -102,7 +104,8 @@ fn function(cell: &str, output: &str, [a, b, c, d]: [bool; 4]) -> Result<bool> {
         ("MUX2", _) => !if c { a } else { b },
         ("FA", "YS") => a ^ b ^ c,
         ("FA", _) => a & b | c & (a ^ b),
-        // In a clock gate: what it holds at each clock edge is its D, which follows its CLK pin.
+        // Latches occur only in clock gates, where the value held at each clock edge is the input
+        // D. That is the second input, since CLK comes first alphabetically.
         ("LATCH", _) => b,
         _ => bail!("no model of the cell {cell}"),
     })

@@ -48,7 +48,8 @@ pub struct Time {
 /// The figures that the tables hold and the records do not.
 #[derive(Clone, Copy, Debug)]
 pub struct Details {
-    /// Verification's cycles with an addition at every bit; otherwise the only time there is.
+    /// The cycles in the worst case. For verification that is a signature which needs an addition
+    /// at every bit. The other operations always take the same time.
     pub slowest: f64,
     /// The RAM built from latches, in GE.
     pub latch_ram: f64,
@@ -60,8 +61,9 @@ pub struct Details {
     pub power: Power,
 }
 
-/// A RAM macro's area in GE: the fixed and per-word terms of a fit to the paper's six data
-/// memories, of 90 to 174 words. The fit's third term prices constants, which we synthesise.
+/// A model of a RAM macro's area in gate equivalents (GE): a fixed part, and a part for each word.
+/// Both come from a fit to the paper's six data memories, of 90 to 174 words. That fit has a third
+/// term for constants, which is left out because we synthesise them.
 pub fn modelled_ram(words: usize) -> f64 {
     (1627.0 + 11.41 * words as f64).round()
 }
@@ -203,7 +205,8 @@ pub fn field_operations(curve: Curve) -> Result<[(u64, usize); 4]> {
         simulator.execute(command)?;
         Ok::<_, Fault>(simulator.runs.last().map_or(0, |run| run.cycles))
     };
-    // The empty command has the others' last two entries, and lacks their first jump.
+    // The overhead of a command, which is subtracted. The empty command has the same last two
+    // instructions as the others, but lacks their first jump, hence the + 1.
     let overhead = cycles(0)? + 1;
     let mut measure = |command, label, shared: &[&str]| {
         Ok::<_, Fault>((cycles(command)? - overhead, program.entries_of(label, shared) - 1))

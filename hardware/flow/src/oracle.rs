@@ -61,7 +61,8 @@ impl Oracle {
         self.encode(&(number << (8 * self.curve.scalar_bytes() as u64 - self.order.bits())))
     }
 
-    /// A digest and a signature that are valid if u1·G + u2·Q is `sum`.
+    /// A digest and a signature for which ECDSA verification computes these u1 and u2. They are
+    /// valid if u1·G + u2·Q is the point `sum`.
     pub fn signature_for(&self, u1: &BigUint, u2: &BigUint, sum: &[u8]) -> (Vec<u8>, Vec<u8>) {
         let n = &self.order;
         let r = BigUint::from_bytes_be(&sum[1..=self.curve.scalar_bytes()]) % n;

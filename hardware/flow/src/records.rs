@@ -8,7 +8,8 @@ use crate::design::{Design, curve_name, rtl};
 use crate::measure::Figures;
 use crate::tools::sources_in;
 
-/// Identifies everything that a design's synthesis reads, so that stale records can be told.
+/// A hash of every source that a design's synthesis reads. A test compares it with the one in the
+/// committed records, to find those that are out of date.
 pub fn fingerprint(design: Design) -> Result<String> {
     let sources = [rtl(&design.program()?)?, sources_in("synth")?].concat();
     let hash = sources.iter().fold(Sha256::new(), |hash, source| hash.chain_update(&source.1));

@@ -65,7 +65,7 @@ pub struct Slot<'d, B: Bus> {
 
 impl<B: Bus> Drop for Slot<'_, B> {
     fn drop(&mut self) {
-        // Written over the bus, which still works when commands do not.
+        // Wipe the slot by writing over the bus, which still works after a command has failed.
         self.device.write(self.index, &Uint::ZERO);
         if self.index != SPARE {
             self.device.free.update(|free| free | 1 << self.index);
@@ -145,7 +145,8 @@ impl<'d, B: Bus> Field for Coprocessor<'d, B> {
 
     /// a^(p - 2). The exponent is public.
     fn invert(&self, out: &mut Self::Element, a: &Self::Element) {
-        // Taking 2 from p flips its bits from bit 1 up to the next that is set.
+        // The bits of p - 2 are those of p, flipped from bit 1 up to the first set bit at or above
+        // it.
         let is_set = |index| self.p.bit(index).is_true_vartime();
         let flipped = 1..=(1..self.bits()).find(|&index| is_set(index)).unwrap_or(0);
         self.decode(out, &Uint::ONE);

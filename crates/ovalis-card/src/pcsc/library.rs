@@ -152,7 +152,8 @@ impl Context {
         Ok(Card { handle, protocol, is_exclusive })
     }
 
-    /// A card that was ours alone is reset, so that no PIN stays presented.
+    /// Ends a connection. An exclusive one also resets the card, so that it does not stay unlocked
+    /// for the next program.
     pub fn disconnect(&self, card: Card) {
         let disposition = if card.is_exclusive { RESET_CARD } else { LEAVE_CARD };
         // SAFETY: the handle is used no more. If this fails, the card has gone.

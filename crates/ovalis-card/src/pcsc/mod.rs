@@ -45,8 +45,9 @@ impl Pcsc {
         Ok(names.flat_map(CString::new).map(slot).collect())
     }
 
-    /// Takes a card for this program alone: the one in the reader with this name or part of a
-    /// name, or with no name the only card there is. It never guesses between two.
+    /// Connects to a card, and locks other programs out of it. `name` is the reader's name or a
+    /// part of it. Without a name, exactly one reader must have a card. If several readers fit,
+    /// that is an error.
     pub fn connect(self, name: Option<&str>) -> Result<PcscReader> {
         let slot = choose(self.readers()?, name)?;
         let mut reader = PcscReader { context: self.0, slot, card: None };

@@ -28,7 +28,8 @@ impl Request {
     }
 }
 
-/// What the applet says of its card. Amounts of memory stop at 32767.
+/// What the probe applet reports about its card. An amount of memory above 32,767 is reported as
+/// 32,767.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Description {
@@ -44,7 +45,8 @@ pub struct Description {
 
 pub struct Applet<'c> {
     pub channel: &'c mut Channel,
-    /// The last curve that was refused. Another attempt could cost memory that never comes back.
+    /// The last curve that the card refused, and its status. The curve is not sent again, since
+    /// each attempt may allocate memory that the card can never free.
     refused: Option<(Curve, Status)>,
 }
 

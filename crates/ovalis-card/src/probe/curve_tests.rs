@@ -1,4 +1,5 @@
-//! What is tried on each curve. A test confirms the card's answer, and gives the request to time.
+//! The tests that run on each curve. A test checks the card's answer against the host library, and
+//! returns the request so that it can then be timed.
 
 use ovalis::curve::Form;
 use ovalis::ecdsa::{Nonce, Signature};
@@ -61,7 +62,8 @@ pub enum CurveTest {
 }
 
 impl CurveTest {
-    /// Only with `sends_bad_points` does one of them hand the platform a point that is not valid.
+    /// The tests for a curve. Those that give the card's platform an invalid point are included
+    /// only with `sends_bad_points`.
     pub fn all(curve: &Curve, sends_bad_points: bool) -> Vec<Self> {
         use Agreement::{Dh, DhPlain, DhPlainXy, Dhc, DhcPlain};
 
@@ -106,7 +108,7 @@ impl CurveTest {
         }
     }
 
-    /// Gives nothing if there is nothing to time.
+    /// Runs the test, and returns the request to time, if the test has one.
     pub fn run(self, applet: &mut Applet, curve: &Curve) -> Result<Option<Request>> {
         applet.load_curve(curve)?;
         let (key, other) = (new_key(curve)?, new_key(curve)?);
@@ -144,12 +146,12 @@ impl CurveTest {
     }
 }
 
-/// These keys protect nothing, so any curve will do.
+/// A throwaway key. It protects nothing, so legacy curves are allowed.
 fn new_key(curve: &Curve) -> Result<SecretKey> {
     Ok(SecretKey::generate_with(curve.clone(), &mut OsRng, Policy::Legacy)?)
 }
 
-/// The pair must belong together, and differ from the next.
+/// Tests key generation: the public key must match the private one, and the next key must differ.
 fn keygen(applet: &mut Applet, curve: &Curve) -> Result<Request> {
     let request = Request::new(GENERATE, 0, &[]);
     let point = applet.run(&request)?;
@@ -162,7 +164,8 @@ fn keygen(applet: &mut Applet, curve: &Curve) -> Result<Request> {
     Ok(request)
 }
 
-/// The second trial's secret starts with a zero byte, which some cards drop.
+/// Tests a key agreement twice. The second peer is chosen to give a secret with a leading zero
+/// byte, which some cards drop.
 fn derive(applet: &mut Applet, key: &SecretKey, agreement: Agreement) -> Result<Request> {
     applet.load_key(key)?;
     let mut trial = |peer: PublicKey| {
@@ -185,7 +188,9 @@ fn derive(applet: &mut Applet, key: &SecretKey, agreement: Agreement) -> Result<
     }
 }
 
-/// jG, for the first j above 1 at which the x of jdG, or of jhdG, starts with a zero byte.
+/// A peer's key that gives a shared secret with a leading zero byte. With the private key d, it is
+/// jG for the least j > 1 at which the x of jdG starts with a zero byte. The cofactor variants use
+/// jhdG.
 fn peer_for_short_secret(key: &SecretKey, has_cofactor: bool) -> Result<PublicKey> {
     let curve = key.curve();
     let mut step = Point::mul_generator(curve.clone(), &key.to_bytes())?;
@@ -210,7 +215,7 @@ fn sign(applet: &mut Applet, key: &SecretKey, (hash, number): Ecdsa) -> Result<R
     Ok(request)
 }
 
-/// It must also refuse the signature for another message.
+/// Tests verification: the card must accept a valid signature, and refuse it for another message.
 fn verify(applet: &mut Applet, key: &SecretKey, (hash, number): Ecdsa) -> Result<Request> {
     applet.load_key(key)?;
     let message = random(32)?;
@@ -236,7 +241,8 @@ fn decrypt(applet: &mut Applet, key: &SecretKey, suite: Suite, text: &[u8]) -> R
     applet.expect(Request::new(DECRYPT, suite as u8, &[&message]), text)
 }
 
-/// Only two y fit an x, so of two changes to y at least one leaves the curve.
+/// The point with y changed so that it is off the curve. Only two values of y fit an x, so at least
+/// one of two different changes works.
 fn off_curve(point: &PublicKey) -> Vec<u8> {
     let mut bytes = point.to_sec1().to_vec();
     let last = bytes.len() - 1;
@@ -253,7 +259,8 @@ fn off_subgroup(point: &PublicKey) -> Result<Vec<u8>> {
     Ok(Point::from_sec1(point.curve().clone(), &compressed)?.add(point.point())?.to_sec1().to_vec())
 }
 
-/// Every plain agreement that takes a good point must refuse the bad one.
+/// Tests the platform's point check: each key agreement without cofactor that accepts a valid point
+/// must refuse `bad`.
 fn refuses(applet: &mut Applet, key: &SecretKey, bad: &[u8]) -> Result<()> {
     applet.load_key(key)?;
     let good = key.public_key()?.to_sec1();

@@ -94,7 +94,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A record for each method, but none for a time so short that noise made it negative.
+    /// The times as measurement records, one for each way of timing. A time so short that noise
+    /// made it zero or negative gets no record.
     pub fn records(&self, device: &str, is_simulated: bool) -> Vec<Record> {
         let Some(times) = &self.times else { return Vec::new() };
         let subject = &self.subject;

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 256 << 20;
 
-/// The first line. A run goes on only where all of it agrees.
+/// The journal's first line. A run is resumed only if all of it matches.
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Heading {
     version: u32,
@@ -27,7 +27,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// With `resumes` it keeps what the file holds, and otherwise starts afresh and sets that aside.
+    /// Opens the journal. With `resumes`, its findings are kept. Otherwise the old file is renamed,
+    /// and a new one begun.
     pub fn open(path: &Path, resumes: bool, atr: &[u8], repeats: usize) -> Result<Self> {
         let heading = Heading { version: VERSION, atr: hex::encode_upper(atr), repeats };
         Self::open_with(path, resumes, &heading).map_err(|cause| failed(path, cause))
@@ -69,8 +70,8 @@ impl Journal {
     }
 }
 
-/// Renames it to the first that is free of `NAME.old`, `NAME.2.old` and so on, since it may hold
-/// hours of a run that was cut short.
+/// Renames a journal to the first unused name among `NAME.old`, `NAME.2.old` and so on. It is not
+/// deleted, since it may hold hours of an interrupted run.
 fn set_aside(path: &Path) -> io::Result<()> {
     let (mut aside, mut count) = (path.with_extension("old"), 1);
     while aside.exists() {

@@ -25,7 +25,8 @@ use journal::Journal;
 use plan::Test;
 use timing::Length;
 
-/// An operation that silences the card this often is given up.
+/// An operation is given up after the card has been reset or fallen silent this many times during
+/// it.
 const ATTEMPTS: usize = 3;
 const POLL: Duration = Duration::from_millis(100);
 
@@ -33,7 +34,7 @@ const POLL: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// The card's own account, before the first trial.
+    /// What the card reported about itself before the first trial.
     pub description: Description,
     /// One for each trial of the plan.
     pub findings: Vec<Finding>,
@@ -127,7 +128,8 @@ impl Session<'_> {
                 }
                 Err(other) => return Err(other),
             };
-            // A card that was reset unnoticed refuses everything, as its applet is not selected.
+            // After a reset that the reader did not report, the applet is no longer selected and
+            // every command is refused. That must not count as a refusal of the operation.
             if silences + 1 < ATTEMPTS && !self.applet.is_selected() {
                 self.recover()?;
                 silences += 1;
@@ -138,7 +140,8 @@ impl Session<'_> {
         Ok(Finding { subject, outcome, reason, times })
     }
 
-    /// Each attempt loads all that it needs, so it can follow a reset.
+    /// Runs one test, and times it. It loads its own curve and keys, so it can be repeated after a
+    /// reset.
     fn attempt(&mut self, test: &Test, length: Length) -> Result<Option<Times>> {
         let applet = &mut self.applet;
         let request = match test {

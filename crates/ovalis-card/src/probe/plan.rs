@@ -15,8 +15,9 @@ use crate::{Error, Result, curve};
 /// The sizes that Java Card names.
 const RSA_SIZES: [u16; 11] = [512, 736, 768, 896, 1024, 1280, 1536, 1984, 2048, 3072, 4096];
 
-/// About five curves at 20 repeats. A timing may rewrite a key in each round of its loop, and a
-/// card's storage is commonly rated for 100,000 writes.
+/// The most timings of operations with keys that a real card gets by default: about five curves at
+/// 20 repeats. A timing may rewrite a key in each round of its loop, and a card's storage is
+/// commonly rated for 100,000 writes.
 const HARMLESS_TIMINGS: usize = 2500;
 
 /// What a run tries. By default that is everything but bad points, without timing.
@@ -83,7 +84,8 @@ impl Plan {
         }
     }
 
-    /// Keys of one size are together, so that the card needs only one size's objects at a time.
+    /// The tests in the order in which they run. Those with one key size are together, so that the
+    /// card needs the objects of only one size at a time.
     pub(super) fn tests(&self) -> Result<Vec<(Subject, Test)>> {
         let mut tests = Vec::new();
         for test in symmetric_tests::ALL.into_iter().filter(|_| self.symmetric) {
@@ -121,7 +123,7 @@ fn family(curve: &Curve) -> &'static str {
     if curve.parameters().form == Form::Binary { "binary" } else { "prime" }
 }
 
-/// A curve outside the catalogue is named after its parameters.
+/// The curve's name, or for one outside the catalogue a name made from a hash of its parameters.
 fn label(curve: &Curve) -> String {
     let digest = || Hash::SHA256.digest(&curve::encode(curve).unwrap_or_default());
     curve.name().map_or_else(|| format!("unnamed-{}", hex::encode(&digest()[..4])), Into::into)

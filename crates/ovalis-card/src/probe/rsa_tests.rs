@@ -40,7 +40,8 @@ impl RsaTest {
         }
     }
 
-    /// `kept` is the host's last key, which serves again if it has this size.
+    /// Runs the test, and returns the request to time. `kept` holds the last key that the host
+    /// generated, which is used again if it has this size.
     pub fn run(
         self,
         applet: &mut Applet,
@@ -49,7 +50,7 @@ impl RsaTest {
     ) -> Result<Request> {
         applet.set_rsa_size(bits)?;
         let len = usize::from(bits).div_ceil(8);
-        // Its top byte is below that of any modulus of this size.
+        // A block that starts with 01 is less than any modulus of this size.
         let block = [vec![1], random(len - 1)?].concat();
         if let Self::Keygen = self {
             return keygen(applet, bits, &block);
@@ -88,7 +89,7 @@ impl RsaTest {
     }
 }
 
-/// The card must undo what the host encrypts to its new modulus.
+/// Tests key generation: the card must decrypt what the host encrypts to its new modulus.
 fn keygen(applet: &mut Applet, bits: u16, block: &[u8]) -> Result<Request> {
     let request = Request::new(GENERATE, 0, &[]);
     let public = PublicKey::new(&applet.run(&request)?, &EXPONENT).ok();
@@ -103,7 +104,7 @@ fn keygen(applet: &mut Applet, bits: u16, block: &[u8]) -> Result<Request> {
     Ok(request)
 }
 
-/// Cards differ in whether a number keeps its leading zeros.
+/// The number without its leading zeros, which some cards keep and others drop.
 fn digits(number: &[u8]) -> &[u8] {
     &number[number.iter().take_while(|&&byte| byte == 0).count()..]
 }

@@ -14,7 +14,7 @@ const AES_MAC: u8 = 0x33;
 const HMAC: u8 = 0x34;
 const RANDOM: u8 = 0x35;
 
-/// The key is this much of the message itself.
+/// The length of the key, which is the start of the message itself.
 const KEY_LEN: usize = 16;
 
 /// Lengths of message: whole blocks that fit one APDU.

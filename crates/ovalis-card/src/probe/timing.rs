@@ -1,4 +1,6 @@
-//! Timing by the full loop minus the empty loop (Bernabé and Clarke), and by the round trip.
+//! Two ways to time an operation on a card. One subtracts the time of an empty loop from that of a
+//! loop with the operation, so that transmission cancels out (Bernabé and Clarke). The other times
+//! a whole command and its reply.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,15 +25,16 @@ pub struct Times {
 /// How long a loop is made.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Length {
-    /// One operation, so that each sample is one of its times.
+    /// One operation, so that the samples show how its time varies.
     Once,
     /// As [`Ample`](Self::Ample), but about a millisecond at most: a simulator is not worth more.
     Brief,
-    /// Enough to drown the command around it.
+    /// Enough operations to take [`SIGNAL_TO_OVERHEAD`] times as long as the command around them.
     Ample,
 }
 
-/// `run` times a command with a full or an empty loop of some count.
+/// Takes `repeats` samples in each way. `run(count, is_full)` gives the time of a command whose
+/// loop has `count` rounds, with the operation or without it.
 pub fn measure(
     repeats: usize,
     length: Length,
@@ -45,14 +48,16 @@ pub fn measure(
         empty.push(run(loop_count, false)?);
         round_trip.push(if loop_count == 1 { time } else { run(1, true)? });
     }
-    // One slow empty loop would spoil a mean, and every sample with it.
+    // Subtract the median of the empty loops. One slow run would distort their mean, and with it
+    // every sample.
     let overhead = Summary::of(&empty).map_or(0.0, |summary| summary.median);
     let loop_difference =
         full.iter().map(|time| (time - overhead) / f64::from(loop_count)).collect();
     Ok(Times { loop_count, loop_difference, round_trip })
 }
 
-/// Noise only adds time, so the least of three is the best guess.
+/// Chooses the number of rounds in a loop, from the time of one. That time is the least of three
+/// runs, since noise only adds to it.
 fn choose_count(length: Length, run: &mut impl FnMut(u8, bool) -> Result<f64>) -> Result<u8> {
     let mut least =
         |is_full| (0..3).try_fold(f64::MAX, |least, _| run(1, is_full).map(|t| t.min(least)));

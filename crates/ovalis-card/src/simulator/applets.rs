@@ -19,7 +19,8 @@ const STAMP: &str = "target/simulator.stamp";
 /// A Maven project.
 pub struct Applets {
     folder: PathBuf,
-    /// Whether the folder is ours to fill from [`SOURCES`].
+    /// Set if the folder is our cache, which is filled from [`SOURCES`], and not the user's own
+    /// source.
     is_cache: bool,
 }
 
@@ -44,7 +45,8 @@ impl Applets {
         sources.any(|path| modified(&path) > Some(built))
     }
 
-    /// Builds them if need be, one process at a time, and gives Maven's `target` folder.
+    /// Builds the applets if they are stale, and returns Maven's `target` folder. A lock keeps two
+    /// processes from building at once.
     pub fn build(&self) -> Result<PathBuf> {
         let target = self.folder.join("target");
         let unusable = |cause| failed(&self.folder, cause);
@@ -67,7 +69,8 @@ impl Applets {
     }
 }
 
-/// It is named after the source, so that two releases can be installed together.
+/// The folder in which the applets are built. Its name has a hash of their source, so that two
+/// releases can be installed together.
 fn cache_folder() -> Result<PathBuf> {
     let folders = etcetera::choose_base_strategy()
         .map_err(|_| Error::Platform("the simulator has no cache folder; set HOME".into()))?;

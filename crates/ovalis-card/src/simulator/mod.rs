@@ -1,4 +1,5 @@
-//! The real applets in jCardSim, as a child process that speaks vpcd's frames over pipes.
+//! A simulated card: the real applets run in jCardSim, in a child process. APDUs go through pipes,
+//! framed as for the virtual reader vpcd.
 
 mod applets;
 
@@ -85,7 +86,8 @@ impl Simulator {
         pipe.read_exact(&mut body).map(|()| body)
     }
 
-    /// Ends the child's input, and gives its own account of what went wrong.
+    /// The error for a child process that has failed, with what it printed. Its input is closed
+    /// first, so that it exits.
     fn last_words(&mut self, cause: io::Error) -> Error {
         self.child.stdin = None;
         let words = self.child.stderr.take().and_then(|pipe| io::read_to_string(pipe).ok());
@@ -121,8 +123,8 @@ impl Reader for Simulator {
 }
 
 impl Drop for Simulator {
-    /// Every change was saved before its reply, so nothing is lost. A child that has already ended
-    /// gives errors that mean nothing.
+    /// Kills the child. No state is lost, since it saves each change before it replies. The errors
+    /// are ignored, as they only mean that it has already ended.
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -17,20 +17,22 @@ pub struct Claims {
     pub period: Option<[Moment; 2]>,
     /// Which certificates its key may sign, or why none.
     pub right: std::result::Result<Right, &'static str>,
-    /// What it demands of a verifier that is not done here: when it is checked, and when it issues.
+    /// A feature of the certificate that this crate cannot check, and so must refuse. The first
+    /// applies when the certificate is the one being verified, and the second when it is the
+    /// issuer.
     pub unsupported: [Option<String>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Right {
     Any,
-    /// That of a document verifier.
+    /// Only terminals' certificates. This is the right of a document verifier.
     TerminalsOnly,
 }
 
-/// The extensions under id-ce that ask nothing more of the last certificate of a path: the key
-/// identifiers, key usage and its period, the other names, the constraints, policies, and where
-/// revocation lists are.
+/// The extensions under id-ce (2.5.29) that may be critical without needing a further check on the
+/// last certificate of a path: the key identifiers, key usage and its period, the alternative
+/// names, the constraints, policies, and where revocation lists are.
 const UNDERSTOOD: [u32; 15] = [14, 15, 16, 17, 18, 19, 30, 31, 32, 33, 35, 36, 37, 46, 54];
 const ID_CE: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.5.29");
 const KEY_USAGE: u32 = 15;
@@ -46,7 +48,8 @@ impl Claims {
             [start, end] => Ok([Moment::of_x509(start)?, Moment::of_x509(end)?]),
             _ => Err(invalid("certificate", "it does not have two dates")),
         });
-        // Version 1 has no extensions, and so only a root can be told for a CA.
+        // A version 1 certificate has no extension to say that it is a CA. It counts as one only if
+        // it is self-issued.
         let mut is_ca = !certificate.has_version && issuer.as_ref() == Some(&subject);
         let (mut may_sign, mut unknown, mut constraints) = (true, None, None);
         for x509::Extension { oid, is_critical, value } in certificate.extensions()? {

@@ -79,7 +79,8 @@ impl Certificate {
         self.card()?.map_or_else(|| Claims::of_x509(&self.x509()?), |card| Claims::of_card(&card))
     }
 
-    /// Its own key. A card's may leave the curve to its issuer's.
+    /// The certificate's own key. A card-verifiable one may omit its curve, which is then the
+    /// issuer's.
     fn key(&self, issuer: &PublicKey) -> Result<PublicKey> {
         let read = |reader: Reader| reader.key(&self.bytes, Bare::Public)?.key.public_key();
         match read(Reader::new()) {
@@ -153,8 +154,9 @@ impl Certificate {
         let certificate = self.x509()?;
         let (oid, parameters) = identifier::decode(certificate.algorithm)?;
         let signature_type = SignatureType::named(&oid.to_string(), parameters)?;
-        // The outer algorithm is not signed, so it counts only as a copy of the inner one. A request
-        // has no inner one, and so may have only parameters that the signature depends on.
+        // The signature algorithm stands twice in a certificate, and only the inner copy is signed.
+        // So the outer one must equal it. A request has only the outer one, which may then have no
+        // parameters but those that the signature depends on, as PSS's.
         let is_covered = match certificate.signed_algorithm {
             Some(signed) => identifier::decode(signed)? == (oid, parameters),
             None => parameters.is_none() || signature_type.has_parameters(),
@@ -187,7 +189,8 @@ impl Certificate {
         let mut verdicts = Vec::new();
         for issuer in issuers {
             let is_itself = issuer.bytes == self.bytes;
-            // A request is a bare key with a name that nobody vouched for.
+            // An issuer that is only a request has a name that nobody vouched for, so it counts as
+            // a bare key.
             match issuer.claims() {
                 Ok(Claims { period: None, .. }) => {}
                 other => verdicts

@@ -11,10 +11,11 @@ use crate::{Error, Result};
 /// Far more than the largest number has. A longer one is refused before it is converted.
 const MAX_DIGITS: usize = 1024;
 
-/// Marks a number that stood without quotes, and so is decimal unless it starts with `0x`.
+/// The prefix that [`quote_numbers`] gives to a number that had no quotes in the file. Such a
+/// number is decimal unless it starts with `0x`.
 const BARE: char = '#';
 
-/// Tables whose entries count as the document's own.
+/// The names of nested tables whose entries are treated as if they were at the top level.
 const GROUPS: [&str; 6] = ["curve", "field", "params", "parameters", "domain", "equation"];
 
 pub struct Document(Vec<(String, Value)>);
@@ -24,7 +25,7 @@ pub fn malformed(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Document {
-    /// None if the text is in neither language.
+    /// Parses JSON or TOML, or gives `None` if the text looks like neither.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         // PEM may be a string in JSON or in source code, which then only looks like a document.
         if text.contains("-BEGIN ") {
@@ -97,7 +98,8 @@ impl Document {
     }
 }
 
-/// Without what comes along from a web page or a note: odd spaces, code fences and comment lines.
+/// The text without what comes along from a web page or a note: unusual spaces, code fences and
+/// comment lines.
 fn plain(text: &str) -> String {
     let line = |line: &str| {
         let line = line.replace(is_blank, " ");
@@ -107,7 +109,8 @@ fn plain(text: &str) -> String {
     text.replace("\r\n", "\n").split(['\n', '\r']).map(line).collect()
 }
 
-/// Both languages stop at 64 bits, while people and programs write longer numbers all the same.
+/// Puts quotes around each bare number, and marks it with [`BARE`]. The JSON and TOML parsers stop
+/// at 64 bits, but people and programs write a curve's numbers without quotes all the same.
 fn quote_numbers(text: &str) -> String {
     let (mut quoted, mut rest, mut expects_value) = (String::new(), text, false);
     while let Some(first) = rest.chars().next() {
@@ -168,7 +171,8 @@ pub fn too_large(name: &str) -> Error {
     Error::Unsupported(format!("a curve whose {name} has more than {MAX_FIELD_BITS} bits"))
 }
 
-/// The number as the library takes it. With a prime p, -v stands for p - v.
+/// Converts a number to the library's type. If the prime p is given, a negative number -v stands
+/// for p - v.
 pub fn unsigned(name: &str, value: BigInt, p: Option<&BigInt>) -> Result<Uint> {
     let value = match p {
         Some(p) if value.sign() == Sign::Minus => value + p,

@@ -29,8 +29,9 @@ pub fn decode(document: &Document) -> Result<Curve> {
     if document.get(&["extension"])?.is_some() {
         return Err(Error::Unsupported("a curve over an extension of GF(p)".into()));
     }
-    // Digits with no 0x may be decimal or hex. At most one reading gives a sound curve, and if
-    // neither does, that which gets past the field has the fault worth naming.
+    // Quoted digits with no 0x may be decimal or hex, so both are tried. At most one reading gives
+    // a valid curve. If neither does, report the error of the reading in which the field was valid,
+    // since that is probably what the author meant.
     let is_early = |error: &Error| {
         use ovalis::Error::InvalidCurve;
         !matches!(error, Error::Library(InvalidCurve(fault)) if !matches!(fault, CurveFault::Modulus | CurveFault::Polynomial))
@@ -55,7 +56,7 @@ impl Reading<'_> {
         unsigned(names[0], number(names[0], self.document.need(names)?, self.radix)?, p)
     }
 
-    /// None for a binary curve.
+    /// The curve's equation, or `None` for a binary curve.
     fn equation(self) -> Result<Option<Equation>> {
         let Some(name) = self.document.text(&["form"])? else {
             let kind = self.document.text(&["type"])?.map(spelling);
@@ -73,7 +74,7 @@ impl Reading<'_> {
         equation_named(name).map(Some)
     }
 
-    /// A number, or a list of the exponents.
+    /// The field's polynomial, which is written as a number or as a list of its exponents.
     fn polynomial(self) -> Result<BigInt> {
         let value = self.document.get(PRIME)?.map_or_else(|| self.document.need(POLYNOMIAL), Ok)?;
         let Value::Array(terms) = value else { return number("polynomial", value, self.radix) };

@@ -1,4 +1,4 @@
-//! A file with its armour off: the one or more strings of bytes that it holds.
+//! Decodes a file's PEM, base64, hex or other text into the one or more byte strings that it holds.
 
 use super::{jwk, ssh};
 use crate::armor::{self, Armor, pem};
@@ -21,13 +21,13 @@ impl Blob {
     }
 }
 
-/// Formats that are known and not read: a mark, and the way out.
+/// Formats that are recognised but not read: a string that marks each, and advice for the user.
 const FOREIGN: [(&str, &str); 2] = [
     ("-BEGIN PGP ", "OpenPGP files; `gpg --export-ssh-key` gives a public key that can be read"),
     ("PuTTY-User-Key-File-", "PuTTY's key files; `puttygen -O private-openssh` converts them"),
 ];
 
-/// At least one blob, and none twice.
+/// The distinct byte strings in a file. It is an error if there are none.
 pub fn split(input: &[u8]) -> Result<Vec<Blob>> {
     if input.len() > limits::KEY_FILE {
         return Err(Error::TooLarge(limits::KEY_FILE));
@@ -59,7 +59,8 @@ fn split_text(text: &str) -> Result<Vec<Blob>> {
     let blocks = pem::blocks(text)?.into_iter().map(|pem::Block { label, encryption, bytes }| {
         Blob { armor: Armor::Pem, label, encryption, bytes }
     });
-    // No format wins over another: whoever asks for one key must see them all.
+    // Collect the keys of every format. A caller that wants one key must see them all, to notice if
+    // they differ.
     let mut blobs: Vec<_> = blocks.collect();
     blobs.extend(jwk::is_key(json).then(|| Blob::new(Armor::Text, json.to_vec().into())));
     blobs.extend(ssh::public_keys(text)?.into_iter().map(|key| Blob::new(Armor::Text, key)));

@@ -33,12 +33,14 @@ struct Bench<'a> {
     workload: Workload,
     machine: Machine<'a, Recorder>,
     secrets: Vec<Vec<u8>>,
-    /// The image's statics as each secret first found them, so that its runs can be repeated.
+    /// For each secret, the image's statics before its first run. They are restored to repeat that
+    /// run exactly.
     statics: Vec<Vec<u8>>,
 }
 
 impl Bench<'_> {
-    /// Every secret operation with this secret, the next as its nonce, and fixed public inputs.
+    /// Runs every secret operation with the secret of this index as the key, the next secret as the
+    /// nonce, and fixed public inputs.
     fn runs(&mut self, secret: usize, wanted_stretch: Option<usize>) -> Result<Vec<Run>> {
         match self.statics.get(secret) {
             Some(statics) => self.machine.set_statics(statics)?,
@@ -61,7 +63,8 @@ impl Bench<'_> {
         calls.into_iter().filter(|call| call.operation != "verify").map(run).collect()
     }
 
-    /// Runs a call again with the first secret and another, to say where their traces part.
+    /// Finds where the traces of the first secret and another diverge. It runs the call again with
+    /// both, and keeps every event of the stretch whose digests differed.
     fn explain(&mut self, secret: usize, call: usize, stretch: usize) -> Result<String> {
         let mut events = |secret| -> Result<_> {
             Ok(self.runs(secret, Some(stretch))?.swap_remove(call).trace.events)
@@ -80,7 +83,8 @@ impl Bench<'_> {
     }
 }
 
-/// The entry of every function with this name. One that was inlined cannot be left out.
+/// The entry addresses of the functions with this name, which are to be left out of the trace. An
+/// inlined function has none, and that is an error.
 fn entries(image: &Image, name: &str) -> Result<Vec<u32>> {
     // Generic arguments follow the name, if the symbol has them.
     let is_named = |path: &str| {
@@ -114,7 +118,8 @@ pub fn check(
     let excepted = except.map_or(Ok(Vec::new()), |name| entries(image, name))?;
     let mut machine = Machine::new(image, processor, Recorder::new(image, processor, &excepted))?;
     let secrets = secrets(&workload, brief)?;
-    // These keep a key between calls, so their very first call has none to drop.
+    // These images keep a key between calls, and wipe the old one when they get a new one. Make one
+    // call first, so that every traced call has an old key to wipe.
     if matches!(workload, Workload::Eddsa(_) | Workload::RsaPrivate) {
         let call = workload.calls(&secrets[0], &secrets[0], &mut SeededRng(3))?.remove(0);
         machine.call(call.operation, &call.inputs(), call.output_len())?;
@@ -127,7 +132,8 @@ pub fn check(
     for secret in 1..count {
         let runs = bench.runs(secret, None)?;
         for (call, (run, first)) in runs.iter().zip(&all[0]).enumerate() {
-            // The last digest covers the whole trace, so neither list is a prefix of the other.
+            // Traces of different lengths differ in a digest too, since the last one covers the
+            // whole trace. So comparing up to the shorter length is enough.
             let mut digests = run.trace.digests.iter().zip(&first.trace.digests);
             if let Some(stretch) = digests.position(|(a, b)| a != b) {
                 bail!("{}: {}", run.call.operation, bench.explain(secret, call, stretch)?);

@@ -102,7 +102,8 @@ impl Recorder {
         self.resume_at.is_none().then(|| (std::mem::take(&mut self.trace), frames))
     }
 
-    /// Each step of the digest is a bijection, so a single differing event always shows.
+    /// Adds an event to the trace's digest. Each step is a bijection of the state, so traces that
+    /// differ in a single event always get different digests.
     #[inline(always)]
     fn record(&mut self, kind: Kind, value: u32) {
         let mixed = self.digest.rotate_left(23) ^ ((kind as u64) << 32 | u64::from(value));

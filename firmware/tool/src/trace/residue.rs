@@ -1,4 +1,5 @@
-//! Checks that nothing in the library's dead stack frames depends on a secret.
+//! Checks that the stack frames which the library has returned from hold nothing that depends on a
+//! secret.
 //!
 //! The caller's own frames are left out: a key that it moves may leave a copy there.
 
@@ -21,7 +22,8 @@ struct Activation {
     in_library: bool,
 }
 
-/// Whose frame each word of the stack was in when it was last written.
+/// Follows calls and stores, to know for each word of the stack which function's frame it was in
+/// when it was last written.
 pub struct Frames {
     calls: Vec<Activation>,
     /// The function's address, if that was within the library.
@@ -33,8 +35,9 @@ impl Frames {
         Self { calls: Vec::new(), owners: vec![None; BYTES / 4] }
     }
 
-    /// Calls that began at or below this stack pointer have ended. One that has the same return
-    /// address ended in a tail call, and so led to this one.
+    /// Notes a call that starts with the stack pointer at `top`. Any call that began at or below
+    /// that has ended. If one of those has the same `top` and return address, it ended by a tail
+    /// call to this function, and so counts as its caller.
     pub fn enter(&mut self, function: u32, is_library: bool, top: u32, returns_to: u32) {
         let running = self.calls.partition_point(|call| call.top > top);
         let is_replaced = |call: &&Activation| call.top == top && call.returns_to == returns_to;
@@ -71,8 +74,8 @@ impl Residue {
         Ok(Self { bytes, owners: frames.owners })
     }
 
-    /// Where it differs from what other secrets left, it must be a piece of the public result, in
-    /// either byte order.
+    /// Compares this stack with the one that another secret left. In the library's frames, any
+    /// bytes that differ must be a piece of the public result, in either byte order.
     pub fn check(&self, other: &Self, public: &[u8], image: &Image) -> Result<()> {
         let words = self.bytes.chunks(4).zip(other.bytes.chunks(4)).zip(&self.owners);
         let secret_owners = words.filter_map(|((ours, theirs), &owner)| {
