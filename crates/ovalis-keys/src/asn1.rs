@@ -4,14 +4,14 @@
 use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
 use der::{Decode, Encode, Header, Length, Tag, TagNumber, Tagged};
 
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Buffer, Result};
 
 /// The elements that follow one another in the bytes.
 pub fn elements(mut bytes: &[u8]) -> Result<Vec<AnyRef<'_>>> {
     let mut elements = Vec::new();
     while !bytes.is_empty() {
-        let (element, rest) = AnyRef::from_der_partial(bytes)?;
+        let (element, rest) = AnyRef::from_der_partial(bytes).map_err(bad_der)?;
         elements.push(element);
         bytes = rest;
     }
@@ -38,7 +38,7 @@ pub fn number(element: AnyRef<'_>) -> Result<&[u8]> {
 
 /// A BIT STRING's bytes.
 pub fn bits(element: AnyRef<'_>) -> Result<&[u8]> {
-    Ok(element.decode_as::<BitStringRef>()?.raw_bytes())
+    Ok(element.decode_as::<BitStringRef>().map_err(bad_der)?.raw_bytes())
 }
 
 /// The tag `[number] EXPLICIT`.
@@ -52,8 +52,9 @@ pub fn without_leading_zeros(number: &[u8]) -> &[u8] {
 
 /// An element whose content is the parts, one after another.
 pub fn encode(tag: Tag, parts: &[&[u8]]) -> Result<Buffer> {
-    let length = Length::try_from(parts.iter().map(|part| part.len()).sum::<usize>())?;
-    let header = Header::new(tag, length).to_der()?;
+    let length =
+        Length::try_from(parts.iter().map(|part| part.len()).sum::<usize>()).map_err(bad_der)?;
+    let header = Header::new(tag, length).to_der().map_err(bad_der)?;
     Ok([&[header.as_slice()], parts].concat().concat().into())
 }
 

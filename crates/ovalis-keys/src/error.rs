@@ -97,13 +97,12 @@ impl Error {
     }
 }
 
-#[doc(hidden)]
-impl From<der::Error> for Error {
-    fn from(cause: der::Error) -> Self {
-        match cause.kind() {
-            der::ErrorKind::Incomplete { .. } => invalid("DER", "it is cut short"),
-            other => invalid("DER", other),
-        }
+/// An error of the `der` crate, in this crate's terms. A `From` would make `der` a part of
+/// the public interface.
+pub(crate) fn bad_der(cause: der::Error) -> Error {
+    match cause.kind() {
+        der::ErrorKind::Incomplete { .. } => invalid("DER", "it is cut short"),
+        other => invalid("DER", other),
     }
 }
 

@@ -4,7 +4,7 @@ use der::Decode;
 use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
 
 use super::validity::Moment;
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::format::name::Name;
 use crate::format::{card, tlv, x509};
 use crate::{Error, Result, asn1};
@@ -55,13 +55,14 @@ impl Claims {
         for x509::Extension { oid, is_critical, value } in certificate.extensions()? {
             match oid.arcs().last().filter(|_| oid.parent() == Some(ID_CE)) {
                 Some(BASIC_CONSTRAINTS) => {
-                    is_ca = asn1::fields(AnyRef::from_der(value)?)?
+                    is_ca = asn1::fields(AnyRef::from_der(value).map_err(bad_der)?)?
                         .first()
                         .is_some_and(|&f| x509::is_true(f));
                 }
                 Some(KEY_USAGE) => {
                     may_sign =
-                        BitStringRef::from_der(value)?.bits().nth(KEY_CERT_SIGN) == Some(true);
+                        BitStringRef::from_der(value).map_err(bad_der)?.bits().nth(KEY_CERT_SIGN)
+                            == Some(true);
                 }
                 Some(NAME_CONSTRAINTS) => constraints = Some("name constraints".to_owned()),
                 Some(number) if UNDERSTOOD.contains(&number) => {}

@@ -5,6 +5,7 @@ use der::asn1::AnyRef;
 
 use super::Certificate;
 use crate::armor::{Armor, pem};
+use crate::error::bad_der;
 use crate::format::blob::{self, Blob};
 use crate::format::{Container, card, detect};
 use crate::{Error, Result, text};
@@ -46,7 +47,7 @@ impl Certificate {
 
     fn unsigned_part(&self) -> Result<Option<&'static str>> {
         let (has_extras, rest) = match self.container {
-            Container::X509 => (false, AnyRef::from_der_partial(&self.bytes)?.1),
+            Container::X509 => (false, AnyRef::from_der_partial(&self.bytes).map_err(bad_der)?.1),
             _ => card::Certificate::parse(&self.bytes).map(|card| (card.has_extras, card.rest))?,
         };
         Ok(has_extras

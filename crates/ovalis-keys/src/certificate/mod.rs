@@ -14,7 +14,7 @@ use ovalis::{Policy, SignatureFault};
 use self::claims::{Claims, Right};
 use self::signature_type::SignatureType;
 use self::validity::Moment;
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::format::name::Name;
 use crate::format::{Container, card, identifier, x509};
 use crate::text::excerpt;
@@ -57,7 +57,7 @@ impl Certificate {
     }
 
     fn x509(&self) -> Result<x509::Certificate<'_>> {
-        x509::Certificate::parse(AnyRef::from_der_partial(&self.bytes)?.0)
+        x509::Certificate::parse(AnyRef::from_der_partial(&self.bytes).map_err(bad_der)?.0)
     }
 
     fn card(&self) -> Result<Option<card::Certificate<'_>>> {

@@ -6,7 +6,7 @@ use der::asn1::AnyRef;
 use der::{Decode, Tag, Tagged};
 
 use super::{card, cose, jwk, pkcs1, ssh, tlv, x962};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Error, asn1};
 
 /// The structure that held a key.
@@ -134,7 +134,7 @@ fn starts_like_der(bytes: &[u8]) -> bool {
 pub fn unusable_der(bytes: &[u8]) -> Error {
     let element = match AnyRef::from_der_partial(bytes) {
         Ok((element, _)) => element,
-        Err(fault) => return fault.into(),
+        Err(fault) => return bad_der(fault),
     };
     match tags(bytes)[..] {
         [Tag::Integer, Tag::Sequence] | [Tag::Integer, Tag::Sequence, Tag::Sequence] => {

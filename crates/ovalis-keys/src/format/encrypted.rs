@@ -9,7 +9,7 @@ use ovalis::{OsRng, des};
 use pkcs5::pbes2::{self, Kdf};
 
 use crate::asn1::{self, content, fields};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::text::excerpt;
 use crate::{Buffer, Error, Result, armor, limits};
 
@@ -67,7 +67,7 @@ pub fn encrypt_pkcs8(info: &[u8], password: &[u8]) -> Result<Buffer> {
         pbes2::Parameters::generate_pbkdf2(&mut OsRng).map_err(|_| ovalis::Error::Randomness)?;
     let ciphertext = parameters.encrypt(password, info).map_err(|cause| invalid("key", cause))?;
     asn1::encode_sequence(&[
-        &pkcs5::EncryptionScheme::from(parameters).to_der()?,
+        &pkcs5::EncryptionScheme::from(parameters).to_der().map_err(bad_der)?,
         &asn1::encode(Tag::OctetString, &[&ciphertext])?,
     ])
 }

@@ -5,7 +5,7 @@ use der::{Decode, Tag, Tagged};
 use ovalis::Hash;
 
 use crate::asn1::{self, encode_oid, encode_sequence, explicit};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Buffer, Error, Pss, Result};
 
 const MGF1: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.8");
@@ -14,8 +14,10 @@ const DEFAULT_SALT_LENGTH: u16 = 20;
 /// The OID and the parameters. Parameters that are NULL count as absent.
 pub fn decode(identifier: AnyRef<'_>) -> Result<(ObjectIdentifier, Option<AnyRef<'_>>)> {
     match asn1::fields(identifier)?[..] {
-        [oid] => Ok((oid.decode_as()?, None)),
-        [oid, rest] => Ok((oid.decode_as()?, Some(rest).filter(|rest| !rest.is_null()))),
+        [oid] => Ok((oid.decode_as().map_err(bad_der)?, None)),
+        [oid, rest] => {
+            Ok((oid.decode_as().map_err(bad_der)?, Some(rest).filter(|rest| !rest.is_null())))
+        }
         _ => Err(invalid("algorithm", "it is not an OID and its parameters")),
     }
 }
@@ -25,7 +27,7 @@ fn numbered_fields<const N: usize>(parameters: AnyRef<'_>) -> Result<[Option<Any
     let (mut given, mut fields) = (asn1::fields(parameters)?.into_iter().peekable(), [None; N]);
     for (number, place) in (0..).zip(&mut fields) {
         let field = given.next_if(|field| field.tag() == explicit(number));
-        *place = field.map(|field| AnyRef::from_der(field.value())).transpose()?;
+        *place = field.map(|field| AnyRef::from_der(field.value())).transpose().map_err(bad_der)?;
     }
     given.next().map_or(Ok(fields), |_| Err(invalid("algorithm", "it has an unknown parameter")))
 }
@@ -36,7 +38,8 @@ pub fn decode_pss(parameters: AnyRef) -> Result<Pss> {
     if trailer.is_some_and(|trailer| trailer.decode_as() != Ok(1u8)) {
         return Err(invalid("algorithm", "its PSS trailer is not 1"));
     }
-    let salt_length = salt_length.map_or(Ok(DEFAULT_SALT_LENGTH), AnyRef::decode_as)?;
+    let salt_length =
+        salt_length.map_or(Ok(DEFAULT_SALT_LENGTH), AnyRef::decode_as).map_err(bad_der)?;
     Ok(Pss { hash: decode_hash(hash)?, mask_hash: decode_mask(mask)?, salt_length })
 }
 

@@ -9,7 +9,7 @@ use encoding_rs::{UTF_8, UTF_16BE};
 
 use crate::Result;
 use crate::asn1::{elements, fields};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 
 /// The name of a certificate's subject or issuer. It comes from the file, and may be unsafe to print.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ fn attribute(attribute: AnyRef) -> Result<(String, String)> {
     let [kind, value] = fields(attribute)?[..] else {
         return Err(invalid("certificate", "a name's attribute is not a type and a value"));
     };
-    Ok((kind.decode_as::<ObjectIdentifier>()?.to_string(), text(value)))
+    Ok((kind.decode_as::<ObjectIdentifier>().map_err(bad_der)?.to_string(), text(value)))
 }
 
 /// The text of an attribute: UTF-16 in a `BMPString`, and otherwise UTF-8.

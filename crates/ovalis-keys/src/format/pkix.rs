@@ -8,6 +8,7 @@ use pkcs8::{PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
 use super::{bare, identifier, on_curve, pkcs1, rfc8410, sec1, x962};
 use crate::asn1::{self, encode_oid, encode_sequence};
+use crate::error::bad_der;
 use crate::{
     Algorithm, Buffer, Encoding, Error, Method, PrivateKey, PrivateMaterial, PublicKey,
     PublicMaterial, Restrictions, Result,
@@ -21,13 +22,13 @@ const RSA_OAEP: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.
 const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
 
 pub fn decode_public(spki: AnyRef, given: Option<&Curve>) -> Result<PublicKey> {
-    let info: SubjectPublicKeyInfoRef = spki.decode_as()?;
+    let info: SubjectPublicKeyInfoRef = spki.decode_as().map_err(bad_der)?;
     let bytes = info.subject_public_key.raw_bytes();
     let key = match info.algorithm.oid {
         EC | EC_DH | EC_MQV => {
             on_curve(info.algorithm.parameters, given, |curve| bare::public_key(curve, bytes))
         }
-        RSA | RSA_OAEP | RSA_PSS => pkcs1::decode_public(AnyRef::from_der(bytes)?),
+        RSA | RSA_OAEP | RSA_PSS => pkcs1::decode_public(AnyRef::from_der(bytes).map_err(bad_der)?),
         oid if let Some(curve) = rfc8410::curve(oid) => bare::public_key(&curve, bytes),
         other => Err(unsupported(other)),
     };
@@ -35,13 +36,15 @@ pub fn decode_public(spki: AnyRef, given: Option<&Curve>) -> Result<PublicKey> {
 }
 
 pub fn decode_private(pkcs8: AnyRef, given: Option<&Curve>) -> Result<PrivateKey> {
-    let info: PrivateKeyInfoRef = pkcs8.decode_as()?;
+    let info: PrivateKeyInfoRef = pkcs8.decode_as().map_err(bad_der)?;
     let inner = || AnyRef::from_der(info.private_key.as_bytes());
     let key = match info.algorithm.oid {
-        EC | EC_DH | EC_MQV => sec1::decode(inner()?, info.algorithm.parameters, given)?,
-        RSA | RSA_OAEP | RSA_PSS => pkcs1::decode_private(inner()?)?,
+        EC | EC_DH | EC_MQV => {
+            sec1::decode(inner().map_err(bad_der)?, info.algorithm.parameters, given)?
+        }
+        RSA | RSA_OAEP | RSA_PSS => pkcs1::decode_private(inner().map_err(bad_der)?)?,
         oid if let Some(curve) = rfc8410::curve(oid) => {
-            bare::private_key(&curve, asn1::content(inner()?, Tag::OctetString)?)?
+            bare::private_key(&curve, asn1::content(inner().map_err(bad_der)?, Tag::OctetString)?)?
         }
         other => return Err(unsupported(other)),
     };
@@ -49,7 +52,7 @@ pub fn decode_private(pkcs8: AnyRef, given: Option<&Curve>) -> Result<PrivateKey
     let Some(stored) = info.public_key.map(|bits| bits.raw_bytes()) else { return Ok(key) };
     match key.algorithm().curve() {
         Some(curve) => key.matching(&bare::public_key(curve, stored)?),
-        None => key.matching(&pkcs1::decode_public(AnyRef::from_der(stored)?)?),
+        None => key.matching(&pkcs1::decode_public(AnyRef::from_der(stored).map_err(bad_der)?)?),
     }
 }
 

@@ -6,7 +6,7 @@ use ovalis::Curve;
 
 use super::{bare, on_curve, x962};
 use crate::asn1::{self, content, explicit, fields};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Buffer, Encoding, PrivateKey, Result};
 
 /// `outer` holds the parameters of the PKCS#8 structure around it, if there is one.
@@ -19,7 +19,8 @@ pub fn decode(key: AnyRef, outer: Option<AnyRef>, given: Option<&Curve>) -> Resu
         let field = optional.iter().find(|field| field.tag() == explicit(number));
         field.map(|field| AnyRef::from_der(field.value())).transpose()
     };
-    let (inner, stored) = (tagged(0)?, tagged(1)?.map(asn1::bits).transpose()?);
+    let (inner, stored) =
+        (tagged(0).map_err(bad_der)?, tagged(1).map_err(bad_der)?.map(asn1::bits).transpose()?);
     let outer = outer.filter(|outer| !outer.is_null());
     if let (Some(inner), Some(outer)) = (inner, outer)
         && x962::decode(inner)? != x962::decode(outer)?

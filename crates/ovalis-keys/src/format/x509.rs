@@ -10,7 +10,7 @@ use der::{Decode, Tag, Tagged};
 
 use super::name::Name;
 use crate::asn1::{content, explicit, fields};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Error, Result};
 
 /// A certificate or a request.
@@ -42,7 +42,8 @@ impl<'a> Certificate<'a> {
             return Err(invalid("certificate", "it is not a body, an algorithm and a signature"));
         };
         let content = element.value();
-        let signed = &content[..content.len() - AnyRef::from_der_partial(content)?.1.len()];
+        let signed =
+            &content[..content.len() - AnyRef::from_der_partial(content).map_err(bad_der)?.1.len()];
         let body = fields(body)?;
         let has_version = body.first().is_some_and(|field| field.tag() == explicit(0));
         let body = &body[usize::from(has_version)..];
@@ -60,7 +61,7 @@ impl<'a> Certificate<'a> {
                 ));
             }
         };
-        let signature = signature.decode_as()?;
+        let signature = signature.decode_as().map_err(bad_der)?;
         let extensions = body.iter().copied().find(|field| field.tag() == explicit(3));
         Ok(Self {
             signed,
@@ -85,10 +86,10 @@ impl<'a> Certificate<'a> {
     pub fn extensions(&self) -> Result<Vec<Extension<'a>>> {
         let Some(list) = self.extensions else { return Ok(Vec::new()) };
         let (mut extensions, mut seen) = (Vec::new(), BTreeSet::new());
-        for extension in fields(AnyRef::from_der(list.value())?)? {
+        for extension in fields(AnyRef::from_der(list.value()).map_err(bad_der)?)? {
             let (oid, is_critical, value) = match fields(extension)?[..] {
-                [oid, value] => (oid.decode_as()?, false, value),
-                [oid, flag, value] => (oid.decode_as()?, is_true(flag), value),
+                [oid, value] => (oid.decode_as().map_err(bad_der)?, false, value),
+                [oid, flag, value] => (oid.decode_as().map_err(bad_der)?, is_true(flag), value),
                 _ => return Err(invalid("certificate", "an extension is not a type and a value")),
             };
             if !seen.insert(oid) {

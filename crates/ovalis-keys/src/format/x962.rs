@@ -7,7 +7,7 @@ use ovalis::curve::{Explicit, Form, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, MAX_FIELD_BITS, Uint};
 
 use crate::asn1::{self, content, encode_number, encode_oid, encode_sequence, fields, number};
-use crate::error::invalid;
+use crate::error::{bad_der, invalid};
 use crate::{Buffer, Error, Result};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
@@ -37,7 +37,7 @@ pub fn candidates(parameters: AnyRef) -> Result<Vec<Curve>> {
 
 pub fn decode(parameters: AnyRef) -> Result<Curve> {
     if parameters.tag() == Tag::ObjectIdentifier {
-        return by_oid(parameters.decode_as()?);
+        return by_oid(parameters.decode_as().map_err(bad_der)?);
     }
     let parts = fields(parameters)?;
     let [_version, field, equation, generator, order, ref rest @ ..] = parts[..] else {
@@ -73,7 +73,7 @@ fn decode_field(field: AnyRef) -> Result<(Form, Vec<u8>)> {
     let [kind, description] = fields(field)?[..] else {
         return Err(invalid("curve parameters", "the field is not a type and its parameters"));
     };
-    match kind.decode_as()? {
+    match kind.decode_as().map_err(bad_der)? {
         PRIME_FIELD => Ok((Form::Weierstrass, number(description)?.to_vec())),
         BINARY_FIELD => Ok((Form::Binary, decode_polynomial(description)?)),
         other => Err(Error::Unsupported(format!("the field type {other}"))),
@@ -84,7 +84,7 @@ fn decode_field(field: AnyRef) -> Result<(Form, Vec<u8>)> {
 fn decode_polynomial(description: AnyRef) -> Result<Vec<u8>> {
     let malformed = || invalid("curve parameters", "the field's polynomial is malformed");
     let [degree, basis, terms] = fields(description)?[..] else { return Err(malformed()) };
-    let middle = match basis.decode_as()? {
+    let middle = match basis.decode_as().map_err(bad_der)? {
         TRINOMIAL => vec![terms],
         PENTANOMIAL => Some(fields(terms)?).filter(|k| k.len() == 3).ok_or_else(malformed)?,
         NORMAL_BASIS => return Err(Error::Unsupported("binary fields in a normal basis".into())),

@@ -5,6 +5,7 @@ use der::asn1::AnyRef;
 use ovalis::Curve;
 
 use super::{Found, Reader};
+use crate::error::bad_der;
 use crate::format::blob::Blob;
 use crate::format::{
     Container, Repairs, card, cose, detect, encrypted, jwk, pkcs1, pkix, sec1, ssh, tlv, x509,
@@ -32,7 +33,7 @@ impl Reader {
                 (encrypted::decrypt_pem(header, &blob.bytes, || self.ask())?, &[][..])
             }
             (None, Some(Container::EncryptedPkcs8)) => {
-                let (element, rest) = AnyRef::from_der_partial(&blob.bytes)?;
+                let (element, rest) = AnyRef::from_der_partial(&blob.bytes).map_err(bad_der)?;
                 (encrypted::decrypt_pkcs8(element, || self.ask())?, rest)
             }
             (None, Some(container)) => {
@@ -72,15 +73,18 @@ impl Reader {
                 (card::decode(certificate.template, given, &mut repairs)?, certificate.rest)
             }
             _ => {
-                let (element, rest) = AnyRef::from_der_partial(bytes)?;
+                let (element, rest) = AnyRef::from_der_partial(bytes).map_err(bad_der)?;
                 return ended(decode_der(container, element, given)?.into(), container, rest);
             }
         };
         let key = parts.or_on(given).into_key(&mut repairs)?;
         if let Some(certificate) = &certificate {
             let curve = key.algorithm().curve().cloned();
-            let stored =
-                decode_der(Container::X509, AnyRef::from_der(certificate)?, curve.as_ref());
+            let stored = decode_der(
+                Container::X509,
+                AnyRef::from_der(certificate).map_err(bad_der)?,
+                curve.as_ref(),
+            );
             if stored?.public_key()? != key.public_key()? {
                 return Err(Error::Ambiguous("its x5c holds a different key; keep one".into()));
             }
