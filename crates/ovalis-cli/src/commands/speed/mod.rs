@@ -76,8 +76,11 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
 }
 
 fn subject(name: &OsString) -> Result<Algorithm> {
-    let folded: String = ovalis_names::fold(&name.to_string_lossy()).collect();
-    match folded.strip_prefix("rsa").and_then(|bits| bits.parse().ok()) {
+    let text = name.to_string_lossy();
+    let folded: String = ovalis_names::fold(&text).collect();
+    // With a dot or a slash it is a path, such as ./rsa2048.
+    let size = folded.strip_prefix("rsa").filter(|_| !text.contains(['.', '/']));
+    match size.and_then(|bits| bits.parse().ok()) {
         Some(bits) => Ok(Algorithm::Rsa(bits)),
         None => CurveName::from(name.clone()).load().map(Algorithm::on),
     }
