@@ -8,6 +8,8 @@ mod convert;
 mod count;
 
 mod curve;
+mod scalar;
+
 mod point;
 
 mod pairing;
@@ -37,6 +39,8 @@ mod _ovalis {
     use crate::private_key::{PrivateKey, generate_private_key, load_private_key};
     #[pymodule_export]
     use crate::public_key::{PublicKey, load_public_key, schemes};
+    #[pymodule_export]
+    use crate::scalar::Scalar;
 
     #[pymodule_export]
     #[allow(non_upper_case_globals, reason = "Python's name")]

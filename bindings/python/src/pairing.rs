@@ -5,14 +5,13 @@ use std::sync::{Mutex, PoisonError};
 use ovalis::pairing::{self, Pairing};
 use ovalis_keys::{Algorithm, curves};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::PyInt;
 
 use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::curve;
 use crate::error::{Result, invalid};
 use crate::point::Point;
+use crate::scalar::Factor;
 
 /// A curve with its pairing. Elements borrow it, so one for each curve lives as long as the process.
 struct Groups {
@@ -41,18 +40,13 @@ impl Groups {
     fn record(&self, operation: &'static str) {
         count::record(operation, || Algorithm::on(self.curve.clone()), None);
     }
-
-    fn scalar(&self, value: &Bound<'_, PyInt>) -> PyResult<PyBackedBytes> {
-        let order = convert::to_int(value.py(), &self.curve.parameters().order)?;
-        convert::from_int(&value.rem(order)?, self.curve.scalar_bytes())
-    }
 }
 
-/// A point of order n on a BN curve's twist, with `+`, `-`, `==`, and `*` by any integer.
+/// A point of order n on a BN curve's twist, with `+`, `-`, `==`, and `*` by a `Scalar` or any integer.
 #[pyclass(module = "ovalis", frozen)]
 pub struct G2(&'static Groups, pairing::G2<'static>);
 
-/// A value of the pairing, with `*`, `/`, `==`, and `**` by any integer.
+/// A value of the pairing, with `*`, `/`, `==`, and `**` by a `Scalar` or any integer.
 #[pyclass(module = "ovalis", frozen)]
 pub struct Gt(&'static Groups, pairing::Gt<'static>);
 
@@ -99,14 +93,15 @@ impl G2 {
         Self(self.0, self.1.neg())
     }
 
-    fn __mul__(&self, scalar: &Bound<'_, PyInt>) -> Result<Self> {
-        let bytes = self.0.scalar(scalar)?;
+    fn __mul__(&self, py: Python<'_>, factor: Factor) -> Result<Self> {
+        let scalar = factor.to_scalar(&self.0.curve)?;
+        let product = py.detach(|| self.1.mul(&scalar))?;
         self.0.record("g2_mul");
-        Ok(Self(self.0, scalar.py().detach(|| self.1.mul(&bytes))))
+        Ok(Self(self.0, product))
     }
 
-    fn __rmul__(&self, scalar: &Bound<'_, PyInt>) -> Result<Self> {
-        self.__mul__(scalar)
+    fn __rmul__(&self, py: Python<'_>, factor: Factor) -> Result<Self> {
+        self.__mul__(py, factor)
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -147,13 +142,14 @@ impl Gt {
         self.__mul__(&Self(other.0, other.1.invert()))
     }
 
-    fn __pow__(&self, exponent: &Bound<'_, PyInt>, modulus: Option<&Any>) -> Result<Self> {
+    fn __pow__(&self, py: Python<'_>, exponent: Factor, modulus: Option<&Any>) -> Result<Self> {
         if modulus.is_some() {
             return Err(invalid("a power in Gt takes no modulus"));
         }
-        let bytes = self.0.scalar(exponent)?;
+        let scalar = exponent.to_scalar(&self.0.curve)?;
+        let power = py.detach(|| self.1.pow(&scalar))?;
         self.0.record("gt_pow");
-        Ok(Self(self.0, exponent.py().detach(|| self.1.pow(&bytes))))
+        Ok(Self(self.0, power))
     }
 
     fn __eq__(&self, other: &Self) -> bool {

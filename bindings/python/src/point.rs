@@ -3,20 +3,20 @@ use std::sync::Arc;
 use ovalis::int::Uint;
 use ovalis_keys::{Algorithm, curves};
 use pyo3::prelude::*;
-use pyo3::types::PyInt;
 
 use crate::convert::{self, Any, to_int};
 use crate::count;
 use crate::curve::{self, Curve};
 use crate::error::Result;
+use crate::scalar::Factor;
 
-/// A point of a curve, with `+`, `-`, `==`, and `*` by any integer.
+/// A point of a curve, with `+`, `-`, `==`, and `*` by a `Scalar` or any integer.
 ///
-/// The arithmetic takes constant time, but Python's integers do not: keep real secrets in keys.
+/// The arithmetic takes constant time, but Python's integers do not: keep a secret in a `Scalar`.
 #[pyclass(module = "ovalis", frozen)]
 pub struct Point {
     pub point: ovalis::Point,
-    /// A multiple of the point's order, and its length, by which scalars are reduced.
+    /// A multiple of the point's order, and its length, by which an `int` is reduced.
     modulus: Arc<(Py<PyAny>, usize)>,
     /// Whether the curve's table of multiples serves for it.
     is_generator: bool,
@@ -49,9 +49,10 @@ impl Point {
     }
 
     fn coordinate<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Option<Any<'py>>> {
-        let encoded = self.point.to_sec1();
-        let digits = encoded[1..].chunks(self.point.curve().field_bytes()).nth(index);
-        digits.and_then(Uint::from_be_bytes).map(|value| to_int(py, &value)).transpose()
+        let pair = self.point.coordinates().ok();
+        pair.and_then(|pair| Uint::from_be_bytes(&pair[index]))
+            .map(|value| to_int(py, &value))
+            .transpose()
     }
 }
 
@@ -106,9 +107,9 @@ impl Point {
         Ok(self.result("neg", self.point.neg()?))
     }
 
-    fn __mul__(&self, scalar: &Bound<'_, PyInt>) -> Result<Self> {
-        let (py, (modulus, len)) = (scalar.py(), &*self.modulus);
-        let scalar = convert::from_int(&scalar.rem(modulus.bind(py))?, *len)?;
+    fn __mul__(&self, py: Python<'_>, factor: Factor) -> Result<Self> {
+        let (modulus, len) = &*self.modulus;
+        let scalar = factor.to_bytes(self.point.curve(), modulus.bind(py), *len)?;
         let product = py.detach(|| match self.is_generator {
             true => ovalis::Point::mul_generator(self.point.curve().clone(), &scalar),
             false => self.point.mul(&scalar),
@@ -116,8 +117,8 @@ impl Point {
         Ok(self.result("mul", product))
     }
 
-    fn __rmul__(&self, scalar: &Bound<'_, PyInt>) -> Result<Self> {
-        self.__mul__(scalar)
+    fn __rmul__(&self, py: Python<'_>, factor: Factor) -> Result<Self> {
+        self.__mul__(py, factor)
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -21,6 +21,46 @@ def test_multiples_are_public_keys():
         g * 1.5
 
 
+@pytest.mark.parametrize("name", ["P-521", "secp160r1", "sect163k1", "Ed25519"])
+def test_scalars_agree_with_integers(name):
+    curve = ovalis.Curve(name)
+    n, g, a, b = curve.order, curve.generator, curve.random_scalar(), curve.random_scalar()
+    x, y = ovalis.Scalar(curve, a - n), ovalis.Scalar.from_bytes(curve, b.to_bytes(80, "big"))
+    for left, right in [(x, y), (a, y), (x, b + n)]:
+        results = [left + right, left - right, left * right, left / right]
+        expected = [a + b, a - b, a * b, a * pow(b, -1, n)]
+        assert [int(result) for result in results] == [value % n for value in expected]
+    assert (int(-x), int(x.invert())) == (n - a, pow(a, -1, n))
+    assert x.to_bytes() == a.to_bytes((n.bit_length() + 7) // 8, "big")
+    assert int(ovalis.Scalar.reduce(curve, b"\xff" * 200)) == (2**1600 - 1) % n
+    assert x == a + n and x != y and x and not x - x and x.curve == curve
+    assert x * g == g * x == a * g and y * (x * g) == a * b * g
+    assert ovalis.Scalar.random(curve) != ovalis.Scalar.random(curve)
+
+
+def test_what_a_scalar_refuses():
+    curve = ovalis.Curve("alt_bn128")
+    x, other = ovalis.Scalar(curve, 5), ovalis.Scalar("P-256", 5)
+    q = ovalis.G2.generator(curve)
+    e = ovalis.pair(curve.generator, q)
+    assert x * q == 5 * q and e**x == e**5 and x != other
+    assert repr(x) == "<Scalar on alt_bn128>"
+    for refused in [
+        lambda: x + other,
+        lambda: other * curve.generator,
+        lambda: other * q,
+        lambda: e**other,
+        lambda: x / 0,
+        lambda: (x - x).invert(),
+        lambda: ovalis.Scalar.from_bytes(curve, curve.order.to_bytes(32, "big")),
+    ]:
+        with pytest.raises(ovalis.InvalidInput):
+            refused()
+    for refused in [lambda: x * 1.5, lambda: hash(x), lambda: x + curve.generator]:
+        with pytest.raises(TypeError):
+            refused()
+
+
 def test_a_point_outside_the_subgroup():
     """On K-163, (0, 1) has order 2."""
     curve = ovalis.Curve("sect163k1")

@@ -14,4 +14,5 @@ pages! {
     microcontroller: "docs/guides/microcontroller.md",
     read_ecies: "docs/guides/read-ecies.md",
     verify_a_card: "docs/guides/verify-a-card.md",
+    write_a_protocol: "docs/guides/write-a-protocol.md",
 }

@@ -54,7 +54,12 @@ fn check(curve: &Curve) {
     let [r, s, n] = [r, s, &order].map(BigUint::from_bytes_be);
     let k = r * &d * s.modinv(&n).unwrap() % n;
 
-    let operations: [(&str, &(dyn Fn() + Sync)); 4] = [
+    let scalar = key.to_scalar();
+    let operations: [(&str, &(dyn Fn() + Sync)); 8] = [
+        ("a scalar's square", &|| _ = black_box(&scalar * &scalar)),
+        ("a scalar's opposite", &|| _ = black_box(-&scalar)),
+        ("a scalar's inverse", &|| _ = black_box(scalar.invert())),
+        ("a scalar's multiple", &|| _ = black_box(public.point().mul(&scalar))),
         ("public_key", &|| _ = black_box(key.public_key())),
         ("sign", &|| _ = black_box(sign())),
         ("derive", &|| _ = black_box(key.derive(&public))),

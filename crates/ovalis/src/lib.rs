@@ -17,7 +17,7 @@
 //! ```
 //!
 //! Firmware passes a static such as [`&catalog::P256`](catalog::P256) in place of the [`Curve`],
-//! and links no other.
+//! and links no other. A protocol of one's own is written on [`Scalar`] and [`Point`].
 //!
 //! # Conventions
 //!
@@ -68,7 +68,7 @@ pub use arch::scrubbed;
 #[doc(hidden)]
 pub use arch::{scrubbed_to, valgrind};
 pub use bytes::{Bytes, SecretBytes};
-pub use curve::{Curve, CurveRef, Hardening, Point};
+pub use curve::{Curve, CurveRef, Hardening, Point, Scalar};
 pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, SignatureFault};
 /// The operating system's randomness, asked afresh each time.
 #[cfg(feature = "std")]

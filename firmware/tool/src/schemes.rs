@@ -9,7 +9,7 @@ use ovalis::forms::{AnyPrime, Equation, System, curve_from_form};
 use ovalis::hpke::Hpke;
 use ovalis::int::Uint;
 use ovalis::pairing::{G2, Pairing};
-use ovalis::{Cipher, Curve, Hash, Point, Policy, SecretKey, rsa};
+use ovalis::{Cipher, Curve, Hash, Point, Policy, Scalar, SecretKey, rsa};
 use ovalis_testkit::{Replay, SeededRng};
 
 use crate::workload::{Call, Expected};
@@ -78,12 +78,18 @@ pub fn groups(a: &[u8], b: &[u8]) -> Result<Vec<Call>> {
         Ok(Call::giving(operation, &[a, b], &sum.to_sec1_compressed()?))
     };
 
+    let [x, y] = [a, b].map(|bytes| Scalar::reduce(&P256, bytes));
+    let z = ((&x + &y)? * (&x - &y)?.invert())?.neg_if(x.is_zero());
+    let z = z.or_if(&Scalar::one(&P256), x.equals(&y))?;
+    let [next, _] = Point::mul_generator(&P256, &(&z + Scalar::one(&P256))?)?.coordinates()?;
+
     let curve = Curve::named("alt_bn128")?;
     let (pairing, short) = (Pairing::new(&curve)?, &b[..8]);
     let value =
         pairing.pair(&Point::mul_generator(&curve, a)?, &G2::generator(&pairing).mul(short))?;
     Ok(vec![
         combine("points", "P-256", b)?,
+        Call::giving("scalars", &[a, b], &[&*z.to_bytes(), &next].concat()),
         combine("cofactor_points", "secp112r2", &b[..2])?,
         combine("binary_points", "sect113r1", &b[..2])?,
         combine("edwards_points", "Ed25519", &b[..2])?,

@@ -7,6 +7,7 @@ mod binary;
 mod edwards;
 mod forms;
 mod planted;
+mod scalars;
 mod schemes;
 mod weierstrass;
 
@@ -26,6 +27,8 @@ const CHECKS: &[Check] = &[
     ("edwards-points", edwards::points),
     ("forms-schemes", forms::schemes),
     ("forms-maps", forms::maps),
+    ("scalars-arithmetic", scalars::arithmetic),
+    ("scalars-multiples", scalars::multiples),
     ("weierstrass-schemes", weierstrass::schemes),
     ("weierstrass-points", weierstrass::points),
     ("weierstrass-ladder", weierstrass::ladder_and_small_table),

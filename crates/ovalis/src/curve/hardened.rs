@@ -4,7 +4,7 @@
 
 use zeroize::Zeroizing;
 
-use super::mul::{Multiplier, ScalarWords};
+use super::mul::{Multiplier, MultiplierWords};
 use super::{Coordinates, Domain, Group, Table};
 use crate::arch::{frame, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, bits_at, read_be_bytes, words_for};
@@ -58,7 +58,7 @@ impl Hardening {
             let (k, extra) = (Zeroizing::new(order.reduce(k.words)), blinding_bits(order));
             let r = self.below_power(extra)?;
 
-            let mut words: Zeroizing<ScalarWords> = Zeroizing::new([0; _]);
+            let mut words: Zeroizing<MultiplierWords> = Zeroizing::new([0; _]);
             words.iter_mut().zip(k.words()).for_each(|(out, word)| *out = *word);
             for (place, &factor) in r.words().iter().take(words_for(extra)).enumerate() {
                 if let Some([low @ .., high]) = words.get_mut(place..=place + order.len()) {

@@ -5,19 +5,20 @@ use core::ops::Deref;
 
 use zeroize::Zeroizing;
 
-use super::mul::{Multiplier, ScalarWords};
-use super::{Coordinates, Curve, CurveRef, Engine, Group, mul_generator, mul_point, sec1};
+use super::mul::{Multiplier, MultiplierWords};
+use super::{Coordinates, Curve, CurveRef, Engine, Factor, Group, mul_generator, mul_point, sec1};
 use crate::arch::{FixedTiming, frame, scrubbed, valgrind};
 use crate::int::{Choice, MAX_BYTES, Uint, read_be_bytes};
-use crate::{Bytes, Error, PointFault, Result};
+use crate::{Bytes, Error, PointFault, Result, SecretBytes};
 
 /// The length of the longest encoded point.
 pub const MAX_POINT_BYTES: usize = 1 + 2 * MAX_BYTES;
 
 /// Any point of a curve, the neutral one included. It may be secret.
 ///
-/// A scalar is big-endian, and need not be below the order. Its length, at most
-/// twice [`MAX_BYTES`], is public.
+/// It is multiplied by a [`Factor`]: a [`Scalar`](super::Scalar), or at most twice [`MAX_BYTES`]
+/// big-endian bytes. `p + q`, `p - q`, `-p` and `p * scalar` call the methods of those names, on
+/// values or references, and give a `Result`.
 #[derive(Clone)]
 pub struct Point<C = Curve> {
     curve: C,
@@ -36,10 +37,22 @@ impl<C: CurveRef> Point<C> {
         Ok(Self { curve, coordinates })
     }
 
-    /// The scalar times the curve's generator.
-    pub fn mul_generator(curve: C, scalar: &[u8]) -> Result<Self> {
+    /// The public point with these big-endian coordinates, which are checked. They may have any
+    /// number of leading zeros.
+    pub fn from_coordinates(curve: C, x: &[u8], y: &[u8]) -> Result<Self> {
+        let coordinates = sec1::from_pair_vartime(curve.group(), x, y)?;
+        Ok(Self { curve, coordinates })
+    }
+
+    /// k times the curve's generator. It uses the curve's table, if there is one.
+    pub fn mul_generator(curve: C, k: &(impl Factor + ?Sized)) -> Result<Self> {
+        k.check(curve.domain())?;
+        k.with_bytes(|bytes, _| Self::mul_generator_by_bytes(curve, bytes))
+    }
+
+    fn mul_generator_by_bytes(curve: C, scalar: &[u8]) -> Result<Self> {
         scrubbed(|| {
-            let k = Zeroizing::new(curve.domain().order().reduce(&*read_scalar(scalar)?));
+            let k = Zeroizing::new(curve.domain().order().reduce(&*read_multiplier(scalar)?));
             let coordinates = Coordinates::computed(|out| mul_generator(&curve, out, &k))?;
             Ok(Self { curve, coordinates })
         })
@@ -48,6 +61,22 @@ impl<C: CurveRef> Point<C> {
     /// The curve.
     pub fn curve(&self) -> &C {
         &self.curve
+    }
+
+    /// The affine x and y, each big-endian and as long as a field element. The neutral point gives
+    /// [`PointFault::Neutral`], on every form of curve.
+    pub fn coordinates(&self) -> Result<[SecretBytes<MAX_BYTES>; 2]> {
+        // Public: the error shows it.
+        if self.is_neutral().declassify() {
+            return Err(PointFault::Neutral.into());
+        }
+        scrubbed(|| {
+            let len = self.curve.domain().field_bytes();
+            let [mut x, mut y] = [SecretBytes::zeroed(len), SecretBytes::zeroed(len)];
+            self.coordinates.x.write_be_bytes(&mut x.0);
+            self.coordinates.y.write_be_bytes(&mut y.0);
+            Ok([x, y])
+        })
     }
 
     /// `04 || x || y`, or `00`.
@@ -81,10 +110,24 @@ impl<C: CurveRef> Point<C> {
 
     /// The sum of two points on one curve.
     pub fn add(&self, other: &Point<impl CurveRef>) -> Result<Self> {
-        if self.curve.domain() != other.curve.domain() {
-            return Err(Error::CurveMismatch);
-        }
+        self.check_curve(other)?;
         self.compute(|group| group.add(&self.coordinates, &other.coordinates))
+    }
+
+    /// The difference of two points on one curve.
+    pub fn sub(&self, other: &Point<impl CurveRef>) -> Result<Self> {
+        self.check_curve(other)?;
+        self.compute(|group| group.add(&self.coordinates, &group.negate(&other.coordinates)?))
+    }
+
+    /// `other` if the choice is true, and otherwise this point.
+    pub fn or_if(&self, other: &Point<impl CurveRef>, choice: Choice) -> Result<Self> {
+        self.check_curve(other)?;
+        self.compute(|_| {
+            let mut chosen = self.coordinates.clone();
+            chosen.copy_if(&other.coordinates, choice);
+            Ok(chosen)
+        })
     }
 
     /// The opposite point.
@@ -92,18 +135,24 @@ impl<C: CurveRef> Point<C> {
         self.compute(|group| group.negate(&self.coordinates))
     }
 
-    /// The scalar times the point. With a cofactor, a [`SubgroupPoint`] is several times faster.
-    pub fn mul(&self, scalar: &[u8]) -> Result<Self> {
+    /// k times the point. With a cofactor, a [`SubgroupPoint`] is several times faster.
+    pub fn mul(&self, k: &(impl Factor + ?Sized)) -> Result<Self> {
+        k.check(self.curve.domain())?;
+        k.with_bytes(|bytes, bits| self.mul_by_bytes(bytes, bits))
+    }
+
+    fn mul_by_bytes(&self, scalar: &[u8], bits: usize) -> Result<Self> {
         self.compute(|group| {
-            let words = read_scalar(scalar)?;
-            let k = Multiplier { words: &*words, bits: 8 * scalar.len(), randomizer: None };
+            let words = read_multiplier(scalar)?;
+            let k = Multiplier { words: &*words, bits, randomizer: None };
             if self.curve.domain().has_cofactor() {
                 return match self.curve.hardening() {
                     None => group.mul_any(&k, &self.coordinates),
                     Some(hardening) => hardening.mul_any(group, &k, &self.coordinates),
                 };
             }
-            // Every point but the neutral one has order n. The generator stands in for that.
+            // Every point but the neutral one has order n, as the multiplier requires. In place of
+            // the neutral point it multiplies the generator, and throws that product away.
             let mut base = self.coordinates.clone();
             base.copy_if(self.curve.domain().generator(), self.is_neutral());
             let mut product = Coordinates::computed(|out| mul_point(&self.curve, out, &k, &base))?;
@@ -116,6 +165,10 @@ impl<C: CurveRef> Point<C> {
     pub fn into_subgroup_vartime(self) -> Result<SubgroupPoint<C>> {
         check_order_vartime(self.curve.group(), &self.coordinates)?;
         Ok(SubgroupPoint(self))
+    }
+
+    fn check_curve(&self, other: &Point<impl CurveRef>) -> Result<()> {
+        (self.curve.domain() == other.curve.domain()).then_some(()).ok_or(Error::CurveMismatch)
     }
 
     fn compute(&self, operation: impl FnOnce(&C::Group) -> Result<Coordinates>) -> Result<Self> {
@@ -136,8 +189,8 @@ fn check_order_vartime<G: Group + ?Sized>(group: &G, point: &Coordinates) -> Res
     Ok(())
 }
 
-/// The words of a scalar, with room for the bits that recoding adds.
-pub(super) fn read_scalar(bytes: &[u8]) -> Result<Zeroizing<ScalarWords>> {
+/// The words of a big-endian number, with room for the bits that recoding adds.
+pub(super) fn read_multiplier(bytes: &[u8]) -> Result<Zeroizing<MultiplierWords>> {
     let mut words = Zeroizing::new([0; _]);
     if bytes.len() > Multiplier::MAX_BITS / 8 || !read_be_bytes(&mut *words, bytes) {
         return Err(Error::Unsupported("a scalar of more than twice the longest order's length"));
@@ -180,11 +233,16 @@ impl<C: CurveRef> SubgroupPoint<C> {
         Self(Point { curve, coordinates })
     }
 
-    /// The scalar times the point.
-    pub fn mul(&self, scalar: &[u8]) -> Result<Point<C>> {
+    /// k times the point.
+    pub fn mul(&self, k: &(impl Factor + ?Sized)) -> Result<Point<C>> {
+        k.check(self.curve.domain())?;
+        k.with_bytes(|bytes, bits| self.mul_by_bytes(bytes, bits))
+    }
+
+    fn mul_by_bytes(&self, scalar: &[u8], bits: usize) -> Result<Point<C>> {
         self.compute(|_| {
-            let words = read_scalar(scalar)?;
-            let k = Multiplier { words: &*words, bits: 8 * scalar.len(), randomizer: None };
+            let words = read_multiplier(scalar)?;
+            let k = Multiplier { words: &*words, bits, randomizer: None };
             Coordinates::computed(|out| mul_point(&self.curve, out, &k, &self.coordinates))
         })
     }

@@ -37,6 +37,15 @@ pub fn decode_vartime<G: Group + ?Sized>(group: &G, bytes: &[u8]) -> Result<Coor
     Ok(point)
 }
 
+/// [`decode_vartime`] for two big-endian numbers of any length.
+pub fn from_pair_vartime<G: Group + ?Sized>(group: &G, x: &[u8], y: &[u8]) -> Result<Coordinates> {
+    let number = |bytes| Uint::from_be_bytes(bytes).ok_or(PointFault::Range);
+    let mut point = Coordinates::affine(number(x)?, number(y)?);
+    group.check_vartime(&point.x, &point.y)?;
+    mark_neutral(group, &mut point);
+    Ok(point)
+}
+
 #[inline(always)]
 fn mark_neutral<G: Group + ?Sized>(group: &G, point: &mut Coordinates) {
     if group.domain().parameters().form == Form::TwistedEdwards && point.y == Uint::ONE {

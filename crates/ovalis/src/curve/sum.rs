@@ -1,15 +1,18 @@
 //! Multi-scalar multiplication.
 
-use super::point::read_scalar;
-use super::{Coordinates, CurveRef, Engine, Point, SubgroupPoint, Term};
+use super::point::read_multiplier;
+use super::{Coordinates, CurveRef, Engine, Factor, Point, SubgroupPoint, Term};
 use crate::int::Uint;
 use crate::tuning::MAX_TERMS;
 use crate::{Error, Result};
 
 impl<C: CurveRef> Point<C> {
-    /// The sum of each scalar times its point, all of them public and on this curve. The terms share
+    /// The sum of each factor times its point, all of them public and on this curve. The terms share
     /// their doublings, so a long sum is about three times faster than its products one by one.
-    pub fn sum_vartime(curve: C, terms: &[(&[u8], &SubgroupPoint<impl CurveRef>)]) -> Result<Self> {
+    pub fn sum_vartime<K: Factor + ?Sized>(
+        curve: C,
+        terms: &[(&K, &SubgroupPoint<impl CurveRef>)],
+    ) -> Result<Self> {
         let (group, order) = (curve.group(), curve.domain().order());
         let mut sum = Coordinates::NEUTRAL;
         for (index, chunk) in terms.chunks(MAX_TERMS).enumerate() {
@@ -18,7 +21,8 @@ impl<C: CurveRef> Point<C> {
                 if point.curve().domain() != curve.domain() {
                     return Err(Error::CurveMismatch);
                 }
-                *reduced = order.reduce(&*read_scalar(scalar)?);
+                scalar.check(curve.domain())?;
+                *reduced = order.reduce(&*scalar.with_bytes(|bytes, _| read_multiplier(bytes))?);
             }
             let terms: [Term; MAX_TERMS] = core::array::from_fn(|index| Term {
                 scalar: &scalars[index],

@@ -9,7 +9,7 @@ use super::{Policy, PublicKey};
 use crate::arch::{FixedTiming, frame, scrubbed};
 use crate::curve::Domain;
 use crate::int::{MAX_BYTES, Uint, read_be_bytes};
-use crate::{Curve, CurveRef, Error, Result, SecretBytes};
+use crate::{Curve, CurveRef, Error, Result, Scalar, SecretBytes};
 
 /// A candidate scalar is refused less than half the time, so only a broken source fails this often.
 pub(super) const MAX_CANDIDATES: usize = 128;
@@ -83,6 +83,11 @@ impl<C: CurveRef> SecretKey<C> {
             self.scalar.write_be_bytes(&mut bytes.0);
             bytes
         })
+    }
+
+    /// The scalar, for a protocol of one's own. No policy applies to it.
+    pub fn to_scalar(&self) -> Scalar<C> {
+        frame::wiped(frame::COPYING, || Scalar::reduce(self.curve.clone(), &self.to_bytes()))
     }
 
     /// Computes the public key. Only a failing back end gives an error.

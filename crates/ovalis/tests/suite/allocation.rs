@@ -5,7 +5,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use ovalis::{Curve, PublicKey, SecretKey, eddsa, xdh};
+use ovalis::{Curve, PublicKey, Scalar, SecretKey, eddsa, xdh};
 
 struct Counting;
 
@@ -43,6 +43,7 @@ fn signing_verifying_and_deriving_allocate_nothing() -> ovalis::Result<()> {
         let signature = key.sign(b"message")?;
         public.verify(b"message", &signature).and(prepared.verify(b"message", &signature))?;
         key.derive(&public)?;
+        public.point().mul(&(key.to_scalar() * Scalar::random(key.curve().clone())?.invert())?)?;
 
         let signer = eddsa::SecretKey::generate(eddsa::Algorithm::ED25519)?;
         signer.public_key().verify(b"message", &signer.sign(b"message")?)?;

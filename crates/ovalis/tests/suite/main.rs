@@ -9,6 +9,7 @@ mod forms;
 mod hpke;
 mod pairing;
 mod rsa;
+mod scalar;
 mod weierstrass;
 
 /// The hardened setting, with bytes that differ from one call to the next.

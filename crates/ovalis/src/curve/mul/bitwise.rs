@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::scalar::OddDigits;
+use super::multiplier::OddDigits;
 use super::{Entry, GroupLaw, Multiplier};
 use crate::int::{Choice, Modulus, Uint};
 

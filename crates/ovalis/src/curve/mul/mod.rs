@@ -6,13 +6,13 @@ pub mod bitwise;
 pub mod fixed_base;
 mod lattice;
 mod law;
-mod scalar;
+mod multiplier;
 pub mod window;
 pub mod wnaf_vartime;
 
 pub use lattice::Lattice;
 pub use law::{Entry, GroupLaw};
-pub use scalar::{Multiplier, ScalarWords};
+pub use multiplier::{Multiplier, MultiplierWords};
 
 use self::window::COLUMNS;
 use super::{Coordinates, Term};

@@ -6,7 +6,7 @@
 use super::jacobian::Jacobian;
 use super::{Affine, Model, co_z};
 use crate::arch::{WORD_BITS, portable};
-use crate::curve::mul::{GroupLaw, Multiplier, ScalarWords};
+use crate::curve::mul::{GroupLaw, Multiplier, MultiplierWords};
 use crate::field::{Field, Values};
 use crate::int::{Choice, Modulus, bits_at};
 
@@ -70,7 +70,7 @@ pub fn mul<F: Field>(
 }
 
 /// 2^shift n.
-fn shifted_left(order: &Modulus, shift: usize) -> ScalarWords {
+fn shifted_left(order: &Modulus, shift: usize) -> MultiplierWords {
     core::array::from_fn(|index| match (index * WORD_BITS).checked_sub(shift) {
         Some(start) => bits_at(order.words(), start, WORD_BITS),
         None if index == shift / WORD_BITS => {

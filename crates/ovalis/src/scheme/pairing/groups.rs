@@ -7,7 +7,7 @@ use zeroize::{Zeroize, Zeroizing};
 use super::engine::{PlainG2, PlainGt};
 use super::{Pairing, scrubbed};
 use crate::arch::frame;
-use crate::curve::Domain;
+use crate::curve::{Domain, Factor};
 use crate::int::{Choice, MAX_FIELD_BITS, Uint};
 use crate::{Bytes, PointFault, Result};
 
@@ -75,9 +75,12 @@ impl<'a> G2<'a> {
         self.compute(|| self.pairing.engine().neg_g2(&self.plain))
     }
 
-    /// The scalar times the point. The scalar is big-endian, and only its length is public.
-    pub fn mul(&self, scalar: &[u8]) -> Self {
-        self.compute(|| self.pairing.engine().mul_g2(&self.plain, scalar))
+    /// k times the point. Bytes give a point. A [`Scalar`](crate::Scalar) gives a `Result`, since it
+    /// may be for another curve.
+    pub fn mul<K: Factor + ?Sized>(&self, k: &K) -> K::Checked<Self> {
+        k.checked(self.pairing.domain(), || {
+            k.with_bytes(|k, _| self.compute(|| self.pairing.engine().mul_g2(&self.plain, k)))
+        })
     }
 
     fn compute(&self, operation: impl FnOnce() -> PlainG2) -> Self {
@@ -141,9 +144,12 @@ impl<'a> Gt<'a> {
         self.compute(|| self.pairing.engine().invert_gt(&self.plain))
     }
 
-    /// The element to a power. The exponent is big-endian, and only its length is public.
-    pub fn pow(&self, exponent: &[u8]) -> Self {
-        self.compute(|| self.pairing.engine().power_gt(&self.plain, exponent))
+    /// The element to the power k. Bytes give an element. A [`Scalar`](crate::Scalar) gives a
+    /// `Result`, since it may be for another curve.
+    pub fn pow<K: Factor + ?Sized>(&self, k: &K) -> K::Checked<Self> {
+        k.checked(self.pairing.domain(), || {
+            k.with_bytes(|k, _| self.compute(|| self.pairing.engine().power_gt(&self.plain, k)))
+        })
     }
 
     fn compute(&self, operation: impl FnOnce() -> PlainGt) -> Self {

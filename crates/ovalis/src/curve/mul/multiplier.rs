@@ -6,7 +6,7 @@ use crate::arch::{WORD_BITS, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, Word, bits_at, words_for};
 
 /// Holds any scalar, and what adding multiples of the order or a last window can put on top.
-pub type ScalarWords = [Word; words_for(Multiplier::MAX_BITS + 8)];
+pub type MultiplierWords = [Word; words_for(Multiplier::MAX_BITS + 8)];
 
 /// A secret scalar as a multiplier takes it.
 pub struct Multiplier<'a> {
@@ -32,7 +32,7 @@ impl<'a> Multiplier<'a> {
     }
 
     /// The scalar, and a bound on its length that is no less than the order's.
-    pub fn widened(&self, order: &Modulus) -> (Zeroizing<ScalarWords>, usize) {
+    pub fn widened(&self, order: &Modulus) -> (Zeroizing<MultiplierWords>, usize) {
         let wide = core::array::from_fn(|index| self.words.get(index).copied().unwrap_or(0));
         (Zeroizing::new(wide), self.bits.max(order.bits()))
     }
@@ -63,7 +63,7 @@ impl<'a> OddDigits<'a> {
     /// The odd scalar goes into `storage`, which starts as zero and which the caller wipes.
     #[inline(always)]
     pub fn new(
-        storage: &'a mut ScalarWords,
+        storage: &'a mut MultiplierWords,
         k: &Multiplier,
         order: &Modulus,
         window: usize,
