@@ -64,16 +64,13 @@ pub mod forms;
 mod scheme;
 
 pub use arch::cpu::{Capabilities, Kernel};
-pub use arch::scrubbed;
-#[doc(hidden)]
-pub use arch::{scrubbed_to, valgrind};
+pub use arch::{scrubbed, scrubbed_to, valgrind};
 pub use bytes::{Bytes, SecretBytes};
 pub use curve::{Curve, CurveRef, Hardening, Point, Scalar};
 pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, SignatureFault};
 /// The operating system's randomness, asked afresh each time.
 #[cfg(feature = "std")]
 pub use getrandom::SysRng as OsRng;
-#[doc(hidden)]
 pub use scheme::des;
 pub use scheme::{Cipher, DecryptionKey, EncryptionKey, drbg, ecies, hpke, kdf, pairing, rsa};
 pub use scheme::{Hash, Hasher, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, ecdsa};

@@ -13,14 +13,14 @@ const INTEGER_BYTES: usize = MAX_FIELD_BITS / 8;
 
 /// The allowance for moving a value, or for turning it into bytes.
 pub const COPYING: usize = 128;
-/// For small functions, a hash function's compression, or an inversion.
+/// The allowance for small functions, a hash function's compression, or an inversion.
 pub const HELPERS: usize = 8 * INTEGER_BYTES
     + match (SHALLOW_ARITHMETIC, SMALLEST_CODE) {
         (true, true) => 32,
         (true, false) => 256,
         (false, _) => 512,
     };
-/// For the steps from a scheme down to the arithmetic, which has marks of its own.
+/// The allowance for the steps from a scheme down to the arithmetic, which has marks of its own.
 pub const SCHEME: usize = 14 * INTEGER_BYTES + if SHALLOW_ARITHMETIC { 224 } else { 512 };
 
 /// [`HELPERS`], and room for so many values of a type.
@@ -39,8 +39,9 @@ pub fn wiped<T>(allowance: usize, operation: impl FnOnce() -> T) -> T {
     )
 }
 
-/// The same for an operation on a curve. What a closure captures is no longer a constant to the
-/// compiler, which would then link the code for every kind of curve; an argument still is one.
+/// [`wiped`] for an operation on a curve, which it is given as an argument. If the closure captured
+/// the curve, the compiler would lose sight of it as a constant, and would link the code for every
+/// kind of curve.
 #[inline(always)]
 pub fn wiped_on<C, T>(context: C, allowance: usize, operation: impl FnOnce(C) -> T) -> T {
     #[inline(never)]

@@ -17,10 +17,9 @@ pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<DEPTH, T>(operation)
 }
 
-/// The same for an operation that takes up to `BYTES` of stack.
-///
-/// A bare-metal stack may be smaller than any fixed depth, so there it is wiped frame by frame.
-/// A curve's constants should be looked up within the closure: see `frame::wiped_on`.
+/// [`scrubbed`] for an operation that takes up to `BYTES` of a host's stack. A bare-metal stack may
+/// be smaller than any fixed depth, so there `BYTES` is ignored.
+// Within the library, look up a curve's constants inside the closure: `frame::wiped_on` says why.
 #[inline(always)]
 pub fn scrubbed_to<const BYTES: usize, T>(operation: impl FnOnce() -> T) -> T {
     let _timing = FixedTiming::begin();

@@ -35,7 +35,7 @@ impl Coordinates {
         Self { x, y, neutral: Choice::NO }
     }
 
-    /// What an operation that works in place gives.
+    /// Runs an operation that writes its result in place, and returns that result.
     #[inline(always)]
     pub fn computed(operation: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
         let mut point = Self::BLANK;
@@ -43,7 +43,7 @@ impl Coordinates {
         Ok(point)
     }
 
-    /// The other way round: puts a result in place.
+    /// Writes a returned result in place.
     #[inline(always)]
     pub fn set(&mut self, result: Result<Self>) -> Result<()> {
         *self = result?;
@@ -74,8 +74,9 @@ pub struct Term<'a> {
 
 /// The operations behind [`Group`]. It cannot be named outside the crate, which seals `Group`.
 ///
-/// Every method asks the field for its status before it returns a result. Those that keys use work
-/// in place, since a microcontroller pays for every move; `out` starts blank.
+/// Every method asks the field for its status before it returns a result. The methods that signing
+/// and key agreement call write into `out`, which starts as [`Coordinates::BLANK`], because
+/// returning a large value costs a microcontroller code and stack.
 pub trait Engine {
     /// The built-in multiples of the generator.
     fn built_in_table(&self) -> Option<Table<'static>>;

@@ -13,7 +13,8 @@ use crate::int::{Uint, Word};
 pub type SharedGroup = dyn Group + Send + Sync;
 
 pub(super) mod sealed {
-    /// A table is only right for the curve that it was made on, so the pair cannot be forged.
+    /// Keeps other crates from implementing `CurveRef`, which would let them pair a curve with
+    /// another curve's table.
     pub trait Sealed {}
 }
 
@@ -99,8 +100,8 @@ pub struct Prepared<'t, C> {
 }
 
 impl<C> Prepared<'_, C> {
-    /// The curve as it is, for a program that holds prepared and unprepared curves in one type.
-    #[doc(hidden)]
+    /// The curve with no table but its own, for a program that holds prepared and unprepared
+    /// curves in one type.
     pub const fn unprepared(curve: C) -> Self {
         Self { curve, table: None }
     }

@@ -29,7 +29,6 @@ pub struct Explicit<'a> {
 
 impl Explicit<'_> {
     /// Whether these are all of the curve's parameters, the generator too.
-    #[doc(hidden)]
     pub fn describes<G: Group + ?Sized>(&self, group: &G) -> bool {
         let known = group.domain().parameters();
         let is = |bytes, value: Uint| Uint::from_be_bytes(bytes) == Some(value);

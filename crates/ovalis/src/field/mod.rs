@@ -45,9 +45,7 @@ pub(crate) use binary::{BinaryValues, monomial};
 pub use counting::{Counting, Counts};
 pub use montgomery::Montgomery;
 pub use polynomial_basis::PolynomialBasis;
-#[doc(hidden)]
 pub use solinas::Solinas;
-#[doc(hidden)]
 pub use sqrt::sqrt;
 pub(crate) use values::Values;
 use zeroize::Zeroizing;
@@ -111,20 +109,19 @@ pub trait Field {
         self.element(&Uint::ONE)
     }
 
-    /// [`encode`](Self::encode) over a number that is in range.
-    #[doc(hidden)]
+    /// [`encode`](Self::encode) in place, which saves a microcontroller a copy. `out` already holds
+    /// an encoding, so its words beyond the field's length are zero.
     fn encode_into(&self, out: &mut Uint, a: &Self::Element) {
         *out = self.encode(a);
     }
 
-    /// Several zeros. A back end whose elements are plain data makes them with no copy.
-    #[doc(hidden)]
+    /// `K` new elements, each zero. A back end whose elements are plain data can return a constant,
+    /// which saves a microcontroller the copies.
     fn zeros<const K: usize>(&self) -> [Self::Element; K] {
         core::array::from_fn(|_| self.zero())
     }
 
-    /// Rows of [`zeros`](Self::zeros).
-    #[doc(hidden)]
+    /// `ROWS` rows of [`zeros`](Self::zeros).
     fn zero_table<const K: usize, const ROWS: usize>(&self) -> [[Self::Element; K]; ROWS] {
         core::array::from_fn(|_| self.zeros())
     }
@@ -209,8 +206,9 @@ pub trait Field {
         }
     }
 
-    /// Runs a whole point formula `times` times, or returns false and does nothing.
-    #[doc(hidden)]
+    /// Runs a whole point formula as one assembly routine, `times` times, or returns false and does
+    /// nothing. Only the built-in fields have such routines: other crates cannot name the first
+    /// argument's type, and keep this default.
     fn fused(
         &self,
         _: Routine,

@@ -49,7 +49,7 @@ impl<const N: usize> Montgomery<N> {
     }
 }
 
-/// A field that is too wide for a `Uint` is never made.
+/// The first `N` words. The fall-back is never reached, since `new` refuses a wider field.
 #[inline(always)]
 fn low_words<const N: usize>(value: &Uint) -> &[Word; N] {
     value.0.first_chunk().unwrap_or(const { &[0; N] })
@@ -58,7 +58,8 @@ fn low_words<const N: usize>(value: &Uint) -> &[Word; N] {
 impl<const N: usize> Field for Montgomery<N> {
     type Element = [Word; N];
 
-    /// The kernels take no more than is wiped anyway. Without them a formula has temporaries of its own.
+    /// Assembly stays within the allowance that every wipe has. The portable formulas, which run
+    /// where there is none, keep about six elements more.
     const STACK_BYTES: usize =
         if Prime::<N>::ALWAYS_TUNED { 0 } else { 256 + 6 * size_of::<[Word; N]>() };
 
@@ -137,7 +138,7 @@ impl<const N: usize> Field for Montgomery<N> {
         self.prime.negate_if(a, choice.mask());
     }
 
-    /// R^2 / (aR) = (1/a) R.
+    /// The operand is aR, and the result must be (1/a) R, which is R^2 / (aR).
     #[inline(always)]
     fn invert(&self, out: &mut [Word; N], a: &[Word; N]) {
         *out = self.r2;
@@ -154,7 +155,7 @@ impl<const N: usize> Field for Montgomery<N> {
             Choice::all_zero(a)
         }
 
-        /// A residue has one representation.
+        /// Elements are fully reduced, so equal ones have equal words.
         fn equals(&self, a: &[Word; N], b: &[Word; N]) -> Choice {
             Choice::all_zero(&[a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b))])
         }

@@ -5,7 +5,7 @@ use crate::arch::frame;
 use crate::int::{Choice, Uint};
 
 pub trait Values: Field {
-    /// The allowance in [`frame`] for callees that keep up to so many elements on the stack.
+    /// The stack to wipe below a [`frame`] whose callees keep up to so many elements there.
     #[inline(always)]
     fn allowance(elements: usize) -> usize {
         frame::helpers_and::<Self::Element>(elements) + Self::STACK_BYTES

@@ -2,7 +2,7 @@
 
 use super::conversion::own_form;
 use super::extension::Extension;
-use super::law::{Law, Point, System};
+use super::law::{Law, System, Tuple};
 use super::map::{self, Map};
 use crate::arch::frame;
 use crate::curve::mul::{self, GroupLaw, Multiplier, fixed_base, window};
@@ -76,7 +76,7 @@ impl<F: PrimeField> InForm<F> {
         }
     }
 
-    fn entry(&self, law: &Law<F>, point: &Coordinates) -> Point<F> {
+    fn entry(&self, law: &Law<F>, point: &Coordinates) -> Tuple<F> {
         let image = image(&law.field, &self.map, point);
         law.entry(&image, &law.field.inverse(&image[3]))
     }
@@ -89,7 +89,7 @@ impl<F: PrimeField> InForm<F> {
         self.map.export(self.field(), &self.map.import(self.field(), &point?))
     }
 
-    fn leave(&self, law: &Law<F>, point: &Point<F>) -> Result<Coordinates> {
+    fn leave(&self, law: &Law<F>, point: &Tuple<F>) -> Result<Coordinates> {
         self.map.export(&law.field, &law.export(point))
     }
 }

@@ -69,7 +69,8 @@ impl Modulus {
         }
     );
 
-    /// out = a + b. The methods that write in place need an `out` that is already below R.
+    /// out = a + b. The methods that write in place set only the words in use, so the higher words
+    /// of `out` must already be zero.
     #[inline(always)]
     pub fn add_into(&self, out: &mut Uint, a: &Uint, b: &Uint) {
         modular::add(&mut out.0, &a.0, &b.0, self.words());

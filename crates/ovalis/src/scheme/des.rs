@@ -1,5 +1,8 @@
 //! Triple DES (FIPS 46-3, SP 800-67), with no branch or address that depends on the key or the data.
 //!
+//! It is here to read old key files and messages, and to test cards. The types implement
+//! RustCrypto's block cipher traits, and no [`Policy`](crate::Policy) applies to them.
+//!
 //! The eight S-boxes run side by side, one in each nibble of a word, with S1 at the top. Each of
 //! the six input bits is spread over its nibble as a mask, and the masks choose among all 64 words
 //! of outputs.

@@ -19,9 +19,9 @@ pub const EXISTS: bool = true;
 const MASK: u64 = (1 << LIMB_BITS) - 1;
 
 /// (a, moduli, b, the end of b)
-type Routine = unsafe extern "sysv64" fn(*mut u64, *const u64, *const u64, *const u64);
+type Code = unsafe extern "sysv64" fn(*mut u64, *const u64, *const u64, *const u64);
 /// (vectors, ways, mul, square)
-pub(super) type Routines = (usize, usize, Routine, Routine);
+pub(super) type Routines = (usize, usize, Code, Code);
 
 /// Odd moduli of `len` limbs, on a processor that can run the kernels.
 /// The assembly reads the first two fields.
@@ -32,7 +32,7 @@ pub struct Moduli<const V: usize, const WAYS: usize> {
     inverses: [u64; LANES],
     len: usize,
     /// None under Valgrind, which has no AVX-512. It checks the callers on `mul_portable` instead.
-    routines: Option<[Routine; 2]>,
+    routines: Option<[Code; 2]>,
 }
 
 impl<const V: usize, const WAYS: usize> Moduli<V, WAYS> {
@@ -43,7 +43,7 @@ impl<const V: usize, const WAYS: usize> Moduli<V, WAYS> {
         fits.then(|| Self::with_routines(m, len, routines))
     }
 
-    fn with_routines(m: Limbs<V>, len: usize, routines: Option<[Routine; 2]>) -> Self {
+    fn with_routines(m: Limbs<V>, len: usize, routines: Option<[Code; 2]>) -> Self {
         let inverses: [u64; WAYS] = from_fn(|way| negated_inverse(m.0[0][way]));
         Self { m, inverses: from_fn(|lane| inverses[lane % WAYS]), len, routines }
     }

@@ -7,8 +7,9 @@ use crate::arch::cpu::Capability::Integers;
 pub use crate::arch::generic::quadratic::{Operation, Pair};
 use crate::arch::{WORD_BITS, Word, negated_inverse};
 
-/// Its true type is a `Unary` or a `Binary` for the width of its set.
-type Routine = unsafe extern "sysv64" fn();
+/// A routine whose type is erased, so that sets of every width fit one list. It is really a `Unary`
+/// or a `Binary` of its set's width.
+type Code = unsafe extern "sysv64" fn();
 type Unary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>) -> Out<N>;
 type Binary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>, &Pair<N>) -> Out<N>;
 
@@ -20,12 +21,12 @@ struct Out<const N: usize>(Pair<N>);
 pub struct Routines {
     pub(super) words: usize,
     pub(super) needs_spare_bit: bool,
-    pub(super) add: Routine,
-    pub(super) sub: Routine,
-    pub(super) add_times_i: Routine,
-    pub(super) add_times_xi: Routine,
-    pub(super) mul: Routine,
-    pub(super) square: Routine,
+    pub(super) add: Code,
+    pub(super) sub: Code,
+    pub(super) add_times_i: Code,
+    pub(super) add_times_xi: Code,
+    pub(super) mul: Code,
+    pub(super) square: Code,
 }
 
 /// A prime, with routines that suit it and the processor. The assembly reads the numbers.
@@ -36,7 +37,8 @@ pub struct Kernels<const N: usize> {
     inverse: Word,
     /// ξ = c + i.
     c: Word,
-    /// 2^73 over one more than p's top word, or 0 if that word is too small to divide by.
+    /// 2^73 / (p's top word + 1), by which a + ξb estimates its quotient by p. It is 0 if that
+    /// word is too small for an estimate.
     reciprocal: Word,
     routines: &'static Routines,
 }
@@ -67,11 +69,11 @@ impl<const N: usize> Kernels<N> {
             Operation::Mul => self.routines.mul,
             Operation::Square => {
                 // SAFETY: as below, for one operand.
-                return unsafe { transmute::<Routine, Unary<N>>(self.routines.square)(self, a).0 };
+                return unsafe { transmute::<Code, Unary<N>>(self.routines.square)(self, a).0 };
             }
         };
         // SAFETY: `new` checked the width and the processor. The routine reads its two operands and
         // the prime, and writes the whole result.
-        unsafe { transmute::<Routine, Binary<N>>(routine)(self, a, b).0 }
+        unsafe { transmute::<Code, Binary<N>>(routine)(self, a, b).0 }
     }
 }

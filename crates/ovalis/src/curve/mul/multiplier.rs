@@ -1,4 +1,4 @@
-//! Secret scalars, and their recoding into odd digits.
+//! The secret number that multiplies a point, and its recoding into odd digits.
 
 use zeroize::Zeroizing;
 
@@ -8,7 +8,7 @@ use crate::int::{Choice, MAX_BYTES, Modulus, Uint, Word, bits_at, words_for};
 /// Holds any scalar, and what adding multiples of the order or a last window can put on top.
 pub type MultiplierWords = [Word; words_for(Multiplier::MAX_BITS + 8)];
 
-/// A secret scalar as a multiplier takes it.
+/// The secret k of kP, as the algorithms of this folder take it. It need not be below the order.
 pub struct Multiplier<'a> {
     pub words: &'a [Word],
     /// A public bound: the scalar is below 2^bits. It exceeds the order's length when the scalar is

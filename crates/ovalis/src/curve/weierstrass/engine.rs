@@ -33,7 +33,7 @@ impl<F: PrimeField> Weierstrass<F> {
     }
 
     called_in_firmware!(
-        /// It works in place, and leaves the point spoilt.
+        /// Writes the standard coordinates of `point`, which it overwrites on the way.
         fn export_jacobian(&self, out: &mut Coordinates, point: &mut Jacobian<F>) -> Result<()> {
             let (f, neutral) = (self.field(), self.model.is_neutral(point));
             let (Jacobian([affine @ .., z]), inverse) = (point, &mut f.zero());
@@ -77,8 +77,9 @@ impl<F: PrimeField> Weierstrass<F> {
     }
 
     called_in_firmware!(
-        /// [`Engine::mul`] on the parts of the multiplier, so that a constant one reaches it. A closure
-        /// would hide them, so it marks its own frame.
+        /// [`Engine::mul`], with the multiplier's fields as separate arguments. The compiler carries
+        /// a constant argument into a function, and can then drop unused code; it does not carry one
+        /// through a struct or a closure. So this marks its frame itself, without `frame::wiped`.
         fn multiply(
             &self,
             frame: &mut Frame,
@@ -196,7 +197,7 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
 
     #[inline(always)]
     fn mul(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
-        // A bit at a time, it keeps no multiples of the point.
+        // The small profile goes a bit at a time, so its callees keep no multiples of the point.
         let elements = if SMALLEST_CODE && !self.use_ladder { 0 } else { 10 };
         let frame = &mut Frame::new(F::allowance(elements));
         self.multiply(frame, out, k.words, k.bits, k.randomizer, point)

@@ -49,7 +49,8 @@ pub(crate) struct Model<F: Field> {
     pub endomorphism: Shortcut<Endomorphism<F>>,
 }
 
-/// Constants that save time on some curves. The small profile keeps no room for them.
+/// Optional constants that save time on some curves. In the small profile the array is empty, so
+/// they take no flash, and the code that would use them is dropped.
 pub(crate) struct Shortcut<T>(pub [Option<T>; !SMALLEST_CODE as usize]);
 
 impl<T> Shortcut<T> {

@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::kernel::{Coefficients, Kernel};
+use super::ring::{Coefficients, PolynomialRing};
 use crate::arch::{SignedDoubleWord, WORD_BITS, negated_inverse, portable};
 use crate::int::{Modulus, Uint, Word};
 
@@ -35,13 +35,13 @@ impl<const N: usize> Conversion<N> {
     /// Horner's rule in 1/phi, from the low word of value * phi^(len + 1) up. Each step adds one word
     /// to a reduced polynomial, so the result is within 2 of half the basis's largest row sum.
     #[inline(never)]
-    pub fn decode(&self, kernel: &Kernel<N>, value: &Uint) -> Coefficients<N> {
+    pub fn decode(&self, ring: &PolynomialRing<N>, value: &Uint) -> Coefficients<N> {
         let scaled = Zeroizing::new(self.modulus.mul_montgomery(&self.scale, value));
         let mut polynomial = [0; N];
         for &word in scaled.low_words(self.modulus.len()) {
             let mut wide = polynomial.map(SignedDoubleWord::from);
             wide[0] += SignedDoubleWord::from(word);
-            kernel.reduce(&mut polynomial, &wide);
+            ring.reduce(&mut polynomial, &wide);
         }
         polynomial
     }

@@ -10,13 +10,13 @@
 //! so branching on it tells nothing.
 
 mod conversion;
-mod kernel;
+mod ring;
 mod system;
 
 pub use system::AmnsSystem;
 
 use self::conversion::Conversion;
-use self::kernel::{Coefficients, Kernel};
+use self::ring::{Coefficients, PolynomialRing};
 use super::{Field, PrimeField, Values};
 use crate::arch::{SignedWord, WORD_BITS, mul_add, opaque};
 use crate::int::{Choice, Uint, Word, words_for};
@@ -24,7 +24,7 @@ use crate::int::{Choice, Uint, Word, words_for};
 /// GF(p) as polynomials of `N` coefficients. `ovalis amns` finds the system for a prime.
 #[derive(Clone)]
 pub struct Amns<const N: usize> {
-    kernel: Kernel<N>,
+    ring: PolynomialRing<N>,
     conversion: Conversion<N>,
     one: AmnsElement<N>,
     /// w = 1 + (N - 1) |lambda|. A product's coefficients are at most w times its factors' bounds.
@@ -45,13 +45,12 @@ pub struct AmnsElement<const N: usize> {
 }
 
 impl<const N: usize> AmnsElement<N> {
-    /// The coefficients, from the constant one up.
-    #[doc(hidden)]
+    /// The coefficients of the polynomial that stands for the element, from the constant one up.
     pub fn coefficients(&self) -> [i64; N] {
         self.coefficients.map(|coefficient| coefficient as _)
     }
 
-    /// Test builds hold every result to its bound.
+    /// Test builds check that no coefficient exceeds the bound.
     #[inline(always)]
     fn new(coefficients: Coefficients<N>, bound: Word) -> Self {
         debug_assert!(coefficients.iter().all(|value| value.unsigned_abs() <= bound));
@@ -81,7 +80,7 @@ impl<const N: usize> Amns<N> {
             return *a;
         }
         let mut coefficients = [0; N];
-        self.kernel.mul(&mut coefficients, &a.coefficients, &self.one.coefficients);
+        self.ring.mul(&mut coefficients, &a.coefficients, &self.one.coefficients);
         AmnsElement::new(coefficients, self.product_bound(a, &self.one))
     }
 
@@ -137,7 +136,7 @@ impl<const N: usize> Field for Amns<N> {
     }
 
     fn decode(&self, out: &mut Self::Element, value: &Uint) {
-        *out = AmnsElement::new(self.conversion.decode(&self.kernel, value), self.base);
+        *out = AmnsElement::new(self.conversion.decode(&self.ring, value), self.base);
     }
 
     fn encode(&self, a: &Self::Element) -> Uint {
@@ -174,7 +173,7 @@ impl<const N: usize> Field for Amns<N> {
             let (small, large) = if a.bound < b.bound { (a, b) } else { (b, a) };
             return self.mul(out, small, &self.reduced(large));
         }
-        self.kernel.mul(&mut out.coefficients, &a.coefficients, &b.coefficients);
+        self.ring.mul(&mut out.coefficients, &a.coefficients, &b.coefficients);
         *out = AmnsElement::new(out.coefficients, bound);
     }
 
@@ -184,7 +183,7 @@ impl<const N: usize> Field for Amns<N> {
         if bound > self.rho() {
             return self.square(out, &self.reduced(a));
         }
-        self.kernel.square(&mut out.coefficients, &a.coefficients);
+        self.ring.square(&mut out.coefficients, &a.coefficients);
         *out = AmnsElement::new(out.coefficients, bound);
     }
 
@@ -208,7 +207,7 @@ impl<const N: usize> Field for Amns<N> {
     fn disguise(&self, a: &mut Self::Element, random: Word) {
         let chosen =
             core::array::from_fn(|index| (random >> (index % WORD_BITS) & 1) as SignedWord);
-        *a = self.sum(a, &AmnsElement::new(self.kernel.lattice_vector(&chosen), self.rho()));
+        *a = self.sum(a, &AmnsElement::new(self.ring.lattice_vector(&chosen), self.rho()));
     }
 
     fn stored_words(&self) -> usize {

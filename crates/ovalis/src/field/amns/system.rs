@@ -1,7 +1,7 @@
 //! The parameters of a number system, and the checks that make a field of them.
 
 use super::conversion::Conversion;
-use super::kernel::{Kernel, Matrix};
+use super::ring::{Matrix, PolynomialRing};
 use super::{Amns, AmnsElement};
 use crate::arch::{SignedWord, negated_inverse};
 use crate::field::Values;
@@ -67,9 +67,9 @@ impl<const N: usize> Amns<N> {
         let inverse = negated_matrix_inverse(basis)
             .ok_or(Error::InvalidParameter("the AMNS basis has an even determinant"))?;
 
-        let kernel = Kernel::new(system.lambda as SignedWord, basis, inverse);
+        let ring = PolynomialRing::new(system.lambda as SignedWord, basis, inverse);
         let one = AmnsElement::new([0; N], 0);
-        let mut field = Self { kernel, conversion, one, weight, base, cap };
+        let mut field = Self { ring, conversion, one, weight, base, cap };
         field.one = field.element(&Uint::ONE);
         Ok(field)
     }

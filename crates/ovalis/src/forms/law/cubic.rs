@@ -1,7 +1,7 @@
 //! The forms y^2 = x^3 + c2 x^2 + c1 x + c0. The constant `a` is the equation's, or for Legendre's
 //! that of the curve in x + b.
 
-use super::{Law, Operand, Point, System};
+use super::{Law, Operand, System, Tuple};
 use crate::field::{Field, Values};
 use crate::forms::small::Small;
 
@@ -9,10 +9,10 @@ impl<F: Field> Law<F> {
     /// add-1998-cmo-2: 12M + 2S, or 9M + 2S.
     pub(super) fn add_projective(
         &self,
-        [x1, y1, z1, ..]: &Point<F>,
-        [x2, y2, z2, ..]: &Point<F>,
+        [x1, y1, z1, ..]: &Tuple<F>,
+        [x2, y2, z2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let [x, y, z] = [x1, y1, z1].map(|value| self.times_z(value, z2, operand));
         let [run, rise] =
@@ -26,7 +26,7 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2007-bl: 5M + 6S + 1D, or 7M + 3S if a = -3.
-    pub(super) fn double_projective(&self, [x, y, z, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_projective(&self, [x, y, z, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let s = f.twice(&f.product(y, z));
         let r = f.product(y, &s);
@@ -44,7 +44,7 @@ impl<F: Field> Law<F> {
     }
 
     /// Z^2, which only the tripling-oriented form keeps.
-    fn z_squared(&self, [_, _, z, zz, ..]: &Point<F>) -> F::Element {
+    fn z_squared(&self, [_, _, z, zz, ..]: &Tuple<F>) -> F::Element {
         if self.system == System::DikTripling {
             self.field.copied(zz)
         } else {
@@ -60,7 +60,7 @@ impl<F: Field> Law<F> {
         [x, y]: [&F::Element; 2],
         sum: &F::Element,
         z: F::Element,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (mut x3, mut zz) = (f.difference(&f.squared(m), sum), f.zero());
         if self.system == System::DikTripling {
@@ -72,7 +72,7 @@ impl<F: Field> Law<F> {
     }
 
     /// add-2007-bl: 11M + 5S, or 7M + 4S. Tripling-oriented: 11M + 4S + 1D, or 7M + 4S + 1D.
-    pub(super) fn add_jacobian(&self, p: &Point<F>, q: &Point<F>, operand: Operand) -> Point<F> {
+    pub(super) fn add_jacobian(&self, p: &Tuple<F>, q: &Tuple<F>, operand: Operand) -> Tuple<F> {
         let (f, [x1, y1, z1, ..], [x2, y2, z2, ..]) = (&self.field, p, q);
         let zz1 = self.z_squared(p);
         let zz2 = if operand == Operand::General { self.z_squared(q) } else { f.one() };
@@ -91,7 +91,7 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2007-bl: 1M + 8S + 1D. Tripling-oriented: 2M + 7S + 2D.
-    pub(super) fn double_jacobian(&self, p: &Point<F>) -> Point<F> {
+    pub(super) fn double_jacobian(&self, p: &Tuple<F>) -> Tuple<F> {
         let (f, [x, y, z, ..]) = (&self.field, p);
         let (xx, yy, zz) = (f.squared(x), f.squared(y), self.z_squared(p));
         let factor = match self.system {
@@ -111,7 +111,7 @@ impl<F: Field> Law<F> {
 
     /// 3P on a tripling-oriented curve, as an isogeny of degree 3 and its dual (Doche, Icart and
     /// Kohel, "Efficient scalar multiplication by isogeny decompositions"): 6M + 6S + 2D.
-    pub fn triple(&self, [x, y, z, zz, ..]: &Point<F>) -> Point<F> {
+    pub fn triple(&self, [x, y, z, zz, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let b = f.times_constant(&f.product(zz, &f.squared(&f.sum(x, &f.thrice(zz)))), &self.a);
         let yy = f.squared(y);
@@ -131,10 +131,10 @@ impl<F: Field> Law<F> {
     /// On a doubling-oriented curve the slope is A/C. 11M + 5S + 1D, or madd-2007-bl: 8M + 4S + 1D.
     pub(super) fn add_dik(
         &self,
-        [x1, y1, z1, zz1, ..]: &Point<F>,
-        [x2, y2, z2, zz2, ..]: &Point<F>,
+        [x1, y1, z1, zz1, ..]: &Tuple<F>,
+        [x2, y2, z2, zz2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (u1, u2, s2) = (self.times_z(x1, z2, operand), f.product(x2, z1), f.product(y2, zz1));
         let (a, b) = (f.difference(&s2, &self.times_z(y1, zz2, operand)), f.difference(&u2, &u1));
@@ -153,7 +153,7 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2007-bl: 2M + 5S + 2D.
-    pub(super) fn double_dik(&self, [x, y, _, zz, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_dik(&self, [x, y, _, zz, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy, u) = (f.squared(x), f.squared(y), f.twice(&f.times_constant(zz, &self.a)));
         let (b, c, yy2) = (f.difference(&xx, &f.times(8, &u)), f.product(&xx, &u), f.twice(&yy));

@@ -1,7 +1,7 @@
 //! Edwards curves in projective coordinates (Bernstein, Birkner, Joye, Lange and Peters, "Twisted
 //! Edwards curves"). The constants are a and d.
 
-use super::{Law, Operand, Point, System};
+use super::{Law, Operand, System, Tuple};
 use crate::field::{Field, Values};
 use crate::forms::small::Small;
 
@@ -16,10 +16,10 @@ impl<F: Field> Law<F> {
     /// add-2008-bbjlp: 10M + 1S + 1D, or 9M + 1S + 1D. The twist costs 1D.
     pub(super) fn add_edwards(
         &self,
-        [x1, y1, z1, ..]: &Point<F>,
-        [x2, y2, z2, ..]: &Point<F>,
+        [x1, y1, z1, ..]: &Tuple<F>,
+        [x2, y2, z2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy, zz) = (f.product(x1, x2), f.product(y1, y2), self.times_z(z1, z2, operand));
         let (base, m) = (f.squared(&zz), f.times_constant(&f.product(&xx, &yy), &self.b));
@@ -32,7 +32,7 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2008-bbjlp: 3M + 4S. The twist costs 1D.
-    pub(super) fn double_edwards(&self, [x, y, z, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_edwards(&self, [x, y, z, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy) = (f.squared(x), f.squared(y));
         let axx = self.twisted(&xx);

@@ -1,16 +1,16 @@
 //! Hessian curves. The formulas need no constant.
 
-use super::{Law, Operand, Point};
+use super::{Law, Operand, Tuple};
 use crate::field::{Field, Values};
 
 impl<F: Field> Law<F> {
     /// Sylvester's formulas, add-2001-jq: 12M, or 10M.
     pub(super) fn add_hessian(
         &self,
-        [x1, y1, z1, ..]: &Point<F>,
-        [x2, y2, z2, ..]: &Point<F>,
+        [x1, y1, z1, ..]: &Tuple<F>,
+        [x2, y2, z2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let [xz, yz] = [x1, y1].map(|value| self.times_z(value, z2, operand));
         let [xy, yx, zx, zy] =
@@ -24,12 +24,12 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2007-hcd: 3M + 6S, which weighs as much as the 7M + 1S that is also known.
-    pub(super) fn double_hessian(&self, [x, y, z, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_hessian(&self, [x, y, z, ..]: &Tuple<F>) -> Tuple<F> {
         self.point(self.tangent(&self.veronese([x, y, z].map(|value| self.field.copied(value)))))
     }
 
     /// (X^2, Y^2, Z^2, 2XZ, 2YZ, 2XY), in 6S.
-    pub(super) fn veronese(&self, [x, y, z]: [F::Element; 3]) -> Point<F> {
+    pub(super) fn veronese(&self, [x, y, z]: [F::Element; 3]) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy, zz) = (f.squared(&x), f.squared(&y), f.squared(&z));
         let xz = f.twice_product([&x, &xx], [&z, &zz]);
@@ -40,7 +40,7 @@ impl<F: Field> Law<F> {
 
     /// The double (Y(Z^3 - X^3) : X(Y^3 - Z^3) : Z(X^3 - Y^3)) in 3M, as
     /// X^3 - Y^3 = (X - Y)(X^2 + XY + Y^2).
-    fn tangent(&self, [xx, yy, zz, xz, yz, xy]: &Point<F>) -> [F::Element; 3] {
+    fn tangent(&self, [xx, yy, zz, xz, yz, xy]: &Tuple<F>) -> [F::Element; 3] {
         let f = &self.field;
         [(yz, xy, xz, xx, zz), (xy, xz, yz, yy, zz), (xz, yz, xy, xx, yy)].map(
             |(a, b, uv, uu, vv)| {
@@ -52,10 +52,10 @@ impl<F: Field> Law<F> {
     /// add-2008-hwcd: 6M + 6S, or 5M + 6S.
     pub(super) fn add_extended_hessian(
         &self,
-        [xx1, yy1, zz1, xz1, yz1, xy1]: &Point<F>,
-        [xx2, yy2, zz2, xz2, yz2, xy2]: &Point<F>,
+        [xx1, yy1, zz1, xz1, yz1, xy1]: &Tuple<F>,
+        [xx2, yy2, zz2, xz2, yz2, xy2]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         self.veronese([
             f.difference(&f.product(yy1, xz2), &f.product(xz1, yy2)),
@@ -65,7 +65,7 @@ impl<F: Field> Law<F> {
     }
 
     /// dbl-2007-hcd: 3M + 6S.
-    pub(super) fn double_extended_hessian(&self, point: &Point<F>) -> Point<F> {
+    pub(super) fn double_extended_hessian(&self, point: &Tuple<F>) -> Tuple<F> {
         self.veronese(self.tangent(point))
     }
 }

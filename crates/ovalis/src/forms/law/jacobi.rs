@@ -3,7 +3,7 @@
 //!
 //! The constants are a and e, or a and a - 1 if e = 1.
 
-use super::{Law, Operand, Point};
+use super::{Law, Operand, Tuple};
 use crate::field::{Field, Values};
 use crate::forms::small::Small;
 
@@ -11,10 +11,10 @@ impl<F: Field> Law<F> {
     /// 8M + 3S + 3D, or 7M + 3S + 3D.
     pub(super) fn add_quartic(
         &self,
-        [x1, y1, t1, z1, ..]: &Point<F>,
-        [x2, y2, t2, z2, ..]: &Point<F>,
+        [x1, y1, t1, z1, ..]: &Tuple<F>,
+        [x2, y2, t2, z2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy, tt) = (f.product(x1, x2), f.product(y1, y2), f.product(t1, t2));
         let (zz, ett) = (self.times_z(z1, z2, operand), f.times_constant(&tt, &self.b));
@@ -31,7 +31,7 @@ impl<F: Field> Law<F> {
         &self,
         [u, w]: [&F::Element; 2],
         y: impl FnOnce(&F::Element, &F::Element) -> F::Element,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (uu, ww) = (f.squared(u), f.squared(w));
         let x = f.twice_product([u, &uu], [w, &ww]);
@@ -43,7 +43,7 @@ impl<F: Field> Law<F> {
     }
 
     /// The double whose x is U/W has y = (2Y^4 - aU^2 - W^2)/W^2. 4S + 1D.
-    fn quartic_double(&self, uw: [&F::Element; 2], yy: &F::Element) -> Point<F> {
+    fn quartic_double(&self, uw: [&F::Element; 2], yy: &F::Element) -> Tuple<F> {
         let f = &self.field;
         self.quartic_point(uw, |uu, ww| {
             f.difference(&f.twice(&f.squared(yy)), &f.sum(&f.times_constant(uu, &self.a), ww))
@@ -51,7 +51,7 @@ impl<F: Field> Law<F> {
     }
 
     /// U = 2XY and W = 2Z^2 + 2aX^2 - Y^2: 8S + 2D.
-    pub(super) fn double_quartic(&self, [x, y, _, z, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_quartic(&self, [x, y, _, z, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let (xx, yy) = (f.squared(x), f.squared(y));
         let w = f.difference(&f.twice(&f.sum(&f.squared(z), &f.times_constant(&xx, &self.a))), &yy);
@@ -61,10 +61,10 @@ impl<F: Field> Law<F> {
     /// add-2008-hwcd, on (2XZ, Y, X^2, Z^2): 7M + 3S + 1D, or 6M + 3S + 1D.
     pub(super) fn add_monic_quartic(
         &self,
-        [r1, y1, xx1, zz1, ..]: &Point<F>,
-        [r2, y2, xx2, zz2, ..]: &Point<F>,
+        [r1, y1, xx1, zz1, ..]: &Tuple<F>,
+        [r2, y2, xx2, zz2, ..]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let f = &self.field;
         let (a, b) = (f.twice(&f.product(xx1, xx2)), f.twice(&self.times_z(zz1, zz2, operand)));
         let (c, d) = (f.product(r1, r2), f.product(y1, y2));
@@ -76,14 +76,14 @@ impl<F: Field> Law<F> {
     }
 
     /// U = 2XZY and W = Z^4 - X^4: 2M + 5S + 1D.
-    pub(super) fn double_monic_quartic(&self, [r, y, xx, zz, ..]: &Point<F>) -> Point<F> {
+    pub(super) fn double_monic_quartic(&self, [r, y, xx, zz, ..]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let w = f.product(&f.difference(zz, xx), &f.sum(zz, xx));
         self.quartic_double([&f.product(r, y), &w], &f.squared(y))
     }
 
     /// (S, C, D, Z, SC, DZ), in 2M.
-    pub(super) fn with_products(&self, [s, c, d, z]: [F::Element; 4]) -> Point<F> {
+    pub(super) fn with_products(&self, [s, c, d, z]: [F::Element; 4]) -> Tuple<F> {
         let (sc, dz) = (self.field.product(&s, &c), self.field.product(&d, &z));
         [s, c, d, z, sc, dz]
     }
@@ -91,10 +91,10 @@ impl<F: Field> Law<F> {
     /// add-2008-hwcd: 11M + 1S + 2D, or 10M + 1S + 2D.
     pub(super) fn add_intersection(
         &self,
-        [s1, c1, d1, z1, sc1, dz1]: &Point<F>,
-        [s2, c2, d2, z2, sc2, dz2]: &Point<F>,
+        [s1, c1, d1, z1, sc1, dz1]: &Tuple<F>,
+        [s2, c2, d2, z2, sc2, dz2]: &Tuple<F>,
         operand: Operand,
-    ) -> Point<F> {
+    ) -> Tuple<F> {
         let k = &self.field;
         let f = self.times_z(c1, z2, operand);
         let [e, g, h, fe, hg] =
@@ -111,7 +111,7 @@ impl<F: Field> Law<F> {
 
     /// Z' and D' are (DZ)^2 + a(SC)^2 and (DZ)^2 - a(SC)^2, and C' + Z' = 2C^2 (S^2 + C^2).
     /// 2M + 5S + 1D.
-    pub(super) fn double_intersection(&self, [_, c, _, _, sc, dz]: &Point<F>) -> Point<F> {
+    pub(super) fn double_intersection(&self, [_, c, _, _, sc, dz]: &Tuple<F>) -> Tuple<F> {
         let f = &self.field;
         let (scsc, dzdz) = (f.squared(sc), f.squared(dz));
         let twisted = f.times_constant(&scsc, &self.a);

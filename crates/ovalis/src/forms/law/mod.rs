@@ -92,8 +92,8 @@ impl System {
     }
 }
 
-/// A point's coordinates, followed by zeros. As a table's entry it has Z = 1.
-pub type Point<F> = [<F as Field>::Element; 6];
+/// A point in any of the systems: its coordinates, padded with zeros to six. A table's entry has Z = 1.
+pub type Tuple<F> = [<F as Field>::Element; 6];
 
 /// The second operand of an addition, and whether its Z is 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +129,7 @@ impl<F: Field> Law<F> {
         Self { field, system, a, b, is_a_minus_three }
     }
 
-    fn point<const N: usize>(&self, coordinates: [F::Element; N]) -> Point<F> {
+    fn point<const N: usize>(&self, coordinates: [F::Element; N]) -> Tuple<F> {
         let mut coordinates = coordinates.into_iter();
         core::array::from_fn(|_| coordinates.next().unwrap_or_else(|| self.field.zero()))
     }
@@ -143,7 +143,7 @@ impl<F: Field> Law<F> {
     }
 
     /// P + Q, by the formula alone.
-    pub fn sum(&self, p: &Point<F>, q: &Point<F>, operand: Operand) -> Point<F> {
+    pub fn sum(&self, p: &Tuple<F>, q: &Tuple<F>, operand: Operand) -> Tuple<F> {
         match self.system {
             System::Projective => self.add_projective(p, q, operand),
             System::Jacobian | System::Legendre | System::DikTripling => {
@@ -159,7 +159,7 @@ impl<F: Field> Law<F> {
         }
     }
 
-    pub fn twice(&self, p: &Point<F>) -> Point<F> {
+    pub fn twice(&self, p: &Tuple<F>) -> Tuple<F> {
         match self.system {
             System::Projective => self.double_projective(p),
             System::Jacobian | System::Legendre | System::DikTripling => self.double_jacobian(p),
@@ -174,7 +174,7 @@ impl<F: Field> Law<F> {
     }
 
     /// From the coordinates that the maps use. On a cubic, Z is 1.
-    fn import(&self, [x, y, t, z]: Homogeneous<F>) -> Point<F> {
+    fn import(&self, [x, y, t, z]: Homogeneous<F>) -> Tuple<F> {
         let f = &self.field;
         match self.system {
             System::Legendre => self.point([f.sum(&x, &self.b), y, z]),
@@ -188,7 +188,7 @@ impl<F: Field> Law<F> {
     }
 
     /// To the coordinates that the maps use. On a cubic, the neutral point is any with Z = 0.
-    pub fn export(&self, point: &Point<F>) -> Homogeneous<F> {
+    pub fn export(&self, point: &Tuple<F>) -> Homogeneous<F> {
         let (f, [first, second, third, fourth, fifth, _]) =
             (&self.field, self.field.copied_all(point));
         match self.system {
@@ -218,7 +218,7 @@ impl<F: Field> Law<F> {
     }
 
     /// The entry for a point that is not at infinity, given 1/Z.
-    pub fn entry(&self, [x, y, t, _]: &Homogeneous<F>, inverse: &F::Element) -> Point<F> {
+    pub fn entry(&self, [x, y, t, _]: &Homogeneous<F>, inverse: &F::Element) -> Tuple<F> {
         let [x, y, t] = [x, y, t].map(|value| self.field.product(value, inverse));
         self.import([x, y, t, self.field.one()])
     }
@@ -231,26 +231,26 @@ impl<F: Field> Law<F> {
 
 impl<F: Field> GroupLaw<6> for Law<F> {
     type Field = F;
-    type Point = Point<F>;
+    type Point = Tuple<F>;
 
     fn field(&self) -> &F {
         &self.field
     }
 
-    fn neutral(&self) -> Point<F> {
+    fn neutral(&self) -> Tuple<F> {
         self.import(map::neutral(&self.field, self.system.equation()))
     }
 
-    fn lift(&self, entry: &Point<F>) -> Point<F> {
+    fn lift(&self, entry: &Tuple<F>) -> Tuple<F> {
         self.field.copied_all(entry)
     }
 
-    fn normalize(&self, point: &Point<F>) -> Point<F> {
+    fn normalize(&self, point: &Tuple<F>) -> Tuple<F> {
         let image = self.export(point);
         self.entry(&image, &self.field.inverse(&image[3]))
     }
 
-    fn randomize(&self, point: &mut Point<F>, factor: &Uint) {
+    fn randomize(&self, point: &mut Tuple<F>, factor: &Uint) {
         let (f, factor) = (&self.field, self.field.element(factor));
         let weights = match self.system {
             System::Jacobian | System::Legendre | System::DikTripling => [2, 3, 1, 2, 0, 0],
@@ -263,15 +263,15 @@ impl<F: Field> GroupLaw<6> for Law<F> {
         }
     }
 
-    fn double(&self, point: &mut Point<F>, times: usize) {
+    fn double(&self, point: &mut Tuple<F>, times: usize) {
         (0..times).for_each(|_| *point = self.twice(point));
     }
 
-    fn add_distinct(&self, point: &mut Point<F>, entry: &Point<F>) {
+    fn add_distinct(&self, point: &mut Tuple<F>, entry: &Tuple<F>) {
         *point = self.sum(point, entry, Operand::Affine);
     }
 
-    fn add(&self, point: &mut Point<F>, entry: &Point<F>) {
+    fn add(&self, point: &mut Tuple<F>, entry: &Tuple<F>) {
         let (f, was_neutral) = (&self.field, self.field.is_zero(&point[2]));
         self.add_distinct(point, entry);
         if self.is_cubic() {
@@ -281,7 +281,7 @@ impl<F: Field> GroupLaw<6> for Law<F> {
         }
     }
 
-    fn negate_if(&self, entry: &mut Point<F>, choice: Choice) {
+    fn negate_if(&self, entry: &mut Tuple<F>, choice: Choice) {
         let (f, mut opposite) = (&self.field, self.field.copied_all(entry));
         let mut negate =
             |places: &[usize]| places.iter().for_each(|&i| opposite[i] = f.negated(&entry[i]));
@@ -296,7 +296,7 @@ impl<F: Field> GroupLaw<6> for Law<F> {
         f.copy_all_if(entry, &opposite, choice);
     }
 
-    fn odd_multiples<const N: usize>(&self, base: &Point<F>, count: usize) -> [Point<F>; N] {
+    fn odd_multiples<const N: usize>(&self, base: &Tuple<F>, count: usize) -> [Tuple<F>; N] {
         let (f, count) = (&self.field, count.min(N));
         // An odd multiple below the order is not 2P.
         let (mut multiple, step) = (self.lift(base), self.twice(base));
@@ -319,13 +319,13 @@ impl<F: Field> GroupLaw<6> for Law<F> {
         3 * self.field.stored_words()
     }
 
-    fn store(&self, out: &mut [Word], entry: &Point<F>) {
+    fn store(&self, out: &mut [Word], entry: &Tuple<F>) {
         let (f, image) = (&self.field, self.export(entry));
         let image = map::normalized(f, &image);
         out.chunks_mut(f.stored_words()).zip(&image).for_each(|(out, value)| f.store(out, value));
     }
 
-    fn load(&self, out: &mut Point<F>, row: &[Word], column: usize) {
+    fn load(&self, out: &mut Tuple<F>, row: &[Word], column: usize) {
         let (f, len) = (&self.field, self.field.stored_words());
         let [x, y, t] = [0, 1, 2].map(|index| {
             let words = row.get((3 * column + index) * len..).and_then(|rest| rest.get(..len));

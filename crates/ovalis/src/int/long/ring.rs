@@ -10,7 +10,8 @@ use crate::int::{Choice, bits_at, words_for};
 
 /// The room for the powers in an exponentiation. The window is as wide as pays and fits.
 const TABLE_WORDS: usize = words_for(8 * crate::tuning::POWER_TABLE_BYTES);
-/// The table is kept as columns of this many words, which suits [`lookup`].
+/// Each power is cut into pieces of so many words, and each piece has a table of its own, since
+/// [`lookup`] is quickest on short entries.
 const COLUMN_WORDS: usize = 16;
 
 /// The integers modulo an odd m > 1, which may be secret. Its length is public.
@@ -28,7 +29,7 @@ pub struct Ring {
 }
 
 /// Multiplies in place, with room for the double-length product.
-struct Multiplier<'a> {
+struct Workspace<'a> {
     ring: &'a Ring,
     wide: [Word; 2 * MAX_WORDS],
 }
@@ -103,14 +104,14 @@ impl Ring {
         self.m.len()
     }
 
-    fn multiplier(&self) -> Multiplier<'_> {
-        Multiplier { ring: self, wide: [0; 2 * MAX_WORDS] }
+    fn workspace(&self) -> Workspace<'_> {
+        Workspace { ring: self, wide: [0; 2 * MAX_WORDS] }
     }
 
     /// a * b / R, below m, for a * b < mR. So a residue times a form is a residue.
     pub fn mul(&self, a: &[Word], b: &[Word]) -> Natural {
         let mut product = Natural::new(a, self.len());
-        self.multiplier().mul(&mut product, b);
+        self.workspace().mul(&mut product, b);
         product.reduce_once(Choice::NO, &self.m);
         product
     }
@@ -122,9 +123,9 @@ impl Ring {
 
     /// The residue of a number below mR.
     pub fn reduce(&self, x: &[Word]) -> Natural {
-        let (mut multiplier, mut divided) = (self.multiplier(), Natural::zero(self.len()));
-        multiplier.wide.iter_mut().zip(x).for_each(|(out, word)| *out = *word);
-        multiplier.reduce(&mut divided);
+        let (mut workspace, mut divided) = (self.workspace(), Natural::zero(self.len()));
+        workspace.wide.iter_mut().zip(x).for_each(|(out, word)| *out = *word);
+        workspace.reduce(&mut divided);
         self.form(&divided)
     }
 
@@ -136,11 +137,11 @@ impl Ring {
             return product;
         }
         let base = self.form(base);
-        let (mut multiplier, mut power) = (self.multiplier(), base.clone());
+        let (mut workspace, mut power) = (self.workspace(), base.clone());
         for is_set in bits_after_the_first(exponent) {
-            multiplier.square(&mut power);
+            workspace.square(&mut power);
             if is_set {
-                multiplier.mul(&mut power, &base);
+                workspace.mul(&mut power, &base);
             }
         }
         self.mul(factor, &power)
@@ -176,10 +177,10 @@ impl Ring {
             let mut storage = [0; TABLE_WORDS];
             let table = &mut storage[..len << window];
 
-            let (mut multiplier, mut power) = (self.multiplier(), self.form(&[1]));
+            let (mut workspace, mut power) = (self.workspace(), self.form(&[1]));
             for index in 0..1 << window {
                 if index > 0 {
-                    multiplier.mul(&mut power, base);
+                    workspace.mul(&mut power, base);
                 }
                 let columns = table.chunks_mut(COLUMN_WORDS << window);
                 for (column, words) in columns.zip(power.chunks(COLUMN_WORDS)) {
@@ -198,8 +199,8 @@ impl Ring {
             read(&mut power, top);
             for position in (0..top).rev() {
                 read(&mut entry, position);
-                (0..window).for_each(|_| multiplier.square(&mut power));
-                multiplier.mul(&mut power, &entry);
+                (0..window).for_each(|_| workspace.square(&mut power));
+                workspace.mul(&mut power, &entry);
             }
             table.iter_mut().zeroize();
             power
@@ -213,7 +214,7 @@ pub(super) fn bits_after_the_first(number: &[Word]) -> impl Iterator<Item = bool
     bits.skip_while(|is_set| !is_set).skip(1)
 }
 
-impl Multiplier<'_> {
+impl Workspace<'_> {
     #[inline]
     fn mul(&mut self, a: &mut [Word], b: &[Word]) {
         long::product(&mut self.wide[..2 * a.len()], a, b);
@@ -232,7 +233,7 @@ impl Multiplier<'_> {
     }
 }
 
-impl Drop for Multiplier<'_> {
+impl Drop for Workspace<'_> {
     fn drop(&mut self) {
         self.wide[..2 * self.ring.len()].iter_mut().zeroize();
     }

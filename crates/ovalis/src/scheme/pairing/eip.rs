@@ -3,7 +3,7 @@
 //! A number is 32 big-endian bytes. A point of G1 is x and then y, or zeros if it is neutral; one
 //! of G2 is as [`G2::to_bytes`] writes it. An error is where the contract fails. Points are public.
 
-use super::engine::PlainG2;
+use super::arithmetic::PlainG2;
 use super::{G2, Gt, Pairing};
 use crate::catalog::ALT_BN128;
 use crate::curve::{Domain, Group};

@@ -4,7 +4,7 @@ use core::fmt;
 
 use zeroize::{Zeroize, Zeroizing};
 
-use super::engine::{PlainG2, PlainGt};
+use super::arithmetic::{PlainG2, PlainGt};
 use super::{Pairing, scrubbed};
 use crate::arch::frame;
 use crate::curve::{Domain, Factor};
@@ -33,7 +33,10 @@ impl<'a> G2<'a> {
     /// says, at the cost of about one [`mul`](Self::mul).
     pub fn generator(pairing: &'a Pairing) -> Self {
         let standard = super::eip::generator_for(pairing.domain());
-        Self { pairing, plain: standard.unwrap_or_else(|| pairing.engine().generator_vartime()) }
+        Self {
+            pairing,
+            plain: standard.unwrap_or_else(|| pairing.arithmetic().generator_vartime()),
+        }
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) writes, and checks that it is on the twist and in
@@ -41,7 +44,7 @@ impl<'a> G2<'a> {
     pub fn from_bytes(pairing: &'a Pairing, bytes: &[u8]) -> Result<Self> {
         scrubbed(|| {
             let point = Self { pairing, plain: *read(pairing.domain(), bytes)? };
-            pairing.engine().check_g2(&point.plain).map(|()| point)
+            pairing.arithmetic().check_g2(&point.plain).map(|()| point)
         })
     }
 
@@ -67,19 +70,19 @@ impl<'a> G2<'a> {
     /// The sum of two points on one twist.
     pub fn add(&self, other: &G2) -> Result<Self> {
         self.pairing.check_curve(other.pairing.domain())?;
-        Ok(self.compute(|| self.pairing.engine().add_g2(&self.plain, &other.plain)))
+        Ok(self.compute(|| self.pairing.arithmetic().add_g2(&self.plain, &other.plain)))
     }
 
     /// The opposite point.
     pub fn neg(&self) -> Self {
-        self.compute(|| self.pairing.engine().neg_g2(&self.plain))
+        self.compute(|| self.pairing.arithmetic().neg_g2(&self.plain))
     }
 
     /// k times the point. Bytes give a point. A [`Scalar`](crate::Scalar) gives a `Result`, since it
     /// may be for another curve.
     pub fn mul<K: Factor + ?Sized>(&self, k: &K) -> K::Checked<Self> {
         k.checked(self.pairing.domain(), || {
-            k.with_bytes(|k, _| self.compute(|| self.pairing.engine().mul_g2(&self.plain, k)))
+            k.with_bytes(|k, _| self.compute(|| self.pairing.arithmetic().mul_g2(&self.plain, k)))
         })
     }
 
@@ -108,7 +111,7 @@ impl<'a> Gt<'a> {
         scrubbed(|| {
             let mut element = Self { pairing, plain: *read(pairing.domain(), bytes)? };
             element.plain.reverse();
-            pairing.engine().check_gt(&element.plain).map(|()| element)
+            pairing.arithmetic().check_gt(&element.plain).map(|()| element)
         })
     }
 
@@ -136,19 +139,19 @@ impl<'a> Gt<'a> {
     /// The product of two elements for one curve.
     pub fn mul(&self, other: &Gt) -> Result<Self> {
         self.pairing.check_curve(other.pairing.domain())?;
-        Ok(self.compute(|| self.pairing.engine().mul_gt(&self.plain, &other.plain)))
+        Ok(self.compute(|| self.pairing.arithmetic().mul_gt(&self.plain, &other.plain)))
     }
 
     /// The inverse.
     pub fn invert(&self) -> Self {
-        self.compute(|| self.pairing.engine().invert_gt(&self.plain))
+        self.compute(|| self.pairing.arithmetic().invert_gt(&self.plain))
     }
 
     /// The element to the power k. Bytes give an element. A [`Scalar`](crate::Scalar) gives a
     /// `Result`, since it may be for another curve.
     pub fn pow<K: Factor + ?Sized>(&self, k: &K) -> K::Checked<Self> {
         k.checked(self.pairing.domain(), || {
-            k.with_bytes(|k, _| self.compute(|| self.pairing.engine().power_gt(&self.plain, k)))
+            k.with_bytes(|k, _| self.compute(|| self.pairing.arithmetic().power_gt(&self.plain, k)))
         })
     }
 

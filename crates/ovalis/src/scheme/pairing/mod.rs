@@ -18,9 +18,9 @@
 //! G1 is the curve itself, so its elements are [`Point`]s. A pairing makes a curve weaker than its
 //! size suggests: [`Domain::strength`] gives about 100 bits at 256. `docs/schemes.md` has more.
 
+mod arithmetic;
 mod bn;
 pub mod eip;
-mod engine;
 mod groups;
 mod miller;
 mod seed;
@@ -32,7 +32,7 @@ use core::fmt;
 
 pub use groups::{G2, Gt, MAX_G2_BYTES, MAX_GT_BYTES};
 
-use self::engine::{AnyWidth, Engine};
+use self::arithmetic::{AnyWidth, Arithmetic};
 use crate::arch::scrubbed_to;
 use crate::curve::Domain;
 use crate::{CurveRef, Error, Point, Result};
@@ -41,14 +41,14 @@ use crate::{CurveRef, Error, Point, Result};
 #[derive(Clone)]
 pub struct Pairing {
     domain: Domain,
-    arithmetic: AnyWidth,
+    any_width: AnyWidth,
 }
 
 impl Pairing {
     /// Finds the curve's u, and derives the tower and the twist from it. The curve may be any BN
     /// curve whose u is odd and not 5422 modulo 21961, as all in the catalogue are.
     pub fn new(domain: &Domain) -> Result<Self> {
-        Ok(Self { arithmetic: AnyWidth::new(domain)?, domain: domain.clone() })
+        Ok(Self { any_width: AnyWidth::new(domain)?, domain: domain.clone() })
     }
 
     /// The curve's parameters, names and strength.
@@ -72,12 +72,13 @@ impl Pairing {
             status = self.check_curve(p.curve().domain()).and(self.check_curve(&q.pairing.domain));
             status.is_ok().then_some((&p.coordinates, &q.plain))
         });
-        let product = scrubbed(|| Gt { pairing: self, plain: self.engine().product(&mut checked) });
+        let product =
+            scrubbed(|| Gt { pairing: self, plain: self.arithmetic().product(&mut checked) });
         status.map(|()| product)
     }
 
-    fn engine(&self) -> &dyn Engine {
-        self.arithmetic.engine()
+    fn arithmetic(&self) -> &dyn Arithmetic {
+        self.any_width.arithmetic()
     }
 
     fn check_curve(&self, domain: &Domain) -> Result<()> {

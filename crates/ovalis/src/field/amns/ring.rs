@@ -9,10 +9,11 @@ pub type Matrix<const N: usize> = [Coefficients<N>; N];
 /// For each row, the column and the value of its one entry off the diagonal.
 type OffDiagonal<const N: usize> = [(usize, SignedWord); N];
 
+/// The polynomials modulo X^N - lambda, with the lattice that shortens their coefficients.
 #[derive(Clone)]
-pub struct Kernel<const N: usize> {
+pub struct PolynomialRing<const N: usize> {
     lambda: SignedWord,
-    /// G. Each column stands for zero.
+    /// G. Each column is a polynomial that stands for zero in the field.
     basis: Matrix<N>,
     /// -1/G modulo phi.
     inverse: Matrix<N>,
@@ -23,7 +24,7 @@ pub struct Kernel<const N: usize> {
 }
 
 /// The values fit by the bounds in the parent module, which test builds check.
-impl<const N: usize> Kernel<N> {
+impl<const N: usize> PolynomialRing<N> {
     /// Whether it pays to trade multiplications for additions. On 32-bit cores both cost the same.
     const SAVES_PRODUCTS: bool = WORD_BITS == 64 && N >= 6 && N.is_multiple_of(2);
 

@@ -17,8 +17,8 @@ pub type PlainG2 = [[Uint; 2]; 2];
 /// The coefficients of 1, v, v^2, w, vw and v^2 w.
 pub type PlainGt = [[Uint; 2]; 6];
 
-/// Every number is below p.
-pub trait Engine {
+/// The operations of the pairing's groups. Every number that goes in or out is below p.
+pub trait Arithmetic {
     fn generator_vartime(&self) -> PlainG2;
     fn check_g2(&self, q: &PlainG2) -> Result<()>;
     fn add_g2(&self, a: &PlainG2, b: &PlainG2) -> PlainG2;
@@ -52,7 +52,7 @@ impl AnyWidth {
         }
     }
 
-    pub fn engine(&self) -> &dyn Engine {
+    pub fn arithmetic(&self) -> &dyn Arithmetic {
         match self {
             Self::Bits256(bn) => bn,
             Self::Bits384(bn) => bn,
@@ -82,7 +82,7 @@ impl<const N: usize> Bn<N> {
     }
 }
 
-impl<const N: usize> Engine for Bn<N> {
+impl<const N: usize> Arithmetic for Bn<N> {
     fn generator_vartime(&self) -> PlainG2 {
         self.export_g2(&self.find_generator_vartime())
     }
