@@ -2,16 +2,39 @@
 # Sourced by the suites and benchmarks: moves to the root, and installs what they ask for.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+target_dir=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && realpath "${CARGO_TARGET_DIR:-target}")
+export PYTEST_ADDOPTS="-rfEs ${PYTEST_ADDOPTS:-}"
+
+# Cargo compiles a crate again for each set of features, and features follow from the packages that
+# are selected. So the suites select the same ones, and choose among their targets.
+workspace=(--locked --workspace --features gmp)
+
+# thorough WHAT: whether this run has the long sweeps. If not, it reports WHAT as skipped.
+thorough() {
+  [[ -z ${OVALIS_TEST_THOROUGH:-} ]] || return 0
+  echo "SKIPPED: without --thorough, $1"
+  return 1
+}
 
 # in_turn COMMAND...: suites run side by side, and neither apt nor rustup can run twice at once.
 in_turn() {
   if command -v flock >/dev/null; then
-    flock --close "$installer_lock" "$@"
+    flock --close "$root/scripts/setup.sh" "$@"
   else
     "$@"
   fi
 }
-installer_lock=$PWD/scripts/setup.sh
+
+# once NAME COMMAND...: in one run of scripts/test, only the first suite to come here runs the
+# command, and the others wait until it has ended.
+once() {
+  if [[ -z ${OVALIS_TEST_RUN:-} ]] || ! command -v flock >/dev/null; then
+    "${@:2}"
+  else
+    (flock 9 && { [[ -s $OVALIS_TEST_RUN/$1 ]] || { "${@:2}" && echo ran >&9; }; }) 9>>"$OVALIS_TEST_RUN/$1"
+  fi
+}
 
 # need_packages DEBIAN_PACKAGE...
 need_packages() {
@@ -27,17 +50,18 @@ need_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "installing ${missing[*]}" >&2
-  in_turn "${sudo[@]}" apt-get update -qq >&2
+  once apt-lists in_turn "${sudo[@]}" apt-get update -qq >&2
   in_turn "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
     install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# need_command: builds the command as the tests do, so that they share one build. Sets OVALIS.
-need_command() {
-  need_packages libgmp-dev
-  cargo build --locked --workspace --features gmp --bin ovalis --test command
-  OVALIS=$(realpath "${CARGO_TARGET_DIR:-target}/debug/ovalis")
-  export OVALIS
+# need_programs: builds the command and the firmware's tool, and sets OVALIS and OVALIS_MCU to them.
+need_programs() {
+  need_packages libgmp-dev libunicorn-dev
+  # Naming an example brings in the features that the tests have, so that they share this build.
+  once programs cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" \
+    "${workspace[@]}" --bin ovalis --bin ovalis-mcu --example accuracy
+  export OVALIS=$target_dir/debug/ovalis OVALIS_MCU=$target_dir/debug/ovalis-mcu
 }
 
 # need_rust_linters

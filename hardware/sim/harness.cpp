@@ -1,4 +1,4 @@
-// Drives the Verilated testbench for flow/src/simulator.rs.
+// Drives the Verilated testbench for src/simulator.rs.
 // Each request is a line of a letter and two numbers; each answer is a line of three numbers.
 #include <cinttypes>
 #include <cstdio>

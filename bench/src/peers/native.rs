@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_char, c_int, c_void};
 
+#[cfg(feature = "aws-lc")]
 use aws_lc_sys as _;
 use libloading::Library;
 

@@ -24,6 +24,15 @@ pub fn skipped(what: &str) {
     std::io::stderr().write_all(format!("\nSKIPPED: {what}\n").as_bytes()).unwrap();
 }
 
+/// Whether `scripts/test --thorough` asks for the long tests. If not, `what` is reported as skipped.
+pub fn thorough(what: &str) -> bool {
+    let is_asked = std::env::var_os("OVALIS_TEST_THOROUGH").is_some_and(|value| !value.is_empty());
+    if !is_asked {
+        skipped(&format!("without --thorough, {what}"));
+    }
+    is_asked
+}
+
 /// Decodes hex, taking an odd length to mean a leading zero.
 pub fn bytes(text: &str) -> Vec<u8> {
     let padding = if text.len() % 2 == 1 { "0" } else { "" };

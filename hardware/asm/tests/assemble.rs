@@ -1,4 +1,4 @@
-//! The assembler's own work. What the instructions do is tested on the core, in `flow/tests`.
+//! The assembler's own work. What the instructions do is tested on the core, in `hardware/tests`.
 
 use std::path::Path;
 

@@ -1,5 +1,5 @@
 ; Every operation, operand, destination and kind of jump, on a core with both multipliers.
-; Command 1 takes four words, and lists results for flow/tests/hardware/instructions.rs to check.
+; Command 1 takes four words, and lists results for tests/hardware/instructions.rs to check.
 
 .address_bits 9
 .set FOLD, 0x0402

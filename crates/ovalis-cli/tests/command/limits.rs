@@ -71,7 +71,10 @@ fn endless_input() {
     refused(&sandbox, "sign --key ed25519 large", "1 GiB for plain EdDSA; --ph has no limit");
     refused(&sandbox, "encrypt --key key large", "limit of 256 MiB");
     refused(&sandbox, "decrypt --key key large", "limit of 513 MiB");
-    refused(&sandbox, "decrypt --key key - </dev/zero", "limit of 257 MiB for a pipe");
+    // The pipe is encrypted as it is read, which takes a minute in a build without optimisation.
+    if ovalis_testkit::thorough("the limit on a long pipe") {
+        refused(&sandbox, "decrypt --key key - </dev/zero", "limit of 257 MiB for a pipe");
+    }
 }
 
 fn nesting_and_counts() {

@@ -52,6 +52,8 @@ impl AnyWidth {
         }
     }
 
+    // Inlined into another crate, this would have all four widths compiled there again.
+    #[inline(never)]
     pub fn arithmetic(&self) -> &dyn Arithmetic {
         match self {
             Self::Bits256(bn) => bn,

@@ -1,6 +1,8 @@
 //! `verify.c` and `whole.c` in Rust, as small as `docs/embedded.md` makes them. Only `run` is
 //! exported, so the optimiser sees the whole program.
 
+// On a host, as in `cargo build --workspace`, the crate is empty.
+#![cfg(target_os = "none")]
 #![no_std]
 
 use ovalis::catalog::fixed::P256;

@@ -12,7 +12,7 @@ pub type Source = (String, String);
 
 /// A path inside `hardware/`.
 pub fn in_tree(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// Reads a text file, naming it on failure.
