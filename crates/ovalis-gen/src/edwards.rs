@@ -1,12 +1,13 @@
 //! The twisted Edwards curve that the library computes on, and its table of generator multiples.
 
 use num_bigint::BigUint;
+use ovalis_formulas::edwards::Twist;
 
 use crate::curves::{Form, Row, number};
 use crate::prime::Prime;
 
-/// (X, Y, Z).
-type Point = [BigUint; 3];
+/// (X, Y, Z), which stands for (X/Z, Y/Z).
+type Projective = [BigUint; 3];
 
 /// ax^2 + y^2 = 1 + dx^2y^2: the row's own curve, or that of its Montgomery curve.
 pub struct Model {
@@ -25,12 +26,12 @@ impl Model {
         Self { field, a, d }
     }
 
-    /// Which formulas the coefficient `a` allows, named as in the library.
-    pub fn shape(&self) -> &'static str {
+    /// Which formulas the coefficient `a` allows.
+    pub fn twist(&self) -> Twist {
         match &self.a {
-            a if *a == &self.field.0 - 1u8 => "MinusOne",
-            a if *a == BigUint::from(1u8) => "One",
-            _ => "General",
+            a if *a == &self.field.0 - 1u8 => Twist::MinusOne,
+            a if *a == BigUint::from(1u8) => Twist::One,
+            _ => Twist::General,
         }
     }
 
@@ -46,11 +47,11 @@ impl Model {
         }
         let f = &self.field;
         let half = (&f.0 + 1u8) >> 1;
-        let entry = |([x, y, _], inverse): (&Point, BigUint)| {
+        let entry = |([x, y, _], inverse): (&Projective, BigUint)| {
             let (x, y) = (f.mul(x, &inverse), f.mul(y, &inverse));
             let t = f.mul(&f.mul(&x, &y), &self.d);
-            match self.shape() {
-                "MinusOne" => [f.mul(&(&y + &x), &half), f.mul(&f.sub(&y, &x), &half), t],
+            match self.twist() {
+                Twist::MinusOne => [f.mul(&(&y + &x), &half), f.mul(&f.sub(&y, &x), &half), t],
                 _ => [x, y, t],
             }
         };
@@ -59,7 +60,7 @@ impl Model {
     }
 
     /// The unified law, which has no exception among points of odd order.
-    fn add(&self, [x1, y1, z1]: &Point, [x2, y2, z2]: &Point) -> Point {
+    fn add(&self, [x1, y1, z1]: &Projective, [x2, y2, z2]: &Projective) -> Projective {
         let f = &self.field;
         let (xx, yy, zz) = (f.mul(x1, x2), f.mul(y1, y2), f.mul(z1, z2));
         let (base, m) = (f.mul(&zz, &zz), f.mul(&(&xx * &yy), &self.d));

@@ -2,6 +2,9 @@
 
 use num_bigint::BigUint;
 
+use crate::algorithm::digits;
+use crate::processor::{Intrinsics, Processor, aarch64, arm, x86_64};
+
 /// An instruction set that there are kernels for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assembly {
@@ -40,6 +43,32 @@ pub struct Target {
 }
 
 impl Target {
+    /// A target for each set of kernels, with every curve. The command and the tests use these.
+    pub const EXAMPLES: [(&str, Self); 5] = [
+        ("x86_64", Self::example(64, Profile::Fast, Some(Assembly::X86_64))),
+        ("aarch64", Self::example(64, Profile::Fast, Some(Assembly::Aarch64))),
+        ("arm", Self::example(32, Profile::Fast, Some(Assembly::Arm))),
+        ("arm-small", Self::example(32, Profile::Small, Some(Assembly::Arm))),
+        ("portable-32", Self::example(32, Profile::Fast, None)),
+    ];
+
+    const fn example(word_bits: usize, profile: Profile, assembly: Option<Assembly>) -> Self {
+        let bare_metal = word_bits == 32;
+        Self { word_bits, big_endian: false, bare_metal, max_field_bits: 640, profile, assembly }
+    }
+
+    pub(crate) fn processor(&self) -> Option<&'static Processor> {
+        self.assembly.map(|assembly| match assembly {
+            Assembly::X86_64 => &x86_64::PROCESSOR,
+            Assembly::Aarch64 => &aarch64::PROCESSOR,
+            Assembly::Arm => &arm::PROCESSOR,
+        })
+    }
+
+    pub(crate) fn intrinsics(&self) -> Option<&'static Intrinsics> {
+        self.processor()?.intrinsics.as_ref()
+    }
+
     pub(crate) fn holds(&self, modulus: &BigUint) -> bool {
         modulus.bits() as usize <= self.max_field_bits
     }
@@ -49,10 +78,7 @@ impl Target {
     }
 
     fn words(&self, value: &BigUint, count: usize) -> Vec<u64> {
-        let mut words: Vec<u64> = match self.word_bits {
-            32 => value.iter_u32_digits().map(u64::from).collect(),
-            _ => value.iter_u64_digits().collect(),
-        };
+        let mut words = digits(value, self.word_bits);
         assert!(words.len() <= count);
         words.resize(count, 0);
         words

@@ -1,21 +1,15 @@
 //! A short Weierstrass curve's working model and its table of generator multiples.
 
 use num_bigint::BigUint;
+use ovalis_formulas::jacobian::Shape;
 
 use crate::curves::{Row, number};
 use crate::lattice::Lattice;
 use crate::prime::Prime;
 
-pub type Point = [BigUint; 2];
+/// (x, y).
+pub type Affine = [BigUint; 2];
 type Jacobian = [BigUint; 3];
-
-/// Which doubling formula the coefficient `a` allows, named as in the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Zero,
-    MinusThree,
-    General,
-}
 
 /// The curve that the library computes on: the row's, or an isomorphic one with a = -3.
 pub struct Model {
@@ -23,22 +17,14 @@ pub struct Model {
     pub shape: Shape,
     pub a: BigUint,
     pub b: BigUint,
-    pub generator: Point,
+    pub generator: Affine,
     /// (u^2, u^3), where (x, y) on the row's curve is (u^2 x, u^3 y) here.
-    pub scale: Option<Point>,
+    pub scale: Option<Affine>,
 }
 
 impl Model {
-    pub fn new(row: &Row) -> Self {
-        Self::with(row, true)
-    }
-
-    /// The row's own equation.
-    pub fn as_given(row: &Row) -> Self {
-        Self::with(row, false)
-    }
-
-    fn with(row: &Row, may_map: bool) -> Self {
+    /// Without `may_map`, it is the row's own equation.
+    pub fn new(row: &Row, may_map: bool) -> Self {
         let field = Prime(number(row.modulus));
         let [mut a, mut b, mut x, mut y] = [row.a, row.b, row.gx, row.gy].map(number);
         let minus_three = &field.0 - 3u8;
@@ -76,7 +62,7 @@ impl Model {
     }
 
     /// kG for a k that is far below the order, and not zero.
-    fn multiple(&self, k: &BigUint) -> Point {
+    fn multiple(&self, k: &BigUint) -> Affine {
         let f = &self.field;
         let [gx, gy] = &self.generator;
         let mut sum = [gx.clone(), gy.clone(), 1u8.into()];
@@ -95,12 +81,12 @@ impl Model {
     }
 
     /// Row r holds (2i + 1) * 2^(r * spacing) * G for i below `columns`.
-    pub fn table(&self, rows: usize, columns: usize, spacing: usize) -> Vec<Vec<Point>> {
+    pub fn table(&self, rows: usize, columns: usize, spacing: usize) -> Vec<Vec<Affine>> {
         let mut column = vec![self.generator.clone()];
         while column.len() < rows {
             column.push(self.double(&column[column.len() - 1], spacing));
         }
-        let steps: Vec<Point> = column.iter().map(|point| self.double(point, 1)).collect();
+        let steps: Vec<Affine> = column.iter().map(|point| self.double(point, 1)).collect();
         let mut table = vec![Vec::new(); rows];
         for _ in 0..columns {
             table.iter_mut().zip(&column).for_each(|(row, point)| row.push(point.clone()));
@@ -110,7 +96,7 @@ impl Model {
     }
 
     /// 2^times * P, in Jacobian coordinates so as to invert once.
-    fn double(&self, [x, y]: &Point, times: usize) -> Point {
+    fn double(&self, [x, y]: &Affine, times: usize) -> Affine {
         let start = [x.clone(), y.clone(), 1u8.into()];
         self.normalize((0..times).fold(start, |point, _| self.double_jacobian(point)))
     }
@@ -125,17 +111,17 @@ impl Model {
         [x3, y3, f.mul(&(&y << 1), &z)]
     }
 
-    fn normalize(&self, [x, y, z]: Jacobian) -> Point {
+    fn normalize(&self, [x, y, z]: Jacobian) -> Affine {
         let (f, z) = (&self.field, self.field.invert(&z));
         [f.mul(&x, &z.pow(2)), f.mul(&y, &z.pow(3))]
     }
 
     /// The sums of pairs of points with different x.
-    fn add_pairs(&self, left: &[Point], right: &[Point]) -> Vec<Point> {
+    fn add_pairs(&self, left: &[Affine], right: &[Affine]) -> Vec<Affine> {
         let f = &self.field;
         let pairs = || left.iter().zip(right);
         let runs: Vec<BigUint> = pairs().map(|([x1, _], [x2, _])| f.sub(x2, x1)).collect();
-        let chord = |(([x1, y1], [x2, y2]), inverse_run): ((&Point, &Point), BigUint)| {
+        let chord = |(([x1, y1], [x2, y2]), inverse_run): ((&Affine, &Affine), BigUint)| {
             let slope = f.mul(&f.sub(y2, y1), &inverse_run);
             let x = f.sub(&f.sub(&f.mul(&slope, &slope), x1), x2);
             let y = f.sub(&f.mul(&slope, &f.sub(x1, &x)), y1);

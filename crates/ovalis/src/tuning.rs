@@ -72,6 +72,9 @@ pub const POWER_TABLE_BYTES: usize = if SMALL_STACK { 2048 } else { 16384 };
 /// Whether multiplication modulo a 256-bit order, the commonest size, has an unrolled copy.
 pub const UNROLLS_256_BIT_ORDERS: bool = cfg!(x86_64_kernels);
 
+/// Whether an Edwards addition that may be a subtraction has a fused routine of its own.
+pub const FUSES_SIGNED_ADDITION: bool = cfg!(x86_64_kernels);
+
 const fn number(text: &str) -> usize {
     match usize::from_str_radix(text, 10) {
         Ok(number) => number,

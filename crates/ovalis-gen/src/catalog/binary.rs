@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::Catalog;
 use crate::binary::Model;
-use crate::carryless;
 use crate::curves::{Row, number};
+use crate::kernels;
 
 impl Catalog {
     /// The static's type and value.
@@ -20,7 +20,7 @@ impl Catalog {
         });
 
         let exponents = &model.exponents;
-        let kernels = match carryless::static_name(&self.target, exponents) {
+        let kernels = match kernels::binary::static_name(&self.target, exponents) {
             Some(name) => format!("Some(&crate::arch::binary::generated::{name})"),
             None => "None".to_owned(),
         };

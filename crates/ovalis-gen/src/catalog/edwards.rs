@@ -3,21 +3,20 @@
 use num_bigint::BigUint;
 
 use super::{Catalog, kernels_source};
-use crate::arm;
+use crate::algorithm::solinas::Solinas;
 use crate::curves::{Form, Row, number};
 use crate::edwards::Model;
-use crate::target::Assembly;
-use crate::x86_64::solinas::Solinas;
+use crate::kernels::Family;
 
 impl Catalog {
     /// The static's type and value.
     pub(super) fn edwards(&mut self, row: &Row) -> (String, String) {
         let model = Model::new(row);
-        let (p, solinas) = (&model.field, Solinas::find(&model.field.0));
+        let (p, is_solinas) = (&model.field, Solinas::primes().contains(&model.field.0));
         let words = self.target.words_for(&p.0);
-        let stored = |catalog: &Self, value: &BigUint| match solinas {
-            Some(_) => value.clone(),
-            None => catalog.montgomery(p, value),
+        let stored = |catalog: &Self, value: &BigUint| match is_solinas {
+            true => value.clone(),
+            false => catalog.montgomery(p, value),
         };
         let table = self.table(row, |catalog, geometry| {
             let rows = geometry.rows(&number(row.order));
@@ -26,17 +25,14 @@ impl Catalog {
             table.iter().flat_map(image).collect()
         });
 
-        let (field_type, field) = match solinas {
-            Some(prime) => {
-                let has_ladder = row.form == Form::Montgomery;
-                let kernels = kernels_source(match self.target.assembly {
-                    Some(Assembly::X86_64 | Assembly::Aarch64) => Some(prime.name().to_uppercase()),
-                    Some(Assembly::Arm) => arm::solinas_name(&self.target, &p.0, has_ladder),
-                    None => None,
-                });
+        let (field_type, field) = match is_solinas {
+            true => {
+                let name =
+                    |family: Family| family.static_name(&self.target, row.form == Form::Montgomery);
+                let kernels = kernels_source(Family::solinas(&self.target, &p.0).map(name));
                 (format!("Solinas<{words}>"), format!("Solinas::with_kernels({kernels})"))
             }
-            None => self.prime_field(p),
+            false => self.prime_field(p),
         };
         let element = |value: &BigUint| self.target.array(&stored(self, value), words);
         let ladder = if row.form == Form::Montgomery {
@@ -45,12 +41,12 @@ impl Catalog {
         } else {
             "None".to_owned()
         };
-        let (domain, shape) = (self.domain(row, &p.0), model.shape());
+        let (domain, twist) = (self.domain(row, &p.0), model.twist());
         let [a, d] = [&model.a, &model.d].map(element);
         let value = format!(
             "EdwardsCurve {{
     domain: {domain},
-    model: EdwardsModel {{ field: {field}, twist: Twist::{shape}, a: {a}, d: {d} }},
+    model: EdwardsModel {{ field: {field}, twist: Twist::{twist:?}, a: {a}, d: {d} }},
     ladder: {ladder},
     table: {table},
 }}"

@@ -7,9 +7,9 @@ mod weierstrass;
 use num_bigint::BigUint;
 
 use crate::curves::{Form, Row, number, rows};
+use crate::kernels::Family;
 use crate::prime::Prime;
-use crate::target::{Assembly, Profile, Target};
-use crate::{aarch64, arm, x86_64};
+use crate::target::{Profile, Target};
 
 /// The source of the catalogue, and the binary files that it includes.
 pub struct Catalog {
@@ -144,12 +144,9 @@ impl Catalog {
     fn prime_field(&self, prime: &Prime) -> (String, String) {
         let words = self.target.words_for(&prime.0);
         let one = BigUint::from(1u8);
-        let assembly = self.target.assembly.filter(|_| self.target.holds(&prime.0));
-        let kernels = kernels_source(assembly.map(|assembly| match assembly {
-            Assembly::X86_64 => x86_64::static_name(&prime.0),
-            Assembly::Aarch64 => aarch64::static_name(&prime.0),
-            Assembly::Arm => arm::static_name(&self.target, &prime.0),
-        }));
+        let family =
+            Family::montgomery(&self.target, &prime.0).filter(|_| self.target.holds(&prime.0));
+        let kernels = kernels_source(family.map(|family| family.static_name(&self.target, false)));
         let value = format!(
             "Montgomery::from_constants({}, {}, {}, {kernels})",
             self.target.array(&prime.0, words),

@@ -3,13 +3,13 @@
 use super::Catalog;
 use crate::curves::{Row, number};
 use crate::target::Profile;
-use crate::weierstrass::{Model, Point};
+use crate::weierstrass::{Affine, Model};
 
 impl Catalog {
     /// The static's type and value.
     pub(super) fn weierstrass(&mut self, row: &Row) -> (String, String) {
         let is_small = self.target.profile == Profile::Small;
-        let model = if is_small { Model::as_given(row) } else { Model::new(row) };
+        let model = Model::new(row, !is_small);
         let p = &model.field;
         let table = self.table(row, |catalog, geometry| {
             let rows = geometry.rows(&number(row.order));
@@ -19,7 +19,7 @@ impl Catalog {
             table.iter().flatten().flatten().flat_map(image).collect()
         });
 
-        let pair = |[x, y]: &Point| format!("[{}, {}]", self.element(p, x), self.element(p, y));
+        let pair = |[x, y]: &Affine| format!("[{}, {}]", self.element(p, x), self.element(p, y));
         let isomorphism = model.scale.as_ref().map_or("None".to_owned(), |scale| {
             let inverse = scale.each_ref().map(|factor| p.invert(factor));
             format!("Some(Isomorphism {{ to: {}, from: {} }})", pair(scale), pair(&inverse))

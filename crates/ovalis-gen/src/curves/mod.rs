@@ -40,6 +40,22 @@ pub struct Row {
     pub cofactor: u32,
 }
 
+/// What a row is unless it says otherwise: a Weierstrass curve of prime order, with one name.
+const PRIME: Row = Row {
+    name: "",
+    aliases: &[],
+    oids: &[],
+    standards: &[],
+    form: Form::Weierstrass,
+    modulus: "",
+    a: "",
+    b: "",
+    gx: "",
+    gy: "",
+    order: "",
+    cofactor: 1,
+};
+
 /// The curves whose table of generator multiples is built in.
 const HEADLINE: &[&str] = &[
     "secp192r1",

@@ -1,6 +1,8 @@
 //! The binary curves of ANSI X9.62 that have a polynomial basis, and the one that WTLS adds.
 
-use super::{Form, Row};
+use super::{Form, PRIME, Row};
+
+const X962: Row = Row { standards: &["ANSI X9.62"], form: Form::Binary, ..PRIME };
 
 pub(super) const ROWS: &[Row] = &[
     Row {
@@ -8,7 +10,6 @@ pub(super) const ROWS: &[Row] = &[
         aliases: &["wap-wsg-idm-ecid-wtls5"],
         oids: &["1.2.840.10045.3.0.1", "2.23.43.1.4.5"],
         standards: &["ANSI X9.62", "WAP WTLS"],
-        form: Form::Binary,
         modulus: "80000000000000000000000000000000000000107",
         a: "72546b5435234a422e0789675f432c89435de5242",
         b: "c9517d06d5240d3cff38c74b20b6cd4d6f9dd4d9",
@@ -16,13 +17,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "1ec23211b5966adea1d3f87f7ea5848aef0b7ca9f",
         order: "400000000000000000001e60fc8821cc74daeafc1",
         cofactor: 2,
+        ..X962
     },
     Row {
         name: "c2pnb163v2",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.2"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "80000000000000000000000000000000000000107",
         a: "108b39e77c4b108bed981ed0e890e117c511cf072",
         b: "667aceb38af4e488c407433ffae4f1c811638df20",
@@ -30,13 +29,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "79f684ddf6684c5cd258b3890021b2386dfd19fc5",
         order: "3fffffffffffffffffffdf64de1151adbb78f10a7",
         cofactor: 2,
+        ..X962
     },
     Row {
         name: "c2pnb163v3",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.3"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "80000000000000000000000000000000000000107",
         a: "7a526c63d3e25a256a007699f5447e32ae456b50e",
         b: "3f7061798eb99e238fd6f1bf95b48feeb4854252b",
@@ -44,13 +41,12 @@ pub(super) const ROWS: &[Row] = &[
         gy: "5b935590c155e17ea48eb3ff3718b893df59a05d0",
         order: "3fffffffffffffffffffe1aee140f110aff961309",
         cofactor: 2,
+        ..X962
     },
     Row {
         name: "c2pnb176w1",
         aliases: &["c2pnb176v1"],
         oids: &["1.2.840.10045.3.0.4"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "100000000000000000000000000000000080000000007",
         a: "e4e6db2995065c407d9d39b8d0967b96704ba8e9c90b",
         b: "5dda470abe6414de8ec133ae28e9bbd7fcec0ae0fff2",
@@ -58,13 +54,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "6fa4539c2dadddd6bab5167d61b436e1d92bb16a562c",
         order: "10092537397eca4f6145799d62b0a19ce06fe26ad",
         cofactor: 65390,
+        ..X962
     },
     Row {
         name: "c2tnb191v1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.5"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000201",
         a: "2866537b676752636a68f56554e12640276b649ef7526267",
         b: "2e45ef571f00786f67b0081b9495a3d95462f5de0aa185ec",
@@ -72,13 +66,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "765be73433b3f95e332932e70ea245ca2418ea0ef98018fb",
         order: "40000000000000000000000004a20e90c39067c893bbb9a5",
         cofactor: 2,
+        ..X962
     },
     Row {
         name: "c2tnb191v2",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.6"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000201",
         a: "401028774d7777c7b7666d1366ea432071274f89ff01e718",
         b: "620048d28bcbd03b6249c99182b7c8cd19700c362c46a01",
@@ -86,13 +78,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "17434386626d14f3dbf01760d9213a3e1cf37aec437d668a",
         order: "20000000000000000000000050508cb89f652824e06b8173",
         cofactor: 4,
+        ..X962
     },
     Row {
         name: "c2tnb191v3",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.7"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000201",
         a: "6c01074756099122221056911c77d77e77a777e7e7e77fcb",
         b: "71fe1af926cf847989efef8db459f66394d90f32ad3f15e8",
@@ -100,13 +90,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "545a39176196575d985999366e6ad34ce0a77cd7127b06be",
         order: "155555555555555555555555610c0b196812bfb6288a3ea3",
         cofactor: 6,
+        ..X962
     },
     Row {
         name: "c2pnb208w1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.10"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "10000000000000000000000000000000800000000000000000007",
         a: "0",
         b: "c8619ed45a62e6212e1160349e2bfa844439fafc2a3fd1638f9e",
@@ -114,13 +102,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "f55b51a06e78e9ac38a035ff520d8b01781beb1a6bb08617de3",
         order: "101baf95c9723c57b6c21da2eff2d5ed588bdd5717e212f9d",
         cofactor: 65096,
+        ..X962
     },
     Row {
         name: "c2tnb239v1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.11"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000000001000000001",
         a: "32010857077c5431123a46b808906756f543423e8d27877578125778ac76",
         b: "790408f2eedaf392b012edefb3392f30f4327c0ca3f31fc383c422aa8c16",
@@ -128,13 +114,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "61d8ee5077c33fecf6f1a16b268de469c3c7744ea9a971649fc7a9616305",
         order: "2000000000000000000000000000000f4d42ffe1492a4993f1cad666e447",
         cofactor: 4,
+        ..X962
     },
     Row {
         name: "c2tnb239v2",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.12"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000000001000000001",
         a: "4230017757a767fae42398569b746325d45313af0766266479b75654e65f",
         b: "5037ea654196cff0cd82b2c14a2fcf2e3ff8775285b545722f03eacdb74b",
@@ -142,13 +126,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "5667334c45aff3b5a03bad9dd75e2c71a99362567d5453f7fa6e227ec833",
         order: "1555555555555555555555555555553c6f2885259c31e3fcdf154624522d",
         cofactor: 6,
+        ..X962
     },
     Row {
         name: "c2tnb239v3",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.13"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000000001000000001",
         a: "1238774666a67766d6676f778e676b66999176666e687666d8766c66a9f",
         b: "6a941977ba9f6a435199acfc51067ed587f519c5ecb541b8e44111de1d40",
@@ -156,13 +138,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "2e5a0eaf6e5e1305b9004dce5c0ed7fe59a35608f33837c816d80b79f461",
         order: "cccccccccccccccccccccccccccccac4912d2d9df903ef9888b8a0e4cff",
         cofactor: 10,
+        ..X962
     },
     Row {
         name: "c2pnb272w1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.16"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "10000000000000000000000000000000000000000000000000000010000000000000b",
         a: "91a091f03b5fba4ab2ccf49c4edd220fb028712d42be752b2c40094dbacdb586fb20",
         b: "7167efc92bb2e3ce7c8aaaff34e12a9c557003d7c73a6faf003f99f6cc8482e540f7",
@@ -170,13 +150,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "10c7695716851eef6ba7f6872e6142fbd241b830ff5efcaceccab05e02005dde9d23",
         order: "100faf51354e0e39e4892df6e319c72c8161603fa45aa7b998a167b8f1e629521",
         cofactor: 65286,
+        ..X962
     },
     Row {
         name: "c2pnb304w1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.17"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "10000000000000000000000000000000000000000000000000000000000000000000000000807",
         a: "fd0d693149a118f651e6dce6802085377e5f882d1b510b44160074c1288078365a0396c8e681",
         b: "bddb97e555a50a908e43b01c798ea5daa6788f1ea2794efcf57166b8c14039601e55827340be",
@@ -184,13 +162,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "e19fbeb76e0da171517ecf401b50289bf014103288527a9b416a105e80260b549fdc1b92c03b",
         order: "101d556572aabac800101d556572aabac8001022d5c91dd173f8fb561da6899164443051d",
         cofactor: 65070,
+        ..X962
     },
     Row {
         name: "c2tnb359v1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.18"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000000000000000000000000000000100000000000000001",
         a: "5667676a654b20754f356ea92017d946567c46675556f19556a04616b567d223a5e05656fb549016a96656a557",
         b: "2472e2d0197c49363f1fe7f5b6db075d52b6947d135d8ca445805d39bc345626089687742b6329e70680231988",
@@ -198,13 +174,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "53d7e08529547048121e9c95f3791dd804963948f34fae7bf44ea82365dc7868fe57e4ae2de211305a407104bd",
         order: "1af286bca1af286bca1af286bca1af286bca1af286bc9fb8f6b85c556892c20a7eb964fe7719e74f490758d3b",
         cofactor: 76,
+        ..X962
     },
     Row {
         name: "c2pnb368w1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.19"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "100000000000000000000000000000000000000000000000000000000000000000000002000000000000000000007",
         a: "e0d2ee25095206f5e2a4f9ed229f1f256e79a0e2b455970d8d0d865bd94778c576d62f0ab7519ccd2a1a906ae30d",
         b: "fc1217d4320a90452c760a58edcd30c8dd069b3c34453837a34ed50cb54917e1c2112d84d164f444f8f74786046a",
@@ -212,13 +186,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "7b3eb1bddcba62d5d8b2059b525797fc73822c59059c623a45ff3843cee8f87cd1855adaa81e2a0750b80fda2310",
         order: "10090512da9af72b08349d98a5dd4c7b0532eca51ce03e2d10f3b7ac579bd87e909ae40a6f131e9cfce5bd967",
         cofactor: 65392,
+        ..X962
     },
     Row {
         name: "c2tnb431r1",
-        aliases: &[],
         oids: &["1.2.840.10045.3.0.20"],
-        standards: &["ANSI X9.62"],
-        form: Form::Binary,
         modulus: "800000000000000000000000000000000000000000000000000000000000000000000000000001000000000000000000000000000001",
         a: "1a827ef00dd6fc0e234caf046c6a5d8a85395b236cc4ad2cf32a0cadbdc9ddf620b0eb9906d0957f6c6feacd615468df104de296cd8f",
         b: "10d9b4a3d9047d8b154359abfb1b7f5485b04ceb868237ddc9deda982a679a5a919b626d4e50a8dd731b107a9962381fb5d807bf2618",
@@ -226,13 +198,12 @@ pub(super) const ROWS: &[Row] = &[
         gy: "20d0af8903a96f8d5fa2c255745d3c451b302c9346d9b7e485e7bce41f6b591f3e8f6addcbb0bc4c2f947a7de1a89b625d6a598b3760",
         order: "340340340340340340340340340340340340340340340340340340323c313fab50589703b5ec68d3587fec60d161cc149c1ad4a91",
         cofactor: 10080,
+        ..X962
     },
     Row {
         name: "wap-wsg-idm-ecid-wtls1",
-        aliases: &[],
         oids: &["2.23.43.1.4.1"],
         standards: &["WAP WTLS"],
-        form: Form::Binary,
         modulus: "20000000000000000000000000201",
         a: "1",
         b: "1",
@@ -240,5 +211,6 @@ pub(super) const ROWS: &[Row] = &[
         gy: "f44b4af1ecc2630e08785cebcc15",
         order: "fffffffffffffffdbf91af6dea73",
         cofactor: 2,
+        ..X962
     },
 ];

@@ -10,6 +10,7 @@ mod custom;
 mod domain;
 pub(crate) mod edwards;
 mod engine;
+mod formulas;
 mod handle;
 mod hardened;
 pub(crate) mod mul;

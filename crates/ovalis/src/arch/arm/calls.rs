@@ -40,16 +40,17 @@ pub fn divstep([mut zeta, mut f, mut g]: [SignedWord; 3]) -> [SignedWord; 3] {
 
 pub mod modular {
     use crate::arch::Word;
+    use crate::arch::arm::generated;
     use crate::arch::arm::rolled::{self, run};
 
     #[inline(always)]
     pub fn add(out: &mut [Word], a: &[Word], b: &[Word], m: &[Word]) {
-        run(rolled::add, out, a, b, m);
+        run(generated::rolled_add, out, a, b, m);
     }
 
     #[inline(always)]
     pub fn sub(out: &mut [Word], a: &[Word], b: &[Word], m: &[Word]) {
-        run(rolled::sub, out, a, b, m);
+        run(generated::rolled_sub, out, a, b, m);
     }
 
     /// The kernel finds -1/m for itself.

@@ -77,7 +77,8 @@ impl Kernels {
     /// A squaring is given its operand twice.
     const fn rolled(words: usize) -> Self {
         let mul = rolled::multiplier(words);
-        Self { words, operations: [mul, mul, rolled::add, rolled::sub], is_rolled: true }
+        let operations = [mul, mul, generated::rolled_add, generated::rolled_sub];
+        Self { words, operations, is_rolled: true }
     }
 }
 

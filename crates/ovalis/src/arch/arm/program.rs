@@ -2,6 +2,7 @@
 
 use core::mem::MaybeUninit;
 
+use super::generated::{rolled_add, rolled_half, rolled_sub};
 use super::{Prime, Routine, Word, generated, rolled};
 
 /// Runs the routine's program `times` times, or returns false and does nothing.
@@ -33,7 +34,7 @@ unsafe fn run<const N: usize>(
     state: *mut [Word; N],
     operand: *const [Word; N],
 ) {
-    let kernels = const { &[rolled::multiplier(N), rolled::add, rolled::sub, rolled::half] };
+    let kernels = const { &[rolled::multiplier(N), rolled_add, rolled_sub, rolled_half] };
     let mut temporaries = [MaybeUninit::<[Word; N]>::uninit(); generated::TEMPORARIES];
     let arrays = [state, operand.cast_mut(), temporaries.as_mut_ptr().cast()];
     for &instruction in program {

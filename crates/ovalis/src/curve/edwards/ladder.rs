@@ -3,7 +3,10 @@
 //! It starts from the neutral point (1, 0), so leading zeros need no care. It is right for every u
 //! of the curve and of its twist, with Z = 0 for a neutral result; u = 0 gives X/Z = 0 or Z = 0.
 
+use ovalis_formulas::ladder;
+
 use crate::arch::{Routine, WORD_BITS};
+use crate::curve::formulas::Over;
 use crate::curve::mul::Multiplier;
 use crate::field::{Field, Values};
 use crate::int::{Choice, Uint, Word, bits_at};
@@ -61,23 +64,8 @@ impl<F: Field> Ladder<F> {
         (f.product(&f.lazy_sum(&first[0], &first[1], 4), &f.inverse(&z)), f.is_zero(&z))
     }
 
-    /// From (X + Z, X - Z) of P and Q, those of 2P, or 2Q if `swap`, and of P + Q. 5M + 4S + 1D + 8A.
+    /// One step as separate field operations, for a field that has no fused routine.
     pub fn step(&self, f: &F, state: &mut [F::Element; 4], u: &F::Element, swap: Choice) {
-        let (da, cb) = (f.product(&state[3], &state[0]), f.product(&state[2], &state[1]));
-        let x3 = f.squared(&f.lazy_sum(&da, &cb, 2));
-        let z3 = f.product(u, &f.squared(&f.lazy_difference(&da, &cb, 2)));
-
-        let (first, second) = state.split_at_mut(2);
-        f.copy_all_if(first, second, swap);
-        let (aa, bb) = (f.squared(&first[0]), f.squared(&first[1]));
-        let e = f.lazy_difference(&aa, &bb, 2);
-        let x2 = f.product(&aa, &bb);
-        let z2 = f.product(&e, &f.lazy_sum(&bb, &f.times_constant(&e, &self.a24), 2));
-        *state = [
-            f.lazy_sum(&x2, &z2, 2),
-            f.lazy_difference(&x2, &z2, 2),
-            f.lazy_sum(&x3, &z3, 2),
-            f.lazy_difference(&x3, &z3, 2),
-        ];
+        *state = ladder::step(&Over(f), state, [u, &self.a24], swap);
     }
 }

@@ -1,67 +1,47 @@
-//! The group law for running sums (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves
-//! revisited").
-//!
-//! Each formula there ends by multiplying E, F, G and H in pairs. Here the next one starts with
-//! that, and so computes T only if it needs it. The addition is the unified one: it has no exception
-//! among points of odd order, and none at all if a is a square and d is not.
-//!
-//! A projective entry is (X, Y, dT, Z), or if a = -1 (Y + X, Y - X, 2dT, 2Z). An affine entry is
-//! the first three of these, divided by the fourth.
+//! The group law for running sums. `ovalis_formulas::edwards` has the formulas, and says how a
+//! point and a table's entries are kept.
 
 use core::slice::from_mut;
 
+use ovalis_formulas::edwards;
+
 use super::{Extended, Model, Twist};
 use crate::arch::Routine;
+use crate::curve::formulas::Over;
 use crate::curve::mul::GroupLaw;
 use crate::field::{Field, Values};
 use crate::int::{Choice, Uint};
+use crate::tuning::FUSES_SIGNED_ADDITION;
 
-/// (E, G, H, F), all lazy.
+/// The lazy sums (E, G, H, F), which stand for x = E/G and y = H/F.
 pub struct Completed<F: Field>(pub [F::Element; 4]);
 
 type Entry<F> = [<F as Field>::Element; 3];
 pub type ProjectiveEntry<F> = [<F as Field>::Element; 4];
 
 impl<F: Field> Model<F> {
-    /// dbl-2008-bbjlp without its last 3M: 4S, and 1D unless a is 1 or -1. It has no exception.
-    pub(crate) fn double_projective(&self, [x, y, z]: [&F::Element; 3]) -> Completed<F> {
-        let f = &self.field;
-        let (xx, yy, zz) = (f.squared(x), f.squared(y), f.squared(z));
-        let [g, h] = self.plus_and_minus_a(&yy, &xx);
-        let square = f.squared(&f.lazy_sum(x, y, 2));
-        let e = match self.twist {
-            Twist::MinusOne => f.lazy_difference(&square, &h, 3),
-            Twist::One => f.lazy_difference(&square, &g, 3),
-            Twist::General => f.lazy_difference(&square, &f.lazy_sum(&xx, &yy, 2), 3),
-        };
-        let below = f.lazy_difference(&f.lazy_sum(&zz, &zz, 2), &g, 4);
-        Completed([e, g, h, below])
+    #[inline(always)]
+    pub(crate) fn double_projective(&self, point: [&F::Element; 3]) -> Completed<F> {
+        Completed(edwards::double_projective(&Over(&self.field), self.twist, &self.a, point))
     }
 
-    /// With its first 4M: add-2008-hwcd-3 if a = -1, 7M; else add-2008-hwcd, 8M and 1D unless
-    /// a = 1. A projective entry costs 1M more.
-    fn add_formula(&self, point: &Completed<F>, entry: &[F::Element]) -> Completed<F> {
-        let (f, Extended([x, y, z, t])) = (&self.field, self.extended(point));
-        let [first, second, dt, ..] = entry else { return self.neutral() };
-        let (e, h) = if self.twist == Twist::MinusOne {
-            let b = f.product(&f.lazy_sum(&y, &x, 2), first);
-            let a = f.product(&f.lazy_difference(&y, &x, 2), second);
-            (f.lazy_difference(&b, &a, 2), f.lazy_sum(&b, &a, 2))
-        } else {
-            let (xx, yy) = (f.product(&x, first), f.product(&y, second));
-            let all = f.product(&f.lazy_sum(&x, &y, 2), &f.lazy_sum(first, second, 2));
-            let e = f.lazy_difference(&all, &f.lazy_sum(&xx, &yy, 2), 3);
-            let axx = if self.twist == Twist::One { xx } else { f.times_constant(&xx, &self.a) };
-            (e, f.lazy_difference(&yy, &axx, 2))
-        };
-        let c = f.product(&t, dt);
-        let d = match entry.get(3) {
-            Some(z2) => f.product(&z, z2),
-            None => z,
-        };
-        Completed([e, f.lazy_sum(&d, &c, 2), h, f.lazy_difference(&d, &c, 2)])
+    /// u + av and u - av. Both are lazy.
+    #[inline(always)]
+    pub(super) fn plus_and_minus_a(&self, u: &F::Element, v: &F::Element) -> [F::Element; 2] {
+        edwards::plus_and_minus_a(&Over(&self.field), self.twist, &self.a, [u, v])
     }
 
+    /// The addition as separate field operations. A projective entry has a fourth element, `z`.
+    fn add_formula(
+        &self,
+        point: &Completed<F>,
+        entry: &Entry<F>,
+        z: Option<&F::Element>,
+    ) -> Completed<F> {
+        Completed(edwards::add(&Over(&self.field), self.twist, &self.a, &point.0, entry, z))
+    }
+
+    /// Runs the field's fused routine for a = -1 or for a = 1, if it has the one that is needed.
     #[inline]
     fn run(
         &self,
@@ -78,7 +58,8 @@ impl<F: Field> Model<F> {
     pub(crate) fn add_projective(&self, point: &mut Completed<F>, entry: &ProjectiveEntry<F>) {
         let routines = [Routine::EdwardsAddProjectiveMinusOne, Routine::EdwardsAddProjectiveOne];
         if !self.run(routines, point, entry, 1) {
-            *point = self.add_formula(point, entry);
+            let [entry @ .., z] = entry;
+            *point = self.add_formula(point, entry, Some(z));
         }
     }
 
@@ -174,8 +155,7 @@ impl<F: Field> GroupLaw<3> for Model<F> {
             return;
         }
         for _ in 0..times {
-            let (k, [e, g, h, f]) = (&self.field, &point.0);
-            *point = self.double_projective([&k.product(e, f), &k.product(g, h), &k.product(f, g)]);
+            point.0 = edwards::double(&Over(&self.field), self.twist, &self.a, &point.0);
         }
     }
 
@@ -187,7 +167,7 @@ impl<F: Field> GroupLaw<3> for Model<F> {
     #[inline]
     fn add(&self, point: &mut Completed<F>, entry: &Entry<F>) {
         if !self.run([Routine::EdwardsAddMinusOne, Routine::EdwardsAddOne], point, entry, 1) {
-            *point = self.add_formula(point, entry);
+            *point = self.add_formula(point, entry, None);
         }
     }
 
@@ -200,8 +180,8 @@ impl<F: Field> GroupLaw<3> for Model<F> {
         _: bool,
     ) {
         let f = &self.field;
-        // Only x86-64 has this routine, and elsewhere its operand is not worth making.
-        if cfg!(x86_64_kernels) && self.twist == Twist::MinusOne {
+        // Where there is no such routine, its operand is not worth making.
+        if FUSES_SIGNED_ADDITION && self.twist == Twist::MinusOne {
             let [x, y, t] = f.copied_all(entry);
             let operand = [x, y, t, f.make(|flag| f.copy_if(flag, &f.one(), negative))];
             if f.fused(Routine::EdwardsAddSignedMinusOne, &mut point.0, &operand, 1) {

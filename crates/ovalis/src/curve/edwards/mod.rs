@@ -21,6 +21,8 @@ mod sqrt_ratio;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use ovalis_formulas::edwards::Twist;
+
 pub(crate) use complete::Extended;
 pub(crate) use eddsa::{Rfc7748, Rfc8032};
 pub(crate) use ladder::Ladder;
@@ -47,14 +49,6 @@ pub(crate) struct Model<F: Field> {
     pub d: F::Element,
 }
 
-/// Which formulas the coefficient `a` allows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Twist {
-    MinusOne,
-    One,
-    General,
-}
-
 impl<F: Field> Model<F> {
     pub fn new(field: F, a: F::Element, d: F::Element) -> Self {
         let twist = if field.is_zero(&field.sum(&a, &field.one())).is_true_vartime() {
@@ -65,18 +59,6 @@ impl<F: Field> Model<F> {
             Twist::General
         };
         Self { field, twist, a, d }
-    }
-
-    /// u + av and u - av. Both are lazy.
-    #[inline]
-    fn plus_and_minus_a(&self, u: &F::Element, v: &F::Element) -> [F::Element; 2] {
-        let f = &self.field;
-        let both = |v| [f.lazy_sum(u, v, 2), f.lazy_difference(u, v, 2)];
-        match self.twist {
-            Twist::MinusOne => [f.lazy_difference(u, v, 2), f.lazy_sum(u, v, 2)],
-            Twist::One => both(v),
-            Twist::General => both(&f.times_constant(v, &self.a)),
-        }
     }
 }
 

@@ -47,13 +47,20 @@ pub fn third_point<F: Field>(
     f.sub(y, &term, y1);
 }
 
-/// out = P + Q, and P moves to the same Z.
-#[cfg_attr(target_os = "none", inline(never))]
-pub fn add<F: Field>(f: &F, out: &mut CoZ<F>, ratio: &mut F::Element, p: &mut CoZ<F>, q: &CoZ<F>) {
-    let [x_sum, rise] = &mut f.zeros();
-    f.sub_lazy(rise, &q[1], &p[1], 2);
-    chord(f, [ratio, x_sum], p, q);
-    third_point(f, out, p, x_sum, rise);
+called_in_firmware! {
+    /// out = P + Q, and P moves to the same Z.
+    pub fn add<F: Field>(
+        f: &F,
+        out: &mut CoZ<F>,
+        ratio: &mut F::Element,
+        p: &mut CoZ<F>,
+        q: &CoZ<F>,
+    ) {
+        let [x_sum, rise] = &mut f.zeros();
+        f.sub_lazy(rise, &q[1], &p[1], 2);
+        chord(f, [ratio, x_sum], p, q);
+        third_point(f, out, p, x_sum, rise);
+    }
 }
 
 /// Doubles `point`, which is P and does not have order 2, and moves the affine P to its Z.

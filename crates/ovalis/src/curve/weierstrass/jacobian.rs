@@ -1,8 +1,10 @@
-//! The group law in Jacobian coordinates. Formulas carry their names in Bernstein and Lange's
-//! Explicit-Formulas Database.
+//! The group law in Jacobian coordinates: the shared formulas, and the cases that they leave out.
+
+use ovalis_formulas::jacobian;
 
 use super::{Affine, Model, Shape, co_z};
 use crate::arch::Routine;
+use crate::curve::formulas::Over;
 use crate::curve::mul::{GroupLaw, Lattice};
 use crate::field::{Field, Values};
 use crate::int::{Choice, Uint};
@@ -11,57 +13,14 @@ use crate::int::{Choice, Uint};
 pub struct Jacobian<F: Field>(pub [F::Element; 3]);
 
 impl<F: Field> Model<F> {
-    /// dbl-2009-l for a = 0 (2M + 5S), dbl-2001-b for a = -3 (3M + 5S), else dbl-2007-bl
-    /// (1M + 8S + 1D). With M = 3X^2 + aZ^4 and S = 4XY^2, each gives
-    /// (M^2 - 2S : M(S - X') - 8Y^4 : 2YZ). That is right for every point: Z' is zero just when
-    /// the point is neutral or has order 2.
-    pub(super) fn double_formula(&self, Jacobian([x, y, z]): &Jacobian<F>) -> Jacobian<F> {
-        let f = &self.field;
-        let yy = f.squared(y);
-        let yyyy = f.squared(&yy);
-        let (m, half_s, z3) = match self.shape {
-            Shape::Zero => {
-                let xx = f.squared(x);
-                let half_s = f.twice_product([x, &xx], [&yy, &yyyy]);
-                (f.thrice(&xx), half_s, f.product(&f.lazy_sum(y, y, 2), z))
-            }
-            Shape::MinusThree => {
-                let zz = f.squared(z);
-                let third = f.product(&f.lazy_difference(x, &zz, 2), &f.lazy_sum(x, &zz, 2));
-                let half_s = f.product(&f.lazy_sum(x, x, 2), &yy);
-                (f.thrice(&third), half_s, f.twice_product([y, &yy], [z, &zz]))
-            }
-            Shape::General => {
-                let (xx, zz) = (f.squared(x), f.squared(z));
-                let m = f.sum(&f.thrice(&xx), &f.times_constant(&f.squared(&zz), &self.a));
-                (m, f.twice_product([x, &xx], [&yy, &yyyy]), f.twice_product([y, &yy], [z, &zz]))
-            }
-        };
-        let s = f.twice(&half_s);
-        let x3 = f.difference(&f.squared(&m), &f.twice(&s));
-        let rise = f.product(&m, &f.lazy_difference(&s, &x3, 2));
-        let y3 = f.difference(&rise, &f.twice(&f.twice(&f.twice(&yyyy))));
-        Jacobian([x3, y3, z3])
+    /// The doubling as separate field operations, for a field that has no fused routine.
+    pub(super) fn double_formula(&self, point: &Jacobian<F>) -> Jacobian<F> {
+        Jacobian(jacobian::double(&Over(&self.field), self.shape, &self.a, &point.0))
     }
 
-    /// madd-2007-bl, 7M + 4S. Opposite points give Z' = 0 and X' = r^2, which is the neutral point.
-    /// Equal points give (0, 0, 0), and a neutral P gives Z' = 0: both are wrong.
-    pub(super) fn add_formula(
-        &self,
-        Jacobian([x1, y1, z1]): &Jacobian<F>,
-        [x2, y2]: &Affine<F>,
-    ) -> Jacobian<F> {
-        let f = &self.field;
-        let zz = f.squared(z1);
-        let h = f.difference(&f.product(x2, &zz), x1);
-        let r = f.twice(&f.difference(&f.product(&f.product(y2, z1), &zz), y1));
-        let hh = f.squared(&h);
-        let i = f.twice(&f.twice(&hh));
-        let (j, v) = (f.product(&h, &i), f.product(x1, &i));
-        let x3 = f.difference(&f.difference(&f.squared(&r), &j), &f.twice(&v));
-        let rise = f.product(&r, &f.lazy_difference(&v, &x3, 2));
-        let y3 = f.difference(&rise, &f.product(&f.lazy_sum(y1, y1, 2), &j));
-        Jacobian([x3, y3, f.twice_product([z1, &zz], [&h, &hh])])
+    /// The addition likewise. It is wrong for equal points, and for a neutral `point`.
+    pub(super) fn add_formula(&self, point: &Jacobian<F>, entry: &Affine<F>) -> Jacobian<F> {
+        Jacobian(jacobian::add(&Over(&self.field), &point.0, entry))
     }
 
     pub(super) fn is_neutral(&self, Jacobian([_, _, z]): &Jacobian<F>) -> Choice {
@@ -101,11 +60,12 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         self.computed(|point| self.assign(point, entry))
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn assign(&self, Jacobian([x, y, z]): &mut Jacobian<F>, entry: &Affine<F>) {
-        self.field.copy(x, &entry[0]);
-        self.field.copy(y, &entry[1]);
-        *z = self.field.one();
+    called_in_firmware! {
+        fn assign(&self, Jacobian([x, y, z]): &mut Jacobian<F>, entry: &Affine<F>) {
+            self.field.copy(x, &entry[0]);
+            self.field.copy(y, &entry[1]);
+            *z = self.field.one();
+        }
     }
 
     /// The neutral point gives (0, 0).
@@ -125,16 +85,16 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         }
     }
 
-    #[cfg_attr(small, inline(always))]
-    #[cfg_attr(not(small), inline)]
-    fn double(&self, point: &mut Jacobian<F>, times: usize) {
-        let routine = match self.shape {
-            Shape::Zero => Routine::JacobianDoubleZero,
-            Shape::MinusThree => Routine::JacobianDoubleMinusThree,
-            Shape::General => Routine::JacobianDouble,
-        };
-        if !self.field.fused(routine, &mut point.0, core::slice::from_ref(&self.a), times) {
-            (0..times).for_each(|_| *point = self.double_formula(point));
+    always_inlined_when_small! {
+        fn double(&self, point: &mut Jacobian<F>, times: usize) {
+            let routine = match self.shape {
+                Shape::Zero => Routine::JacobianDoubleZero,
+                Shape::MinusThree => Routine::JacobianDoubleMinusThree,
+                Shape::General => Routine::JacobianDouble,
+            };
+            if !self.field.fused(routine, &mut point.0, core::slice::from_ref(&self.a), times) {
+                (0..times).for_each(|_| *point = self.double_formula(point));
+            }
         }
     }
 
@@ -145,7 +105,7 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         }
     }
 
-    /// Computes the sum and the double, and selects.
+    /// Right for any two points: it computes the sum, the entry and its double, and selects one.
     fn add(&self, point: &mut Jacobian<F>, entry: &Affine<F>) {
         let was_neutral = self.is_neutral(point);
         self.add_distinct(point, entry);
@@ -187,13 +147,14 @@ impl<F: Field> GroupLaw<2> for Model<F> {
         table
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn fill_odd_multiples<const N: usize>(
-        &self,
-        table: &mut [Affine<F>; N],
-        base: &Affine<F>,
-        count: usize,
-    ) {
-        co_z::odd_multiples(self, base, &mut table[..count.min(N)], &mut self.field.zeros::<N>());
+    called_in_firmware! {
+        fn fill_odd_multiples<const N: usize>(
+            &self,
+            table: &mut [Affine<F>; N],
+            base: &Affine<F>,
+            count: usize,
+        ) {
+            co_z::odd_multiples(self, base, &mut table[..count.min(N)], &mut self.field.zeros::<N>());
+        }
     }
 }

@@ -18,6 +18,8 @@ mod projective;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use ovalis_formulas::jacobian::Shape;
+
 pub(crate) use projective::Projective;
 
 use super::mul::{GroupLaw, Lattice, double_and_add_vartime};
@@ -68,14 +70,6 @@ impl<T> Shortcut<T> {
 pub(crate) struct Endomorphism<F: Field> {
     pub beta: F::Element,
     pub lattice: Lattice,
-}
-
-/// Which doubling formula the coefficient `a` allows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
-    Zero,
-    MinusThree,
-    General,
 }
 
 /// The factors for x and y that map a point to the model, and back.

@@ -162,7 +162,7 @@ fn signing_counts_the_same_operations_for_every_key() {
         counted.field().take()
     });
     assert!(counts.iter().all(|count| *count == counts[0]));
-    // 255 doublings of 3M + 5S and 51 additions of 7M + 4S, and a little for the table.
+    // 255 doublings of 4M + 4S and 51 additions of 8M + 3S, and a little for the table.
     let products = counts[0].multiplications + counts[0].squarings;
     assert!((2601..2900).contains(&products), "{products}");
 }

@@ -1,0 +1,136 @@
+//! The prime-field kernels of a 32-bit processor, for the library's `arch::arm`. Flash is dear, so
+//! each operation is one inner kernel, which both the library and the point formulas call. In the
+//! small profile, loops serve every width, and a formula is a program for an interpreter.
+
+use ovalis_formulas::edwards::Twist;
+
+use super::{Family, JACOBIAN, Module};
+use crate::algorithm::field::Operation::{self, *};
+use crate::algorithm::formula::{Formula, Node, Place, Routine::*, Step};
+use crate::algorithm::rolled;
+use crate::algorithm::solinas::Solinas;
+use crate::ir::Code;
+use crate::target::{Profile, Target};
+
+/// The narrowest field with kernels, in words.
+const MIN_WORDS: usize = 4;
+
+/// The library's `Kernel`: (out, prime, a, b, words).
+const KERNEL: Option<&str> =
+    Some("_: *mut Word, _: *const Word, _: *const Word, _: *const Word, _: usize");
+
+/// Also writes `SPARSE` and `for_width`, which serve primes first seen at run time.
+pub fn write(module: &mut Module, target: &Target) {
+    let (widths, sparse) = (MIN_WORDS..=target.max_field_bits / 32, Family::all_sparse(target));
+    let entry = |f: &Family| Some(format!("(&{:?}, &{}),", f.only_prime()?, f.name.to_uppercase()));
+    let entries: String = sparse.iter().filter_map(entry).collect();
+    let arms: String = widths.clone().map(|n| format!("{n} => Some(&WORDS_{n}), ")).collect();
+    module.source += &format!(
+        "pub(super) static SPARSE: &[(&[Word], &Kernels)] = &[{entries}];\n\n\
+         pub(crate) const fn for_width(words: usize) -> Option<&'static Kernels> {{\n    \
+         match words {{ {arms}_ => None }}\n}}\n\n"
+    );
+
+    rolled_kernels(module, target);
+    let jacobian = JACOBIAN.map(|routine| routine.record(false).compact());
+    for family in sparse.into_iter().chain(widths.map(Family::general)) {
+        let value = if target.profile == Profile::Small {
+            format!("Kernels::rolled({})", family.field.words())
+        } else {
+            let mut set = kernel_set(module, &family);
+            set += &format!(".with_negation({})", exported(module, &family, NegateIf));
+            set.extend(jacobian.iter().map(|formula| module.fused(&family, formula, |_| true)));
+            set
+        };
+        module.declare(&family.name, &value);
+    }
+    if target.profile == Profile::Small {
+        module.source += &programs(&jacobian);
+    }
+    for family in Solinas::primes().iter().filter_map(|p| Family::solinas(target, p)) {
+        solinas_sets(module, target, &family);
+    }
+}
+
+/// Adds the four basic kernels, and returns the expression that makes a `Kernels` of them.
+fn kernel_set(module: &mut Module, family: &Family) -> String {
+    let kernels = [Mul, Square, Add, Sub].map(|operation| exported(module, family, operation));
+    format!("Kernels::new({}, [{}])", family.field.words(), kernels.join(", "))
+}
+
+/// Adds an inner kernel, and the wrapper that saves the registers for a caller in Rust.
+fn exported(module: &mut Module, family: &Family, operation: Operation) -> String {
+    let mut code = Code::new(module.features(), 2 + operation.inputs());
+    let arguments = Vec::from_iter((0..2 + operation.inputs()).map(|index| code.argument(index)));
+    let [] = code.call(&module.callee(family, operation).name, &arguments);
+    module.assembly(&format!("{}_{operation:?}", family.name), KERNEL, &[code])
+}
+
+fn solinas_sets(module: &mut Module, target: &Target, family: &Family) {
+    let (set, mut edwards) = (kernel_set(module, family), String::new());
+    if target.profile == Profile::Fast {
+        for routine in [EdwardsDouble, EdwardsAdd, EdwardsAddProjective] {
+            let formula = routine(Twist::MinusOne).record(false).compact();
+            edwards += &module.fused(family, &formula, |_| true);
+        }
+        // X25519 is little else than this step, so all of it is written out.
+        let ladder = module.fused(family, &LadderStep.record(false).compact(), |_| false);
+        module.declare(&family.static_name(target, true), &format!("{set}{ladder}"));
+    }
+    module.declare(&family.name, &format!("{set}{edwards}"));
+}
+
+/// The loops for any width. The small profile has a quicker multiplication for its widest field.
+fn rolled_kernels(module: &mut Module, target: &Target) {
+    let features = module.features();
+    module.assembly(rolled::ADD_MULTIPLE, None, &[rolled::add_multiple(features)]);
+    module.assembly(rolled::SUBTRACT, None, &[rolled::subtract(features)]);
+    module.assembly("rolled_add", KERNEL, &[rolled::add(features)]);
+    module.assembly("rolled_sub", KERNEL, &[rolled::sub(features)]);
+    module.assembly("rolled_mul", KERNEL, &[rolled::mul(features, None)]);
+    if target.profile == Profile::Small {
+        module.assembly("rolled_half", KERNEL, &[rolled::half(features)]);
+        let widest = rolled::mul(features, Some(target.max_field_bits / 32));
+        module.assembly("rolled_mul_widest", KERNEL, &[widest]);
+    }
+}
+
+/// The source of `program`, which gives each routine's instructions, and of `TEMPORARIES`.
+fn programs(formulas: &[Formula]) -> String {
+    let (mut arms, mut temporaries) = (String::new(), 0);
+    for formula in formulas {
+        let (name, program, lengths) = (&formula.name, program(formula), formula.lengths);
+        arms += &format!("        Routine::{name} => Some((&{program:?}, {lengths:?})),\n");
+        formula.slots().iter().for_each(|slot| temporaries = (slot + 1).max(temporaries));
+    }
+    format!(
+        "pub(super) const TEMPORARIES: usize = {temporaries};\n\n#[inline(always)]\n\
+         pub(super) fn program(routine: Routine) -> Option<(&'static [u16], [usize; 2])> {{\n    \
+         match routine {{\n{arms}        _ => None,\n    }}\n}}\n\n"
+    )
+}
+
+/// A formula as instructions for the interpreter in the library's `arch::arm::program`.
+fn program(formula: &Formula) -> Vec<u16> {
+    let slots = formula.slots();
+    let place = |node: Node| {
+        let (array, index) = match formula.places[node.0] {
+            Place::State(index) => (0, index),
+            Place::Operand(index) => (1, index),
+            Place::Temporary => (2, slots[node.0]),
+        };
+        assert!(index < 4, "an index has two bits");
+        (4 * array + index) as u16
+    };
+    let instruction = |Step { operation, inputs, result }: &Step| {
+        let kernel = match operation {
+            Mul | Square => 0,
+            Add => 1,
+            Sub => 2,
+            Half => 3,
+            _ => panic!("the interpreter has no {operation:?}"),
+        };
+        kernel << 12 | place(*result) << 8 | place(inputs[0]) << 4 | place(inputs[inputs.len() - 1])
+    };
+    formula.steps.iter().map(instruction).collect()
+}

@@ -1,0 +1,162 @@
+//! 64-bit Arm. The kernels use only the base instruction set, call nothing and name no symbol, so
+//! the same text serves ELF, Mach-O and COFF.
+
+mod intrinsics;
+
+use super::{Features, Multiplier, Processor, Registers, Tuning};
+use crate::ir::{Address, Base, Flag, Instruction, Kernel, Link, Op, Value, Var, ZERO};
+
+/// x18 belongs to the platform, and x29 and x30 hold the caller's frame.
+const NAMES: [&str; 28] = [
+    "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14",
+    "x15", "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28",
+];
+const FIRST_CALLEE_SAVED: usize = 18;
+
+pub static PROCESSOR: Processor = Processor {
+    features: Features {
+        word_bits: 64,
+        multiplier: Multiplier::Halves,
+        registers: NAMES.len(),
+        has_memory_operands: false,
+        has_select: true,
+        has_funnel_shift: true,
+    },
+    registers: Registers {
+        names: &NAMES,
+        budgets: &[18, 20, 22, 24, 26, 28],
+        factor: None,
+        arguments: &[0, 1, 2, 3, 4, 5, 6, 7],
+        result: 0,
+    },
+    // Three instructions cover the latency of a multiplication or a load on an in-order core.
+    tuning: Tuning {
+        lead: Some(3),
+        keeps_loads: true,
+        prefers_idle_registers: false,
+        max_inlined_words: None,
+    },
+    abi: "C",
+    overwrites: |_| 0,
+    accepts,
+    spoils: |op, _| matches!(op, Op::Add(link) | Op::Sub(link) if link.gives),
+    reorder: |_| {},
+    cost: |kernel| print(kernel).len(),
+    print,
+    intrinsics: Some(intrinsics::PMULL),
+};
+
+fn accepts(op: Op, index: usize, value: Value) -> bool {
+    match (op, index, value) {
+        (.., ZERO) | (Op::Add(Link::FIRST), 1, Value::Constant(u64::MAX)) => true,
+        // A logical immediate is one run of ones, which has two edges.
+        (Op::And, 1, Value::Constant(n)) => (n ^ n.rotate_left(1)).count_ones() == 2,
+        _ => false,
+    }
+}
+
+/// The frame lies at the stack pointer, and the saved registers above it.
+fn print(kernel: &Kernel) -> Vec<String> {
+    let used = kernel.registers.map_or(0, |set| (u64::BITS - set.leading_zeros()) as usize);
+    let pairs = (FIRST_CALLEE_SAVED..used).step_by(2);
+    let frame_words = kernel.frame_words.next_multiple_of(2);
+    let bytes = 8 * frame_words + 16 * pairs.len();
+    let transfers = |mnemonic: &'static str| {
+        pairs.clone().map(move |first| {
+            let offset = 8 * (frame_words + first - FIRST_CALLEE_SAVED);
+            format!("{mnemonic} {}, {}, [sp, #{offset}]", NAMES[first], NAMES[first + 1])
+        })
+    };
+
+    // The hint is BTI C, the landing pad of an indirect call. Older processors ignore it.
+    let mut lines = vec!["hint #34".to_owned()];
+    lines.extend((bytes > 0).then(|| format!("sub sp, sp, #{bytes}")));
+    lines.extend(transfers("stp"));
+    let mut rest = &kernel.instructions[..];
+    while let [instruction, following @ ..] = rest {
+        let both = following.first().and_then(|next| pair(instruction, next));
+        rest = &following[usize::from(both.is_some())..];
+        match (both, instruction.op, &instruction.inputs[..]) {
+            (Some(both), ..) => lines.push(both),
+            (_, Op::Copy, &[Value::Constant(value @ 1..)]) => {
+                lines.extend(constant(instruction.outputs[0], value));
+            }
+            _ => lines.push(line(instruction)),
+        }
+    }
+    lines.extend(transfers("ldp"));
+    lines.extend((bytes > 0).then(|| format!("add sp, sp, #{bytes}")));
+    lines.push("ret".to_owned());
+    lines
+}
+
+/// The mnemonic's first two letters, the register and the address of a load or a store.
+fn transfer(Instruction { op, outputs, inputs }: &Instruction) -> Option<(&str, Value, Address)> {
+    match (op, &inputs[..]) {
+        (Op::Copy, &[Value::Memory(from)]) => Some(("ld", Value::Var(outputs[0]), from)),
+        (Op::Store, &[value, Value::Address(to)]) => Some(("st", value, to)),
+        _ => None,
+    }
+}
+
+/// Two loads, or two stores, of neighbouring words as one instruction.
+fn pair(first: &Instruction, second: &Instruction) -> Option<String> {
+    let ((kind, a, address), (other_kind, b, next)) = (transfer(first)?, transfer(second)?);
+    let base = Value::Memory(address).var();
+    let is_independent = kind == "st" || (a != b && a.var() != base);
+    (kind == other_kind && next == address.skip(1) && address.1 < 64 && is_independent)
+        .then(|| format!("{kind}p {}, {}, {}", text(a), text(b), text(Value::Memory(address))))
+}
+
+/// Builds a constant that is not zero, 16 bits at a time.
+fn constant(register: Var, value: u64) -> impl Iterator<Item = String> {
+    let parts = (0..64).step_by(16).map(move |shift| (value >> shift & 0xffff, shift));
+    parts.filter(|part| part.0 != 0).enumerate().map(move |(index, (part, shift))| {
+        let mnemonic = if index == 0 { "movz" } else { "movk" };
+        format!("{mnemonic} {}, #{part:#x}, lsl #{shift}", NAMES[register.0])
+    })
+}
+
+fn line(instruction: &Instruction) -> String {
+    if let Some((kind, value, address)) = transfer(instruction) {
+        return format!("{kind}r {}, {}", text(value), text(Value::Memory(address)));
+    }
+    let Instruction { op, outputs, inputs } = instruction;
+    let (out, mut operands) = (NAMES[outputs[0].0], String::new());
+    inputs.iter().for_each(|&input| operands += &format!(", {}", text(input)));
+    let linked = |link: Link, mnemonics: [&str; 2]| {
+        let sets = if link.gives { "s" } else { "" };
+        format!("{}{sets} {out}{operands}", mnemonics[usize::from(link.takes)])
+    };
+    // A subtraction leaves the carry flag clear when it borrows.
+    match *op {
+        Op::Copy => format!("mov {out}{operands}"),
+        Op::Add(Link::FIRST) if inputs[1] == Value::Constant(u64::MAX) => {
+            format!("subs {out}, {}, #1", text(inputs[0]))
+        }
+        Op::Add(link) => linked(link, ["add", "adc"]),
+        Op::Sub(link) => linked(link, ["sub", "sbc"]),
+        Op::Mask(Flag::Carry) => format!("csetm {out}, hs"),
+        Op::Select(Flag::Borrow) => format!("csel {out}{operands}, hs"),
+        Op::And => format!("and {out}{operands}"),
+        Op::ShiftLeft(bits) => format!("lsl {out}{operands}, #{bits}"),
+        Op::ShiftRight(bits) => format!("lsr {out}{operands}, #{bits}"),
+        Op::Funnel(bits) => format!("extr {out}{operands}, #{bits}"),
+        Op::MulLow => format!("mul {out}{operands}"),
+        Op::MulHigh => format!("umulh {out}{operands}"),
+        _ => panic!("no 64-bit Arm kernel uses {op:?}"),
+    }
+}
+
+fn text(value: Value) -> String {
+    match value {
+        Value::Var(register) => NAMES[register.0].to_owned(),
+        ZERO => "xzr".to_owned(),
+        Value::Constant(value) => format!("#{value:#x}"),
+        Value::Memory(Address(Base::Pointer(base), words)) => {
+            format!("[{}, #{}]", NAMES[base.0], 8 * words)
+        }
+        Value::Memory(Address(Base::Frame, words)) => format!("[sp, #{}]", 8 * words),
+        _ => panic!("no 64-bit Arm kernel uses {value:?}"),
+    }
+}

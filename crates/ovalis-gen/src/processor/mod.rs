@@ -1,0 +1,113 @@
+//! The back ends. Each describes one processor: what it offers to algorithms, its registers, which
+//! operands its instructions take, and how they are spelt. None holds arithmetic.
+
+pub mod aarch64;
+pub mod arm;
+pub mod x86_64;
+
+use crate::ir::{Flag, Instruction, Kernel, Op, Value, VectorOp};
+
+/// How a processor best adds up products. Algorithms choose by this, never by a processor's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Multiplier {
+    /// [`Op::MulWide`] keeps the flags and takes one factor from a fixed register, and two chains
+    /// of additions can be interleaved ([`Op::AddOnChain`]).
+    TwoChains,
+    /// [`Op::MulLow`] and [`Op::MulHigh`] are separate instructions, and there is one carry flag.
+    Halves,
+    /// [`Op::MulAddWords`] adds two words to a product, so that products need no flag.
+    Accumulating,
+}
+
+/// What algorithms may ask about a processor.
+#[derive(Clone, Copy)]
+pub struct Features {
+    pub word_bits: usize,
+    pub multiplier: Multiplier,
+    /// How many words fit in registers at once.
+    pub registers: usize,
+    /// Arithmetic can take a word of memory, or a signed constant of 32 bits, as an input.
+    pub has_memory_operands: bool,
+    /// [`Op::Select`]. Without it, a choice is made with masks or products.
+    pub has_select: bool,
+    /// [`Op::Funnel`]. Without it, the processor has [`Op::TakeTopBit`].
+    pub has_funnel_shift: bool,
+}
+
+impl Features {
+    /// For code that is printed as Rust. The compiler offers no flags, and none of the rest.
+    pub fn compiler(word_bits: usize) -> Self {
+        let (has_memory_operands, has_select, has_funnel_shift) = (false, false, false);
+        let (multiplier, registers) = (Multiplier::Halves, usize::MAX);
+        Self { word_bits, multiplier, registers, has_memory_operands, has_select, has_funnel_shift }
+    }
+}
+
+/// A register's number is its index in `names`.
+pub struct Registers {
+    /// In the order in which they are taken, so those that a callee need not save come first.
+    pub names: &'static [&'static str],
+    /// The allocator tries the first so many for each entry, since saving one has a cost too.
+    pub budgets: &'static [usize],
+    /// The register of [`Class::Factor`](crate::ir::Class). It lies beyond every budget.
+    pub factor: Option<usize>,
+    /// Those of the calling convention, and then any more for calls between kernels.
+    pub arguments: &'static [usize],
+    pub result: usize,
+}
+
+impl Registers {
+    /// Those that take the inputs of a call or of a return.
+    pub fn of_transfer(&self, op: Op) -> &[usize] {
+        if op == Op::Return { std::slice::from_ref(&self.result) } else { self.arguments }
+    }
+}
+
+/// What makes code fast on a processor. No choice here can make it wrong.
+pub struct Tuning {
+    /// If set, products and loads are placed this many instructions before their use.
+    pub lead: Option<usize>,
+    /// A word that was loaded stays in its register for later uses.
+    pub keeps_loads: bool,
+    /// A new variable gets the register that has been idle longest, and not the first free one.
+    pub prefers_idle_registers: bool,
+    /// A point formula has its multiplications written out up to this width in words, and calls
+    /// them above it. Without a limit, a 64-bit processor gets no fused formulas.
+    pub max_inlined_words: Option<usize>,
+}
+
+/// The vector instructions, as Rust's intrinsics spell them.
+pub struct Intrinsics {
+    /// The value of the `target_feature` attribute.
+    pub features: &'static str,
+    /// The expression for an operation, from those for its inputs.
+    pub spell: fn(VectorOp, &[String]) -> String,
+}
+
+/// A back end.
+pub struct Processor {
+    pub features: Features,
+    pub registers: Registers,
+    pub tuning: Tuning,
+    /// Rust's name for the calling convention.
+    pub abi: &'static str,
+    /// How many of an operation's first inputs share their registers with its outputs.
+    pub overwrites: fn(Op) -> usize,
+    /// Whether the input with this index may be this constant or word of memory, as it is.
+    pub accepts: fn(Op, usize, Value) -> bool,
+    /// Whether the instruction for an operation may destroy a flag that the operation does not set.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the evaluator asks"))]
+    pub spoils: fn(Op, Flag) -> bool,
+    /// Improves the order of instructions that have their registers.
+    pub reorder: fn(&mut [Instruction]),
+    /// The estimate by which the best of several candidates is chosen.
+    pub cost: fn(&Kernel) -> usize,
+    /// The kernel's whole assembly, as templates for `naked_asm!`. A callee is `{name}`.
+    pub print: fn(&Kernel) -> Vec<String>,
+    pub intrinsics: Option<Intrinsics>,
+}
+
+/// The local label of a block at this depth. Intel syntax would read 0 and 1 as binary numbers.
+fn label(depth: usize) -> usize {
+    depth + 2
+}

@@ -1,0 +1,383 @@
+//! The evaluator: runs a kernel of any processor on any host, after it has its registers.
+//!
+//! It is stricter than a processor. It panics on reading a register, a flag or a word that holds
+//! nothing, on touching memory outside the arguments and the kernel's own frame, and on operands
+//! that the back end does not allow. It does not read the printed text: the library's tests run
+//! that.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::ir::{Address, Base, Flag, Instruction, Kernel, Op, Value, VectorOp};
+use crate::kernels::Module;
+use crate::processor::Processor;
+use crate::target::Target;
+
+const FLAGS: [Flag; 4] = [Flag::Carry, Flag::Borrow, Flag::SecondCarry, Flag::Nonzero];
+/// Each buffer starts at its own multiple of this address. Buffer 0 is the stack.
+const SPACING: u64 = 1 << 20;
+const STACK_WORDS: usize = 1024;
+
+/// An argument of a kernel.
+#[derive(Clone)]
+pub enum Argument {
+    Word(u64),
+    ReadOnly(Vec<u64>),
+    Writable(Vec<u64>),
+    /// So many words that hold nothing yet.
+    Blank(usize),
+    /// A pointer so many words into the buffer of an earlier argument.
+    Into(usize, usize),
+}
+
+pub struct Machine {
+    pub target: Target,
+    pub module: Module,
+    /// The kernels that have run.
+    pub visited: BTreeSet<String>,
+    /// A hash of the last run's addresses and instructions.
+    pub trace: u64,
+}
+
+impl Machine {
+    pub fn new(target: Target, module: Module) -> Self {
+        Self { target, module, visited: BTreeSet::new(), trace: 0 }
+    }
+
+    /// Runs a kernel, and returns the buffer of one argument.
+    pub fn run(&mut self, name: &str, arguments: &[Argument], result: usize) -> Vec<u64> {
+        let bytes = self.target.word_bits as u64 / 8;
+        let mut memory = vec![(vec![None; STACK_WORDS], true)];
+        let mut words = Vec::new();
+        for (index, argument) in (1..).zip(arguments) {
+            let filled = |words: &[u64]| words.iter().copied().map(Some).collect();
+            let (word, buffer) = match argument {
+                Argument::Word(word) => (*word, (Vec::new(), false)),
+                Argument::ReadOnly(words) => (index * SPACING, (filled(words), false)),
+                Argument::Writable(words) => (index * SPACING, (filled(words), true)),
+                Argument::Blank(len) => (index * SPACING, (vec![None; *len], true)),
+                Argument::Into(other, offset) => {
+                    (words[*other] + bytes * *offset as u64, (Vec::new(), false))
+                }
+            };
+            words.push(word);
+            memory.push(buffer);
+        }
+        // Every 32-bit convention here passes a fifth argument on the stack.
+        let on_stack = words.split_off(if bytes == 4 { words.len().min(4) } else { words.len() });
+        let floor = STACK_WORDS - on_stack.len();
+        memory[0].0.splice(floor.., on_stack.into_iter().map(Some));
+
+        let (target, module, visited) = (&self.target, &self.module, &mut self.visited);
+        let mut run = Run { target, module, visited, memory, floor, trace: DefaultHasher::new() };
+        run.call(name, words.into_iter().map(Some).collect());
+        self.trace = run.trace.finish();
+        run.memory[result + 1]
+            .0
+            .iter()
+            .map(|word| word.expect("a word of the result is not written"))
+            .collect()
+    }
+}
+
+struct Run<'a> {
+    target: &'a Target,
+    module: &'a Module,
+    visited: &'a mut BTreeSet<String>,
+    /// Each buffer, and whether it may be written.
+    memory: Vec<(Vec<Option<u64>>, bool)>,
+    /// The stack pointer, in words.
+    floor: usize,
+    trace: DefaultHasher,
+}
+
+/// A word is lane 0, and a vector has as many lanes as it needs.
+type Lanes = [u64; 8];
+
+/// The state of one kernel's call.
+struct Frame<'a> {
+    kernel: &'a Kernel,
+    registers: Vec<Option<Lanes>>,
+    flags: [Option<bool>; 4],
+}
+
+fn lanes(words: &[u64]) -> Lanes {
+    let mut lanes = [0; 8];
+    lanes[..words.len()].copy_from_slice(words);
+    lanes
+}
+
+fn carryless(a: u64, b: u64) -> u128 {
+    (0..64).filter(|bit| b >> bit & 1 == 1).fold(0, |sum, bit| sum ^ u128::from(a) << bit)
+}
+
+impl Frame<'_> {
+    fn flag(&self, flag: Flag) -> bool {
+        self.flags[flag as usize].unwrap_or_else(|| panic!("the flag {flag:?} is gone"))
+    }
+
+    fn write(&mut self, register: usize, value: Option<Lanes>) {
+        self.registers.resize(self.registers.len().max(register + 1), None);
+        self.registers[register] = value;
+    }
+}
+
+impl<'a> Run<'a> {
+    fn bytes(&self) -> u64 {
+        self.target.word_bits as u64 / 8
+    }
+
+    fn cell(&mut self, address: u64, is_write: bool) -> &mut Option<u64> {
+        address.hash(&mut self.trace);
+        assert!(address.is_multiple_of(self.bytes()));
+        let (buffer, index) =
+            ((address / SPACING) as usize, (address % SPACING / self.bytes()) as usize);
+        assert!(buffer > 0 || index >= self.floor, "an access below the stack pointer");
+        let (words, is_writable) = &mut self.memory[buffer];
+        assert!(*is_writable || !is_write, "a write to an input");
+        words.get_mut(index).expect("an access outside a buffer")
+    }
+
+    fn load(&mut self, address: u64, len: usize) -> Lanes {
+        let bytes = self.bytes();
+        let word = |index| {
+            self.cell(address + bytes * index as u64, false)
+                .expect("a word is read before it is written")
+        };
+        lanes(&(0..len).map(word).collect::<Vec<_>>())
+    }
+
+    fn store(&mut self, address: u64, words: &[u64]) {
+        for (index, &word) in (0..).zip(words) {
+            *self.cell(address + self.bytes() * index, true) = Some(word);
+        }
+    }
+
+    fn address(&mut self, frame: &Frame, Address(base, offset): Address) -> u64 {
+        let start = match base {
+            Base::Pointer(register) => self.value(frame, Value::Var(register))[0],
+            Base::Frame => self.floor as u64 * self.bytes(),
+            Base::Extension | Base::Caller => {
+                (self.floor + frame.kernel.frame_words) as u64 * self.bytes()
+            }
+        };
+        start.wrapping_add_signed(offset as i64 * self.bytes() as i64)
+    }
+
+    fn value(&mut self, frame: &Frame, value: Value) -> Lanes {
+        match value {
+            Value::Var(register) => frame
+                .registers
+                .get(register.0)
+                .copied()
+                .flatten()
+                .expect("an empty register is read"),
+            Value::Constant(word) => lanes(&[word]),
+            Value::Address(address) => lanes(&[self.address(frame, address)]),
+            Value::Memory(address) => {
+                let address = self.address(frame, address);
+                self.load(address, 1)
+            }
+            Value::Ignored => [0; 8],
+        }
+    }
+
+    /// Moves the stack pointer. The frame that then lies at it holds nothing.
+    fn move_stack(&mut self, floor: usize, frame_words: usize) {
+        let (low, high) = (floor.min(self.floor), (floor + frame_words).max(self.floor));
+        self.memory[0].0[low..high].fill(None);
+        self.floor = floor;
+    }
+
+    fn call(&mut self, name: &str, arguments: Vec<Option<u64>>) -> Option<u64> {
+        let kernel: &'a Kernel =
+            self.module.kernels.get(name).unwrap_or_else(|| panic!("no kernel {name}"));
+        self.visited.insert(name.to_owned());
+        let processor = self.target.processor().filter(|_| kernel.registers.is_some());
+        let mut frame = Frame { kernel, registers: Vec::new(), flags: [None; 4] };
+        for (index, word) in arguments.into_iter().enumerate() {
+            let register =
+                processor.map_or(index, |processor| processor.registers.arguments[index]);
+            frame.write(register, word.map(|word| lanes(&[word])));
+        }
+        let entry = self.floor;
+        self.move_stack(entry - kernel.frame_words, 0);
+
+        let (code, mut position, mut result) = (&kernel.instructions, 0, None);
+        while let Some(instruction @ Instruction { op, outputs, inputs }) = code.get(position) {
+            position.hash(&mut self.trace);
+            processor.inspect(|processor| check_operands(processor, kernel, instruction));
+            let values: Vec<Lanes> =
+                inputs.iter().map(|&input| self.value(&frame, input)).collect();
+            let (mut results, mut flags) = (Vec::new(), Vec::new());
+            match *op {
+                Op::Loop(_) | Op::EndIf(_) => {}
+                Op::Repeat(depth) if frame.flag(Flag::Nonzero) => {
+                    position = code[..position]
+                        .iter()
+                        .rposition(|other| other.op == Op::Loop(depth))
+                        .unwrap();
+                }
+                Op::If(depth) if !frame.flag(Flag::Nonzero) => {
+                    position += code[position..]
+                        .iter()
+                        .position(|other| other.op == Op::EndIf(depth))
+                        .unwrap();
+                }
+                Op::Repeat(_) | Op::If(_) => {}
+                Op::Call(index) => {
+                    let changed =
+                        self.module.kernels[&kernel.callees[index]].registers.unwrap_or(0);
+                    assert!(
+                        kernel.registers.is_none_or(|known| changed & !known == 0),
+                        "a register is not saved"
+                    );
+                    let given = |(input, value): (&Value, &Lanes)| {
+                        (*input != Value::Ignored).then_some(value[0])
+                    };
+                    let returned = self.call(
+                        &kernel.callees[index],
+                        inputs.iter().zip(&values).map(given).collect(),
+                    );
+                    results.extend(
+                        returned.filter(|_| !outputs.is_empty()).map(|word| lanes(&[word])),
+                    );
+                    frame.flags = [None; 4];
+                    processor.inspect(|_| frame.registers.clear());
+                }
+                Op::Return => result = Some(values[0][0]),
+                Op::Extend => self.move_stack(
+                    self.floor - (values[0][0] / self.bytes()) as usize,
+                    kernel.frame_words,
+                ),
+                Op::Retract => self.move_stack(
+                    self.floor + (values[0][0] / self.bytes()) as usize,
+                    kernel.frame_words,
+                ),
+                Op::Store => self.store(values[1][0], &values[0][..1]),
+                Op::Copy => results.push(values[0]),
+                Op::Vector(VectorOp::Store) => self.store(values[1][0], &values[0][..2]),
+                Op::Vector(VectorOp::Load) => results.push(self.load(values[0][0], 2)),
+                Op::Vector(op) => results.push(vector(op, &values)),
+                op => {
+                    let words = Vec::from_iter(values.iter().map(|value| value[0]));
+                    let bits = self.target.word_bits;
+                    let wide = scalar(op, &words, bits, &frame, &mut flags);
+                    let halves = [wide, wide >> bits]
+                        .map(|half| lanes(&[half as u64 & u64::MAX >> (64 - bits)]));
+                    results.extend(&halves[..outputs.len()]);
+                }
+            }
+            for flag in FLAGS
+                .into_iter()
+                .filter(|&flag| processor.is_some_and(|cpu| (cpu.spoils)(*op, flag)))
+            {
+                frame.flags[flag as usize] = None;
+            }
+            flags.into_iter().for_each(|(flag, value)| frame.flags[flag as usize] = Some(value));
+            assert_eq!(outputs.len(), results.len());
+            outputs
+                .iter()
+                .zip(results)
+                .for_each(|(register, value)| frame.write(register.0, Some(value)));
+            position += 1;
+        }
+        assert_eq!(self.floor + kernel.frame_words, entry, "the stack pointer is not restored");
+        self.move_stack(entry, 0);
+        result
+    }
+}
+
+fn check_operands(
+    processor: &Processor,
+    kernel: &Kernel,
+    Instruction { op, outputs, inputs }: &Instruction,
+) {
+    assert!(outputs.iter().all(|register| kernel.writes(register.0)));
+    if matches!(op, Op::Copy | Op::Call(_) | Op::Return) {
+        return;
+    }
+    for (index, &input) in inputs.iter().enumerate() {
+        if index < (processor.overwrites)(*op) {
+            assert_eq!(input, Value::Var(outputs[index]), "{op:?} overwrites this input");
+        } else if matches!(input, Value::Constant(_) | Value::Memory(_)) {
+            assert!((processor.accepts)(*op, index, input), "{op:?} does not take {input:?}");
+        }
+    }
+}
+
+/// The result of an operation on words, with any second output above the first. It adds the flags
+/// that it sets to `flags`.
+fn scalar(
+    op: Op,
+    words: &[u64],
+    bits: usize,
+    frame: &Frame,
+    flags: &mut Vec<(Flag, bool)>,
+) -> u128 {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|index| u128::from(*words.get(index).unwrap_or(&0)));
+    let (ones, bit) = ((1u128 << bits) - 1, |flag| u128::from(frame.flag(flag)));
+    let mut set = |flag, value: bool| flags.push((flag, value));
+    let result = match op {
+        Op::Add(link) => a + b + if link.takes { bit(Flag::Carry) } else { 0 },
+        Op::Sub(link) => a.wrapping_sub(b + if link.takes { bit(Flag::Borrow) } else { 0 }),
+        Op::AddOnChain(flag) => a + b + bit(flag),
+        Op::StartChains | Op::Clear(_) => 0,
+        Op::Mask(flag) | Op::MaskAndTest(flag) => ones * bit(flag),
+        Op::Select(flag) => [a, b][usize::from(frame.flag(flag))],
+        Op::And | Op::AndAndTest => a & b,
+        Op::AndNot => a & !b,
+        Op::AndShifted(shift) => a & b << shift,
+        Op::Or => a | b,
+        Op::Xor | Op::Compare(_) => a ^ b,
+        Op::ShiftLeft(shift) => a << shift,
+        Op::ShiftRight(shift) => a >> shift,
+        Op::Funnel(shift) => (a << bits | b) >> shift,
+        Op::RotateThroughCarry => (bit(Flag::Carry) << bits | a) >> 1,
+        Op::TakeTopBit => a & ones >> 1,
+        Op::LowBitMask => ones * (a & 1),
+        Op::MulLow | Op::MulWide => a * b,
+        Op::MulHigh => (a * b) >> bits,
+        Op::MulLowAdd => a * b + c,
+        Op::MulAddWords => a + b + c * d,
+        Op::MulAddWide => (b << bits | a).wrapping_add(c * d),
+        Op::CarrylessWide => carryless(words[0], words[1]),
+        Op::SpreadBits => carryless(words[0], words[0]),
+        Op::Decrement => a.wrapping_sub(1),
+        _ => unreachable!("{op:?} is not arithmetic"),
+    };
+    match op {
+        Op::Add(link) if link.gives => set(Flag::Carry, result > ones),
+        Op::Sub(link) if link.gives => set(Flag::Borrow, result > ones),
+        Op::AddOnChain(flag) => set(flag, result > ones),
+        Op::StartChains => {
+            [Flag::Carry, Flag::SecondCarry].into_iter().for_each(|flag| set(flag, false))
+        }
+        Op::Clear(flag) => set(flag, false),
+        Op::AndAndTest => [(Flag::Nonzero, result != 0), (Flag::Carry, false)]
+            .into_iter()
+            .for_each(|(f, v)| set(f, v)),
+        Op::MaskAndTest(_) | Op::Compare(_) | Op::Decrement => set(Flag::Nonzero, result != 0),
+        Op::RotateThroughCarry => set(Flag::Carry, a & 1 == 1),
+        Op::TakeTopBit => set(Flag::Carry, a > ones >> 1),
+        _ => {}
+    }
+    result
+}
+
+fn vector(op: VectorOp, values: &[Lanes]) -> Lanes {
+    use VectorOp::*;
+    let (a, b) = (values[0], values[values.len() - 1]);
+    match op {
+        FromWord | LowWord => lanes(&a[..1]),
+        Xor => std::array::from_fn(|lane| a[lane] ^ b[lane]),
+        Carryless(i, j) => lanes(&[0, 64].map(|shift| (carryless(a[i], b[j]) >> shift) as u64)),
+        Zip(index) => lanes(&[a[index], b[index]]),
+        Straddle => lanes(&[a[1], b[0]]),
+        WordDown => lanes(&[a[1]]),
+        WordUp => lanes(&[0, a[0]]),
+        ShiftLeft(bits) => a.map(|lane| lane.unbounded_shl(bits)),
+        ShiftRight(bits) => a.map(|lane| lane.unbounded_shr(bits)),
+        Load | Store => unreachable!("they touch memory"),
+    }
+}

@@ -1,0 +1,233 @@
+//! The kernels and fused routines of prime fields.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+use ovalis_formulas::edwards::{self, Twist};
+use ovalis_formulas::jacobian::{self, Shape};
+use ovalis_formulas::{Arithmetic, ladder};
+
+use super::evaluate::{Argument, Machine};
+use super::{Rng, power};
+use crate::algorithm::field::Field;
+use crate::algorithm::formula::Routine::{self, *};
+use crate::algorithm::solinas::Solinas;
+use crate::curves::{number, prime_rows};
+use crate::kernels::Family;
+
+/// Plain arithmetic on the numbers as a kernel stores them.
+pub struct Reference {
+    p: BigUint,
+    /// 1/R for Montgomery residues, and else 1.
+    scale: BigUint,
+    /// Every input and output is below this.
+    bound: BigUint,
+    prefix: String,
+    len: usize,
+}
+
+impl Reference {
+    pub fn new(machine: &Machine, family: &Family, p: &BigUint) -> Self {
+        let (len, prefix) = (family.field.words(), family.name.clone());
+        let radix = power(len * machine.target.word_bits);
+        let (scale, bound) = match family.field {
+            Field::Solinas(_) => (1u8.into(), radix),
+            _ => (radix.modinv(p).unwrap(), p.clone()),
+        };
+        Self { p: p.clone(), scale, bound, prefix, len }
+    }
+
+    fn assert_same(&self, machine: &Machine, words: &[u64], expected: &[BigUint], name: &str) {
+        for (words, expected) in words.chunks(self.len).zip(expected) {
+            let found = machine.number(words);
+            assert!(found < self.bound, "{name} leaves {found:#x} modulo {:#x}", self.p);
+            assert_eq!(found % &self.p, expected % &self.p, "{name} modulo {:#x}", self.p);
+        }
+    }
+}
+
+impl Arithmetic for Reference {
+    type Element = BigUint;
+    type Condition = bool;
+
+    fn add(&self, a: &BigUint, b: &BigUint) -> BigUint {
+        (a + b) % &self.p
+    }
+
+    fn sub(&self, a: &BigUint, b: &BigUint) -> BigUint {
+        (a + &self.p - b % &self.p) % &self.p
+    }
+
+    fn mul(&self, a: &BigUint, b: &BigUint) -> BigUint {
+        a * b * &self.scale % &self.p
+    }
+
+    fn square(&self, a: &BigUint) -> BigUint {
+        self.mul(a, a)
+    }
+
+    fn mul_constant(&self, a: &BigUint, constant: &BigUint) -> BigUint {
+        self.mul(a, constant)
+    }
+
+    fn select(&self, when: bool, a: &BigUint, b: &BigUint) -> BigUint {
+        if when { a.clone() } else { b.clone() }
+    }
+
+    fn half(&self, a: &BigUint) -> Option<BigUint> {
+        Some(if a.bit(0) { a + &self.p } else { a.clone() } >> 1)
+    }
+}
+
+/// Each sparse prime, both Solinas primes, and for each width a full, a short and an arbitrary
+/// modulus.
+pub fn all_families(machine: &mut Machine, rng: &mut Rng) {
+    let (target, bits) = (machine.target, machine.target.word_bits);
+    let primes = BTreeSet::from_iter(prime_rows().map(|row| number(row.modulus)));
+    let sparse = primes.into_iter().map(|p| (Family::montgomery(&target, &p).unwrap(), p));
+    let mut cases = Vec::from_iter(sparse.filter(|(family, _)| !family.name.starts_with("words")));
+    cases.extend(
+        Solinas::primes().into_iter().filter_map(|p| Some((Family::solinas(&target, &p)?, p))),
+    );
+    for len in 128 / bits..=640 / bits {
+        let radix = power(len * bits);
+        for p in [&radix - 1u8, (&radix >> bits) + 1u8, rng.below(&radix, 1) | BigUint::from(1u8)] {
+            cases.push((Family::general(len), p));
+        }
+    }
+    for (family, p) in cases {
+        let f = Reference::new(machine, &family, &p);
+        operations(machine, rng, &f);
+        let twists = [Twist::MinusOne, Twist::One].into_iter();
+        let edwards = twists
+            .flat_map(|twist| [EdwardsDouble, EdwardsAdd, EdwardsAddProjective].map(|r| r(twist)));
+        let doublings = [Shape::Zero, Shape::MinusThree, Shape::General].map(JacobianDouble);
+        let others =
+            [JacobianAdd, EdwardsAddSignedMinusOne, LadderStep, LadderSteps, SquareInPlace];
+        edwards.chain(doublings).chain(others).for_each(|routine| fused(machine, rng, &f, routine));
+    }
+}
+
+pub fn operations(machine: &mut Machine, rng: &mut Rng, f: &Reference) {
+    let prime = Argument::ReadOnly(machine.prime_words(&f.p, f.len));
+    for operation in ["mul", "square", "add", "sub", "negateif"] {
+        let name = format!("{}_{operation}", f.prefix);
+        for is_in_place in
+            [false, true].into_iter().filter(|_| machine.has(&name)).collect::<Vec<_>>()
+        {
+            machine.rounds(12, |machine, round| {
+                let [a, mut b] = [(); 2].map(|()| rng.below(&f.bound, round));
+                let expected = match operation {
+                    "mul" => f.mul(&a, &b),
+                    "square" => f.square(&a),
+                    "add" => f.add(&a, &b),
+                    "sub" => f.sub(&a, &b),
+                    _ => {
+                        b = (power(machine.target.word_bits) - 1u8) * (round % 2);
+                        f.select(round % 2 == 1, &f.sub(&BigUint::ZERO, &a), &a)
+                    }
+                };
+                let (out, a) = match is_in_place {
+                    true => (Argument::Writable(machine.words(&a, f.len)), Argument::Into(0, 0)),
+                    false => (Argument::Blank(f.len), machine.input(&a, f.len)),
+                };
+                let words =
+                    machine.run(&name, &[out, prime.clone(), a, machine.input(&b, f.len)], 0);
+                f.assert_same(machine, &words, &[expected], &name);
+            });
+        }
+    }
+}
+
+/// The formulas are polynomial identities, so any coordinates do. Each routine takes two turns.
+pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routine) {
+    let name = format!("{}_{}", f.prefix, routine.record(true).name).to_lowercase();
+    if !machine.has(&name) {
+        return;
+    }
+    let (lengths, bits) = (routine.record(true).lengths, machine.target.word_bits);
+    let rounds = if f.prefix.starts_with("words") { 3 } else { 10 };
+    machine.rounds(rounds, |machine, round| {
+        let mut s: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
+        let mut o: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
+        let (flag, swaps) = (round % 2 == 1, rng.below(&power(bits), round));
+        match routine {
+            EdwardsAddSignedMinusOne => o[3] = flag.into(),
+            LadderStep | LadderSteps => (o[1], o[2]) = (rng.below(&power(26), round), flag.into()),
+            _ => {}
+        }
+        let arguments = [
+            Argument::Writable(
+                machine
+                    .array(&[&s[..], std::slice::from_ref(&swaps)].concat()[..lengths[0]], f.len),
+            ),
+            Argument::ReadOnly(machine.prime_words(&f.p, f.len)),
+            Argument::ReadOnly(machine.array(&o[..lengths[1]], f.len)),
+            Argument::Word(2),
+        ];
+        let words = machine.run(&name, &arguments, 0);
+
+        let (a, entry) = (&o[0], o.first_chunk().unwrap());
+        for turn in 1..=2 {
+            let point = s.first_chunk().unwrap();
+            let next: Vec<BigUint> = match routine {
+                JacobianDouble(shape) => jacobian::double(f, shape, a, point).into(),
+                JacobianAdd => jacobian::add(f, point, o.first_chunk().unwrap()).into(),
+                EdwardsDouble(twist) => edwards::double(f, twist, a, &s).into(),
+                EdwardsAdd(twist) => edwards::add(f, twist, a, &s, entry, None).into(),
+                EdwardsAddProjective(twist) => {
+                    edwards::add(f, twist, a, &s, entry, Some(&o[3])).into()
+                }
+                EdwardsAddSignedMinusOne => edwards::add_signed(f, &s, entry, flag).into(),
+                LadderStep => ladder::step(f, &s, [a, &o[1]], flag).into(),
+                LadderSteps => {
+                    ladder::step(f, &s, [a, &o[1]], swaps.bit((bits - turn) as u64)).into()
+                }
+                SquareInPlace => vec![f.square(&s[0])],
+            };
+            s[..next.len()].clone_from_slice(&next);
+        }
+        f.assert_same(machine, &words, &[&s[..], &[(swaps << 2) % power(bits)]].concat(), &name);
+    });
+}
+
+pub fn quadratic(machine: &mut Machine, rng: &mut Rng) {
+    for (bits, len) in [(255, 4), (256, 4), (384, 6)] {
+        for p in [
+            power(bits) - 1u8,
+            power(64 * len - 40) + 1u8,
+            rng.below(&power(bits), 1) | BigUint::from(1u8),
+        ] {
+            let f = &Reference::new(machine, &Family::general(len), &p);
+            for operation in ["add", "sub", "add_times_i", "add_times_xi", "mul", "square"] {
+                let name = format!("quadratic_{bits}_{operation}");
+                if machine.has(&name) {
+                    machine.rounds(12, |machine, round| {
+                        quadratic_round(machine, rng, f, &name, round)
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn quadratic_round(machine: &mut Machine, rng: &mut Rng, f: &Reference, name: &str, round: usize) {
+    let [a0, a1, b0, b1] = [(); 4].map(|()| rng.below(&f.p, round));
+    let c = rng.below(&power(8), round);
+    let product =
+        |b0, b1| [f.sub(&f.mul(&a0, b0), &f.mul(&a1, b1)), f.mul(&a0, b1) + f.mul(&a1, b0)];
+    let expected = match name.rsplit('_').next().unwrap() {
+        "add" => [&a0 + &b0, &a1 + &b1],
+        "sub" => [f.sub(&a0, &b0), f.sub(&a1, &b1)],
+        "i" => [f.sub(&a0, &b1), &a1 + &b0],
+        "xi" => [f.sub(&(&a0 + &c * &b0), &b1), &a1 + &c * &b1 + &b0],
+        "mul" => product(&b0, &b1),
+        _ => product(&a0, &a1),
+    };
+    let reciprocal = power(73) / ((&f.p >> (64 * f.len - 64)) + 1u8);
+    let prime = [machine.prime_words(&f.p, f.len), machine.array(&[c, reciprocal], 1)].concat();
+    let [a, b] = [[a0, a1], [b0, b1]].map(|parts| Argument::ReadOnly(machine.array(&parts, f.len)));
+    let words =
+        machine.run(name, &[Argument::Blank(2 * f.len), Argument::ReadOnly(prime), a, b], 0);
+    f.assert_same(machine, &words, &expected, name);
+}
