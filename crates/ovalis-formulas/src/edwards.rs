@@ -57,8 +57,8 @@ pub fn double_projective<A: Arithmetic>(
     [k.sub_lazy(&square, squares, 3), g, h, f]
 }
 
-/// u + av and u - av, lazily.
-#[inline]
+/// u + av and u - av, lazily. It has several callers, and one copy is enough.
+#[inline(never)]
 pub fn plus_and_minus_a<A: Arithmetic>(
     k: &A,
     twist: Twist,

@@ -11,7 +11,7 @@ const LIMBS: usize = 5;
 /// plain arrays keep it quick.
 type Element = [u128; LIMBS];
 
-/// (X, L, Z), with x = X/Z and x + y/x = L/Z.
+/// A point in lambda coordinates: (X, L, Z), with x = X/Z and x + y/x = L/Z.
 type Lambda = [Element; 3];
 
 /// The exponents of a polynomial's terms, from the highest.
@@ -84,7 +84,7 @@ impl Model {
         [self.mul(&self.mul(&a, &u1), &au2), l3, self.mul(&abz, z1)]
     }
 
-    /// a^(2^m - 2).
+    /// 1/a, as a^(2^m - 2).
     fn invert(&self, a: &Element) -> Element {
         self.square(&(2..self.degree()).fold(*a, |power, _| self.mul(&self.square(&power), a)))
     }
@@ -93,7 +93,7 @@ impl Model {
         self.mul(a, a)
     }
 
-    /// The comb method, four bits at a time.
+    /// a * b. It adds a multiple of a from a table for every four bits of b, and then reduces.
     fn mul(&self, a: &Element, b: &Element) -> Element {
         let (degree, len) = (self.degree(), self.degree().div_ceil(LIMB_BITS));
         assert!(degree + 3 <= LIMBS * LIMB_BITS);

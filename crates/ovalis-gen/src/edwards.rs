@@ -9,7 +9,7 @@ use crate::prime::Prime;
 /// (X, Y, Z), which stands for (X/Z, Y/Z).
 type Projective = [BigUint; 3];
 
-/// ax^2 + y^2 = 1 + dx^2y^2: the row's own curve, or that of its Montgomery curve.
+/// ax^2 + y^2 = 1 + dx^2y^2: the row's curve, or the one equivalent to its Montgomery curve.
 pub struct Model {
     pub field: Prime,
     pub a: BigUint,

@@ -1,4 +1,5 @@
-//! The constants with which the library splits a scalar. Its `Lattice` defines them.
+//! The constants with which the library splits a scalar into two of half its length, on a curve
+//! with a = 0. The library's `Lattice` defines them.
 
 use num_bigint::BigUint;
 

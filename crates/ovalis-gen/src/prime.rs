@@ -17,7 +17,7 @@ impl Prime {
         a.modinv(&self.0).expect("no division by zero")
     }
 
-    /// All the inverses for the price of one, by Montgomery's trick.
+    /// The inverse of each value, from one inversion of their product (Montgomery's trick).
     pub fn invert_all(&self, values: &[BigUint]) -> Vec<BigUint> {
         let mut product = BigUint::from(1u8);
         let mut inverses = Vec::new();
@@ -37,7 +37,8 @@ impl Prime {
         a.modpow(&(&self.0 >> 1), &self.0) != &self.0 - 1u8
     }
 
-    /// Cipolla's algorithm: (t + w)^((p+1)/2), where w^2 = t^2 - a is not a square.
+    /// A square root, by Cipolla's algorithm: (t + w)^((p+1)/2), where w^2 = t^2 - a is not a
+    /// square.
     pub fn sqrt(&self, a: &BigUint) -> Option<BigUint> {
         let p = &self.0;
         if !self.is_square(a) {

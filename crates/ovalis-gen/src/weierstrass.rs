@@ -1,4 +1,4 @@
-//! A short Weierstrass curve's working model and its table of generator multiples.
+//! The Weierstrass curve that the library computes on, and its table of generator multiples.
 
 use num_bigint::BigUint;
 use ovalis_formulas::jacobian::Shape;
@@ -95,7 +95,7 @@ impl Model {
         table
     }
 
-    /// 2^times * P, in Jacobian coordinates so as to invert once.
+    /// 2^times * P, with one inversion in all.
     fn double(&self, [x, y]: &Affine, times: usize) -> Affine {
         let start = [x.clone(), y.clone(), 1u8.into()];
         self.normalize((0..times).fold(start, |point, _| self.double_jacobian(point)))

@@ -123,19 +123,14 @@ impl Formula {
             (room, seen) = (room + 1, HashSet::new());
         }
         self.steps = order.iter().map(|&index| self.steps[index].clone()).collect();
-        // A product keeps its first factor in registers, so that should be the newest result.
-        for index in 1..self.steps.len() {
-            let (newest, step) = (self.steps[index - 1].result, &mut self.steps[index]);
-            if step.operation == Mul && step.inputs[1] == newest {
-                step.inputs.reverse();
-            }
-        }
+
         self
     }
 
     /// Completes an order of steps so that no more than `room` temporaries are ever live, if it
     /// can. `seen` has the sets of steps that were tried. A step that reads the newest result is
-    /// tried first, since that is still in registers.
+    /// tried first, since that is still in registers. A selection is tried last: it only copies an
+    /// input.
     fn extend(&self, order: &mut Vec<usize>, room: usize, seen: &mut HashSet<u64>) -> bool {
         if !seen.insert(order.iter().map(|index| 1 << index).sum()) {
             return false;
@@ -148,7 +143,8 @@ impl Formula {
         if order.iter().filter(is_temporary).filter(is_live).count() > room {
             return false;
         }
-        open.sort_by_key(|&index| !order.last().is_some_and(|&newest| reads(index, newest)));
+        let follows = |index| order.last().is_some_and(|&newest| reads(index, newest));
+        open.sort_by_key(|&index| (!follows(index), steps[index].operation == Select));
         for &index in &open {
             if !open.iter().any(|&earlier| earlier < index && self.must_follow(index, earlier)) {
                 order.push(index);

@@ -167,8 +167,9 @@ pub fn mul(features: Features, width: Option<usize>) -> Code {
             (bytes, Address(Base::Extension, 0))
         }
     };
-    let mut b_end = code.word(Op::Add(Link::FIRST), &[b, bytes]);
-    let ([inverse, zero], mut one, mut sum_end) = (negated_inverse(&mut code, m), ONE, ZERO);
+    let [inverse, zero] = negated_inverse(&mut code, m);
+    let mut b_end = code.word(Op::Add(Link::NONE), &[b, bytes]);
+    let (mut one, mut sum_end) = (ONE, ZERO);
     if let Some(words) = width {
         (b_end, one) = (code.hold_aside(b_end), code.hold_aside(ONE));
         code.store(sum, &vec![zero; words]);

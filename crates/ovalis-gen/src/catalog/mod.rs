@@ -156,14 +156,15 @@ impl Catalog {
         (format!("Montgomery<{words}>"), value)
     }
 
-    /// The source of an `Option<Table>`. `image` lays out the table of a headline curve.
+    /// The source of an `Option<Table>`. `image` gives the bytes, if the curve gets a table.
     fn table(&mut self, row: &Row, image: impl FnOnce(&Self, &Geometry) -> Vec<u8>) -> String {
         let is_too_wide = !self.target.holds(&number(row.modulus));
         if !row.is_headline() || is_too_wide || self.target.profile == Profile::Small {
             return "None".to_owned();
         }
-        // For a 256-bit curve: 4 KiB with 32 doublings, or 86 KiB with none. An eighth row for
-        // the top digit alone puts it last, so that only one addition has to be complete.
+        // At 256 bits, firmware gets 4 KiB and does 32 doublings, and a host gets 86 KiB and does
+        // none. Firmware has seven rows, and an eighth for the top digit alone. That digit is then
+        // added last, so that only one addition has to handle equal points.
         let eight_rows = ((number(row.order).bits() as usize).div_ceil(4) - 1).div_ceil(7);
         let (window, passes) = if self.target.bare_metal { (4, eight_rows) } else { (6, 1) };
         let bytes = image(self, &Geometry { window, passes });

@@ -1,4 +1,4 @@
-//! The standards' constants. A curve in the catalogue is a row here and nothing more.
+//! The standards' constants. Each curve of the catalogue is one row here.
 
 mod bn;
 mod brainpool;

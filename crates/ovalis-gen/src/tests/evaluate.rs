@@ -6,7 +6,6 @@
 //! that.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::ir::{Address, Base, Flag, Instruction, Kernel, Op, Value, VectorOp};
 use crate::kernels::Module;
@@ -69,9 +68,9 @@ impl Machine {
         memory[0].0.splice(floor.., on_stack.into_iter().map(Some));
 
         let (target, module, visited) = (&self.target, &self.module, &mut self.visited);
-        let mut run = Run { target, module, visited, memory, floor, trace: DefaultHasher::new() };
+        let mut run = Run { target, module, visited, memory, floor, trace: 0 };
         run.call(name, words.into_iter().map(Some).collect());
-        self.trace = run.trace.finish();
+        self.trace = run.trace;
         run.memory[result + 1]
             .0
             .iter()
@@ -88,11 +87,11 @@ struct Run<'a> {
     memory: Vec<(Vec<Option<u64>>, bool)>,
     /// The stack pointer, in words.
     floor: usize,
-    trace: DefaultHasher,
+    trace: u64,
 }
 
-/// A word is lane 0, and a vector has as many lanes as it needs.
-type Lanes = [u64; 8];
+/// A vector, or a word in lane 0.
+type Lanes = [u64; 2];
 
 /// The state of one kernel's call.
 struct Frame<'a> {
@@ -102,9 +101,7 @@ struct Frame<'a> {
 }
 
 fn lanes(words: &[u64]) -> Lanes {
-    let mut lanes = [0; 8];
-    lanes[..words.len()].copy_from_slice(words);
-    lanes
+    [words[0], if words.len() > 1 { words[1] } else { 0 }]
 }
 
 fn carryless(a: u64, b: u64) -> u128 {
@@ -127,8 +124,13 @@ impl<'a> Run<'a> {
         self.target.word_bits as u64 / 8
     }
 
+    /// Adds an event to the trace, as FNV-1a adds a byte.
+    fn note(&mut self, event: u64) {
+        self.trace = (self.trace ^ event).wrapping_mul(0x100_0000_01b3);
+    }
+
     fn cell(&mut self, address: u64, is_write: bool) -> &mut Option<u64> {
-        address.hash(&mut self.trace);
+        self.note(address);
         assert!(address.is_multiple_of(self.bytes()));
         let (buffer, index) =
             ((address / SPACING) as usize, (address % SPACING / self.bytes()) as usize);
@@ -140,11 +142,10 @@ impl<'a> Run<'a> {
 
     fn load(&mut self, address: u64, len: usize) -> Lanes {
         let bytes = self.bytes();
-        let word = |index| {
-            self.cell(address + bytes * index as u64, false)
-                .expect("a word is read before it is written")
+        let mut word = |index| {
+            self.cell(address + bytes * index, false).expect("a word is read before it is written")
         };
-        lanes(&(0..len).map(word).collect::<Vec<_>>())
+        [word(0), if len > 1 { word(1) } else { 0 }]
     }
 
     fn store(&mut self, address: u64, words: &[u64]) {
@@ -178,7 +179,7 @@ impl<'a> Run<'a> {
                 let address = self.address(frame, address);
                 self.load(address, 1)
             }
-            Value::Ignored => [0; 8],
+            Value::Ignored => [0; 2],
         }
     }
 
@@ -192,8 +193,10 @@ impl<'a> Run<'a> {
     fn call(&mut self, name: &str, arguments: Vec<Option<u64>>) -> Option<u64> {
         let kernel: &'a Kernel =
             self.module.kernels.get(name).unwrap_or_else(|| panic!("no kernel {name}"));
-        self.visited.insert(name.to_owned());
         let processor = self.target.processor().filter(|_| kernel.registers.is_some());
+        if let (true, Some(processor)) = (self.visited.insert(name.to_owned()), processor) {
+            kernel.instructions.iter().for_each(|line| check_operands(processor, kernel, line));
+        }
         let mut frame = Frame { kernel, registers: Vec::new(), flags: [None; 4] };
         for (index, word) in arguments.into_iter().enumerate() {
             let register =
@@ -204,9 +207,9 @@ impl<'a> Run<'a> {
         self.move_stack(entry - kernel.frame_words, 0);
 
         let (code, mut position, mut result) = (&kernel.instructions, 0, None);
-        while let Some(instruction @ Instruction { op, outputs, inputs }) = code.get(position) {
-            position.hash(&mut self.trace);
-            processor.inspect(|processor| check_operands(processor, kernel, instruction));
+        while let Some(Instruction { op, outputs, inputs }) = code.get(position) {
+            self.note(position as u64);
+
             let values: Vec<Lanes> =
                 inputs.iter().map(|&input| self.value(&frame, input)).collect();
             let (mut results, mut flags) = (Vec::new(), Vec::new());
@@ -260,19 +263,20 @@ impl<'a> Run<'a> {
                 Op::Vector(VectorOp::Load) => results.push(self.load(values[0][0], 2)),
                 Op::Vector(op) => results.push(vector(op, &values)),
                 op => {
-                    let words = Vec::from_iter(values.iter().map(|value| value[0]));
                     let bits = self.target.word_bits;
-                    let wide = scalar(op, &words, bits, &frame, &mut flags);
-                    let halves = [wide, wide >> bits]
-                        .map(|half| lanes(&[half as u64 & u64::MAX >> (64 - bits)]));
-                    results.extend(&halves[..outputs.len()]);
+                    let wide = scalar(op, &values, bits, &frame, &mut flags);
+                    for index in 0..outputs.len() {
+                        results
+                            .push([(wide >> (index * bits)) as u64 & u64::MAX >> (64 - bits), 0]);
+                    }
                 }
             }
-            for flag in FLAGS
-                .into_iter()
-                .filter(|&flag| processor.is_some_and(|cpu| (cpu.spoils)(*op, flag)))
-            {
-                frame.flags[flag as usize] = None;
+            if let Some(processor) = processor {
+                for flag in FLAGS {
+                    if frame.flags[flag as usize].is_some() && (processor.spoils)(*op, flag) {
+                        frame.flags[flag as usize] = None;
+                    }
+                }
             }
             flags.into_iter().for_each(|(flag, value)| frame.flags[flag as usize] = Some(value));
             assert_eq!(outputs.len(), results.len());
@@ -310,12 +314,13 @@ fn check_operands(
 /// that it sets to `flags`.
 fn scalar(
     op: Op,
-    words: &[u64],
+    values: &[Lanes],
     bits: usize,
     frame: &Frame,
     flags: &mut Vec<(Flag, bool)>,
 ) -> u128 {
-    let [a, b, c, d] = [0, 1, 2, 3].map(|index| u128::from(*words.get(index).unwrap_or(&0)));
+    let word = |index: usize| if index < values.len() { u128::from(values[index][0]) } else { 0 };
+    let (a, b, c, d) = (word(0), word(1), word(2), word(3));
     let (ones, bit) = ((1u128 << bits) - 1, |flag| u128::from(frame.flag(flag)));
     let mut set = |flag, value: bool| flags.push((flag, value));
     let result = match op {
@@ -341,8 +346,8 @@ fn scalar(
         Op::MulLowAdd => a * b + c,
         Op::MulAddWords => a + b + c * d,
         Op::MulAddWide => (b << bits | a).wrapping_add(c * d),
-        Op::CarrylessWide => carryless(words[0], words[1]),
-        Op::SpreadBits => carryless(words[0], words[0]),
+        Op::CarrylessWide => carryless(a as u64, b as u64),
+        Op::SpreadBits => carryless(a as u64, a as u64),
         Op::Decrement => a.wrapping_sub(1),
         _ => unreachable!("{op:?} is not arithmetic"),
     };

@@ -149,7 +149,6 @@ impl Formulas {
 
     /// Runs it so many times on the real field, to be timed. Returns false if there is no formula.
     #[inline]
-    #[doc(hidden)]
     pub fn repeat(self, operation: Operation, times: u32) -> bool {
         self.run(Job { operation, times }, |field| field, |field| field).is_some()
     }

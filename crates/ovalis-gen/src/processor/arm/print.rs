@@ -51,6 +51,11 @@ pub fn print(kernel: &Kernel) -> Vec<String> {
     while let [instruction, following @ ..] = rest {
         let both = following.first().and_then(|next| with_step(instruction, next));
         rest = &following[usize::from(both.is_some())..];
+        // A branch to a 32-bit instruction, as these are, costs a cycle more unless that is aligned.
+        if let (Some(_), Some(label)) = (&both, lines.last_mut().filter(|line| line.ends_with(':')))
+        {
+            label.insert_str(0, ".p2align 2; ");
+        }
         match both {
             Some(both) => lines.push(both),
             None => spell(kernel, instruction, &mut lines),
