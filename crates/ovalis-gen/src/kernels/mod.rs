@@ -143,7 +143,8 @@ impl Module {
     fn rust(&mut self, name: &str, attribute: &str, parameters: &str, code: &Code) {
         let kernel = rust::unallocated(code);
         self.source += &format!(
-            "#[{attribute}]\nunsafe fn {name}({parameters}) {{\n    \
+            "#[{attribute}]\n#[allow(clippy::assign_op_pattern)]\n\
+             unsafe fn {name}({parameters}) {{\n    \
              // SAFETY: the caller passes as many words as the kernel's width needs.\n    \
              unsafe {{\n        {}\n    }}\n}}\n\n",
             rust::statements(&kernel, self.target.intrinsics()).join("\n        "),
