@@ -111,11 +111,11 @@ macro_rules! always_inlined_on_hosts {
 }
 
 /// The small profile always inlines these functions, since what it knows of their arguments
-/// removes most of their code. Other builds prefer to.
+/// removes most of their code. A host prefers to.
 macro_rules! always_inlined_when_small {
     ($($function:item)*) => {$(
         #[cfg_attr(small, inline(always))]
-        #[cfg_attr(not(small), inline)]
+        #[cfg_attr(not(dear_flash), inline)]
         $function
     )*};
 }

@@ -110,7 +110,7 @@ fn programs(formulas: &[Formula]) -> String {
     )
 }
 
-/// A formula as instructions for the interpreter in the library's `arch::arm::program`.
+/// A formula as instructions for the interpreter in the library's `arch::arm::small`.
 fn program(formula: &Formula) -> Vec<u16> {
     let slots = formula.slots();
     let place = |node: Node| {

@@ -2,10 +2,17 @@
 
 mod calls;
 mod divsteps;
-#[cfg(small)]
-mod program;
+#[cfg(not(small))]
+mod fast;
 pub mod rolled;
 pub mod rows;
+#[cfg(small)]
+mod small;
+
+core::cfg_select! {
+    small => { use small as profile; }
+    _ => { use fast as profile; }
+}
 
 pub use self::Ready as Adder;
 pub use calls::{always_has_kernels, divstep, long, lookup, modular};
@@ -16,10 +23,7 @@ use super::{Prime, Routine, Word};
 use crate::tuning::DEAR_FLASH;
 
 /// (out, prime, a, b, words). A squaring ignores `b`, and only a rolled kernel reads `words`.
-type Kernel = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
-/// (state, prime, operand, times)
-#[cfg(not(small))]
-type Fused = unsafe extern "C" fn(*mut Word, *const Word, *const Word, usize);
+type Code = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
 
 pub mod generated {
     use super::{Kernels, Routine, Word};
@@ -31,55 +35,8 @@ pub mod generated {
 pub struct Kernels {
     words: usize,
     /// Multiplication, squaring, addition and subtraction.
-    operations: [Kernel; 4],
-    #[cfg(not(small))]
-    extras: Extras,
-    /// Whether it is for Montgomery residues, on which the programs run.
-    #[cfg(small)]
-    is_rolled: bool,
-}
-
-/// What only the fast profile has.
-#[cfg(not(small))]
-struct Extras {
-    /// Its `b` points to a mask.
-    negation: Option<Kernel>,
-    fused: [Option<Fused>; Routine::COUNT],
-    /// The number of elements in each fused routine's state and operand.
-    lengths: [[u8; 2]; Routine::COUNT],
-}
-
-#[cfg(not(small))]
-impl Kernels {
-    const fn new(words: usize, operations: [Kernel; 4]) -> Self {
-        let extras = Extras { negation: None, fused: [None; _], lengths: [[0; 2]; _] };
-        Self { words, operations, extras }
-    }
-
-    const fn with_negation(mut self, kernel: Kernel) -> Self {
-        self.extras.negation = Some(kernel);
-        self
-    }
-
-    const fn with(mut self, routine: Routine, code: Fused, lengths: [u8; 2]) -> Self {
-        self.extras.fused[routine as usize] = Some(code);
-        self.extras.lengths[routine as usize] = lengths;
-        self
-    }
-}
-
-#[cfg(small)]
-impl Kernels {
-    const fn new(words: usize, operations: [Kernel; 4]) -> Self {
-        Self { words, operations, is_rolled: false }
-    }
-
-    /// A squaring is given its operand twice.
-    const fn rolled(words: usize) -> Self {
-        let mul = rolled::multiplier(words);
-        let operations = [mul, mul, generated::rolled_add, generated::rolled_sub];
-        Self { words, operations, is_rolled: true }
-    }
+    operations: [Code; 4],
+    extras: profile::Extras,
 }
 
 impl Kernels {
@@ -138,55 +95,6 @@ impl<'a, const N: usize> Ready<'a, N> {
     #[inline(always)]
     pub fn sub(self, out: &mut [Word; N], a: &[Word; N], b: &[Word; N]) {
         self.call::<3>(out, a, b);
-    }
-
-    #[cfg(not(small))]
-    #[inline(always)]
-    pub fn negate_if(self, a: &mut [Word; N], mask: Word) {
-        let a = a.as_mut_ptr();
-        if let Some(kernel) = self.kernels.extras.negation {
-            // SAFETY: as in `call`; it reads one word of the mask, and may work in place.
-            unsafe { kernel(a, self.prime(), a, &mask, N) }
-        }
-    }
-
-    /// The small profile has no such kernel, and never asks for it.
-    #[cfg(small)]
-    pub fn negate_if(self, _: &mut [Word; N], _: Word) {}
-
-    #[cfg(small)]
-    #[inline(always)]
-    pub fn fused(
-        self,
-        routine: Routine,
-        state: &mut [[Word; N]],
-        operand: &[[Word; N]],
-        times: usize,
-    ) -> bool {
-        self.kernels.is_rolled && program::fused(self.prime, routine, state, operand, times)
-    }
-
-    #[cfg(not(small))]
-    #[inline(always)]
-    pub fn fused(
-        self,
-        routine: Routine,
-        state: &mut [[Word; N]],
-        operand: &[[Word; N]],
-        times: usize,
-    ) -> bool {
-        let Some(code) = self.kernels.extras.fused[routine as usize] else { return false };
-        let [state_len, operand_len] = self.kernels.extras.lengths[routine as usize];
-        if state.len() < state_len.into() || operand.len() < operand_len.into() {
-            return false;
-        }
-        if times > 0 {
-            // SAFETY: as in `call`; the numbers of elements and the loop count were just checked.
-            unsafe {
-                code(state.as_mut_ptr().cast(), self.prime(), operand.as_ptr().cast(), times)
-            };
-        }
-        true
     }
 }
 

@@ -2,14 +2,13 @@
 //!
 //! Each routine is (out, m, a, b, words), where `out` may be either operand.
 
-use super::generated;
+use super::Code;
+pub use super::profile::multiplier;
 use crate::arch::Word;
-
-pub type Routine = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
 
 /// Runs one of the routines, on as many words as m has.
 #[inline(always)]
-pub fn run(routine: Routine, out: &mut [Word], a: &[Word], b: &[Word], m: &[Word]) {
+pub fn run(routine: Code, out: &mut [Word], a: &[Word], b: &[Word], m: &[Word]) {
     let words = m.len();
     if words == 0 || out.len() < words || a.len() < words || b.len() < words {
         return debug_assert!(false, "an operand is too short");
@@ -20,7 +19,7 @@ pub fn run(routine: Routine, out: &mut [Word], a: &[Word], b: &[Word], m: &[Word
 
 /// [`run`] with `a` as the output, and as the second operand if there is no other.
 #[inline(always)]
-pub fn run_in_place(routine: Routine, a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
+pub fn run_in_place(routine: Code, a: &mut [Word], b: Option<&[Word]>, m: &[Word]) {
     let words = m.len();
     if words == 0 || a.len() < words || b.is_some_and(|b| b.len() < words) {
         return debug_assert!(false, "an operand is too short");
@@ -28,15 +27,4 @@ pub fn run_in_place(routine: Routine, a: &mut [Word], b: Option<&[Word]>, m: &[W
     let a = a.as_mut_ptr();
     // SAFETY: the lengths were just checked, and a routine may work in place.
     unsafe { routine(a, m.as_ptr(), a, b.map_or(a, <[Word]>::as_ptr), words) };
-}
-
-/// The multiplication for this width. The small profile has a quicker one for its widest field.
-#[inline(always)]
-#[cfg_attr(not(small), expect(unused_variables))]
-pub const fn multiplier(words: usize) -> Routine {
-    #[cfg(small)]
-    if words == crate::arch::FIELD_WORDS {
-        return generated::rolled_mul_widest;
-    }
-    generated::rolled_mul
 }

@@ -1,0 +1,72 @@
+//! The fast profile: negation and the point formulas are assembly routines too.
+
+use super::{Code, Kernels, Ready, Routine, Word, generated};
+
+/// (state, prime, operand, times)
+type Fused = unsafe extern "C" fn(*mut Word, *const Word, *const Word, usize);
+
+/// What a set of kernels has beyond the four operations.
+pub struct Extras {
+    /// Its `b` points to a mask.
+    negation: Option<Code>,
+    fused: [Option<Fused>; Routine::COUNT],
+    /// The number of elements in each fused routine's state and operand.
+    lengths: [[u8; 2]; Routine::COUNT],
+}
+
+impl Kernels {
+    pub(super) const fn new(words: usize, operations: [Code; 4]) -> Self {
+        let extras = Extras { negation: None, fused: [None; _], lengths: [[0; 2]; _] };
+        Self { words, operations, extras }
+    }
+
+    pub(super) const fn with_negation(mut self, kernel: Code) -> Self {
+        self.extras.negation = Some(kernel);
+        self
+    }
+
+    pub(super) const fn with(mut self, routine: Routine, code: Fused, lengths: [u8; 2]) -> Self {
+        self.extras.fused[routine as usize] = Some(code);
+        self.extras.lengths[routine as usize] = lengths;
+        self
+    }
+}
+
+impl<const N: usize> Ready<'_, N> {
+    #[inline(always)]
+    pub fn negate_if(self, a: &mut [Word; N], mask: Word) {
+        let a = a.as_mut_ptr();
+        if let Some(kernel) = self.kernels.extras.negation {
+            // SAFETY: as in `call`; it reads one word of the mask, and may work in place.
+            unsafe { kernel(a, self.prime(), a, &mask, N) }
+        }
+    }
+
+    #[inline(always)]
+    pub fn fused(
+        self,
+        routine: Routine,
+        state: &mut [[Word; N]],
+        operand: &[[Word; N]],
+        times: usize,
+    ) -> bool {
+        let Some(code) = self.kernels.extras.fused[routine as usize] else { return false };
+        let [state_len, operand_len] = self.kernels.extras.lengths[routine as usize];
+        if state.len() < state_len.into() || operand.len() < operand_len.into() {
+            return false;
+        }
+        if times > 0 {
+            // SAFETY: as in `call`; the numbers of elements and the loop count were just checked.
+            unsafe {
+                code(state.as_mut_ptr().cast(), self.prime(), operand.as_ptr().cast(), times)
+            };
+        }
+        true
+    }
+}
+
+/// The multiplication in loops for this width.
+#[inline(always)]
+pub const fn multiplier(_words: usize) -> Code {
+    generated::rolled_mul
+}

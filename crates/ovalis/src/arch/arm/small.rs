@@ -1,0 +1,87 @@
+//! The small profile: a point formula is a program of two bytes for each field operation, which an
+//! interpreter runs on the kernels in loops.
+
+use core::mem::MaybeUninit;
+
+use super::generated::{rolled_add, rolled_half, rolled_sub};
+use super::{Code, Kernels, Ready, Routine, Word, generated};
+
+/// What a set of kernels has beyond the four operations.
+pub struct Extras {
+    /// Whether it is for Montgomery residues, on which the programs run.
+    is_rolled: bool,
+}
+
+impl Kernels {
+    pub(super) const fn new(words: usize, operations: [Code; 4]) -> Self {
+        Self { words, operations, extras: Extras { is_rolled: false } }
+    }
+
+    /// A squaring is given its operand twice.
+    pub(super) const fn rolled(words: usize) -> Self {
+        let mul = multiplier(words);
+        let operations = [mul, mul, rolled_add, rolled_sub];
+        Self { words, operations, extras: Extras { is_rolled: true } }
+    }
+}
+
+impl<const N: usize> Ready<'_, N> {
+    /// The small profile has no such kernel, and never asks for it.
+    pub fn negate_if(self, _: &mut [Word; N], _: Word) {}
+
+    /// Runs the routine's program `times` times, or returns false and does nothing.
+    #[inline(always)]
+    pub fn fused(
+        self,
+        routine: Routine,
+        state: &mut [[Word; N]],
+        operand: &[[Word; N]],
+        times: usize,
+    ) -> bool {
+        if !self.kernels.extras.is_rolled {
+            return false;
+        }
+        let Some((program, lengths)) = generated::program(routine) else { return false };
+        if state.len() < lengths[0] || operand.len() < lengths[1] {
+            return false;
+        }
+        for _ in 0..times {
+            // SAFETY: the program names no element beyond these lengths, and writes none of the operand.
+            unsafe { run(&self.prime.p, program, state.as_mut_ptr(), operand.as_ptr()) };
+        }
+        true
+    }
+}
+
+/// The multiplication in loops for this width. The widest field has a quicker one of its own.
+#[inline(always)]
+pub const fn multiplier(words: usize) -> Code {
+    if words == crate::arch::FIELD_WORDS {
+        generated::rolled_mul_widest
+    } else {
+        generated::rolled_mul
+    }
+}
+
+/// An instruction is four digits of four bits: from the top, the kernel, its output and its two
+/// inputs. A place is two bits for the array and two for the index.
+#[inline(never)]
+unsafe fn run<const N: usize>(
+    p: &[Word; N],
+    program: &[u16],
+    state: *mut [Word; N],
+    operand: *const [Word; N],
+) {
+    let kernels = const { &[multiplier(N), rolled_add, rolled_sub, rolled_half] };
+    let mut temporaries = [MaybeUninit::<[Word; N]>::uninit(); generated::TEMPORARIES];
+    let arrays = [state, operand.cast_mut(), temporaries.as_mut_ptr().cast()];
+    for &instruction in program {
+        let digits = |shift: u32| usize::from(instruction) >> shift & 3;
+        // SAFETY: the generator names only these three arrays, and writes a temporary before it
+        // reads it. A kernel touches N words of each operand, and may work in place.
+        unsafe {
+            let place = |shift| arrays.get_unchecked(digits(shift + 2)).add(digits(shift)).cast();
+            kernels[digits(12)](place(8), p.as_ptr(), place(4), place(0), N);
+        }
+    }
+}
