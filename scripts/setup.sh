@@ -60,8 +60,18 @@ need_programs() {
   need_packages libgmp-dev libunicorn-dev
   # Naming an example brings in the features that the tests have, so that they share this build.
   once programs cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" \
-    "${workspace[@]}" --bin ovalis --bin ovalis-mcu --example accuracy
+    "${workspace[@]}" --bin ovalis --bin ovalis-mcu --example accuracy --example answer
   export OVALIS=$target_dir/debug/ovalis OVALIS_MCU=$target_dir/debug/ovalis-mcu
+}
+
+# need_c_library: builds the host's C library in target/c/host, and sets OVALIS_C_LIBRARY to it.
+need_c_library() {
+  need_packages cmake make
+  local build=$target_dir/c/host
+  once c-project cmake -S "$root/bindings/c" -B "$build" -DCMAKE_BUILD_TYPE=Debug \
+    -DOVALIS_CARGO_DIR="$target_dir" >/dev/null
+  once c-library cmake --build "$build" >/dev/null
+  export OVALIS_C_LIBRARY=$build/libovalis.so.2
 }
 
 # need_rust_linters

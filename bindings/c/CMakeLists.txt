@@ -11,7 +11,7 @@ set(OVALIS_MAX_BITS "" CACHE STRING "Bare metal: the widest field")
 set(OVALIS_CARGO_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
 find_program(OVALIS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-set(soname libovalis.so.1)
+set(soname libovalis.so.2)
 set(has_shared OFF)
 set(system_libraries "")
 string(TOLOWER "${OVALIS_PROFILE}" setting)

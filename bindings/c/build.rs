@@ -19,22 +19,18 @@ fn chosen_curves() -> Result<Vec<Entry>, String> {
         let entry = entries()
             .find(|entry| entry.aliases.iter().chain([&entry.name]).any(is_wanted))
             .ok_or(format!("OVALIS_CURVES: no curve is called {wanted:?}"))?;
-        if chosen.iter().all(|other| other.name != entry.name) {
-            chosen.push(entry);
+        for entry in weierstrass_form(&entry).into_iter().chain([entry]) {
+            if chosen.iter().all(|other| other.name != entry.name) {
+                chosen.push(entry);
+            }
         }
     }
     Ok(chosen)
 }
 
-fn family(entry: &Entry) -> &'static str {
-    match entry.name {
-        "Ed25519" => "Family::EdDsa(ovalis::eddsa::Algorithm::ED25519)",
-        "Ed448" => "Family::EdDsa(ovalis::eddsa::Algorithm::ED448)",
-        "Curve25519" => "Family::Xdh(ovalis::xdh::Algorithm::X25519)",
-        "Curve448" => "Family::Xdh(ovalis::xdh::Algorithm::X448)",
-        _ if entry.is_weierstrass => "Family::Ec",
-        _ => "Family::PointsOnly",
-    }
+/// Where the keys of a curve with no Weierstrass equation are, if the catalogue has that form.
+fn weierstrass_form(entry: &Entry) -> Option<Entry> {
+    entries().find(|other| other.name.strip_suffix("-weierstrass") == Some(entry.name))
 }
 
 /// The argument of `curves!`, in either `any.rs` or `chosen.rs`.
@@ -43,8 +39,9 @@ fn table(curves: &[Entry]) -> String {
         let Entry { name, statics, modulus_bits, .. } = entry;
         let functions: Vec<_> =
             statics.iter().map(|name| format!("ovalis_curve_{}", name.to_lowercase())).collect();
-        let (id, family, functions) = (&statics[0], family(entry), functions.join(" "));
-        format!("    {id}, c{name:?}, {modulus_bits}, {family}, {functions};\n")
+        let (id, functions) = (&statics[0], functions.join(" "));
+        let keys = weierstrass_form(entry).map_or(id.clone(), |form| form.statics[0].clone());
+        format!("    {id}, {name:?}, c{name:?}, {modulus_bits}, {keys}, {functions};\n")
     };
     format!("curves! {{\n{}}}\n", curves.iter().map(row).collect::<String>())
 }

@@ -63,6 +63,18 @@ enum {
     OVALIS_INTERNAL = 22, // a bug in the library
 };
 
+// On a host a key has room for RSA.
+#if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+#define OVALIS_PRIVATE_KEY_WORDS 1408
+#define OVALIS_PUBLIC_KEY_WORDS 304
+#else
+#define OVALIS_PRIVATE_KEY_WORDS 64
+#define OVALIS_PUBLIC_KEY_WORDS 40
+#endif
+
+// The signature algorithms, as flags. Without one, the key's curve decides.
+#define OVALIS_ECDSA 65536
+
 // On a curve of up to 640 bits, holds a private key's bytes, a shared secret or the order.
 #define OVALIS_MAX_BYTES 81
 
@@ -71,6 +83,9 @@ enum {
 
 // The same for a signature.
 #define OVALIS_MAX_SIGNATURE_BYTES 171
+
+// Holds any RSA signature.
+#define OVALIS_MAX_RSA_BYTES 1024
 
 // Allows less than 112 bits of strength, SHA-1 and triple DES for new data, and in a signature
 // that is checked with a key from a file.
@@ -95,11 +110,14 @@ enum {
 // Writes a curve as its numbers, even if it has an OID.
 #define OVALIS_EXPLICIT 64
 
-// Means ECDSA even on the curve SM2, whose verifiers expect another scheme.
-#define OVALIS_ECDSA 128
-
 // Writes a key without the restrictions that its file had: `alg`, `use` and `key_ops`.
 #define OVALIS_UNRESTRICTED 256
+
+// Makes, or requires, an RSA signature with PKCS #1 v1.5 padding.
+#define OVALIS_PKCS1 128
+
+// The same for PSS, which is the default for signing. Verifying takes either by default.
+#define OVALIS_PSS 512
 
 // Enough storage for any curve, but for the table of `ovalis_curve_prepare`.
 #define OVALIS_CURVE_STORAGE_BYTES 4096
@@ -113,7 +131,7 @@ typedef struct ovalis_hash ovalis_hash;
 // An ECIES dialect or an HPKE suite. They are at the end of this header.
 typedef struct ovalis_scheme ovalis_scheme;
 
-// How an ECDSA signature is written. EdDSA has one form, and takes any of these.
+// How an ECDSA signature is written. EdDSA and RSA have one form, and ignore this.
 typedef struct ovalis_signature_format ovalis_signature_format;
 
 // A field element in a coprocessor: a slot's number, an address, or whatever its driver likes.
@@ -190,14 +208,15 @@ typedef struct {
 } ovalis_point;
 
 // A private key. Its curve decides what it is for: EdDSA on Ed25519 and Ed448, X25519 and X448 on
-// Curve25519 and Curve448, and ECDSA and ECDH on every Weierstrass curve, prime or binary.
+// Curve25519 and Curve448, and ECDSA and ECDH on every Weierstrass curve, prime or binary. A key for
+// numsp256t1 and its kin is on their Weierstrass form. On a host it may also be an RSA key.
 typedef struct {
-    uint64_t opaque[64];
+    uint64_t opaque[OVALIS_PRIVATE_KEY_WORDS];
 } ovalis_private_key;
 
 // A validated public key.
 typedef struct {
-    uint64_t opaque[40];
+    uint64_t opaque[OVALIS_PUBLIC_KEY_WORDS];
 } ovalis_public_key;
 
 // What both sides must agree on beside the scheme. One that the scheme has no use for is an error.
@@ -284,8 +303,8 @@ ovalis_status ovalis_curve_prepare(const ovalis_curve **curve,
                                    size_t storage_size,
                                    size_t *storage_len);
 
-// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. A
-// key whose file names one gets that.
+// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. On a host,
+// a key whose file names a function gets that, and a digest gets the function of its length.
 const ovalis_hash *ovalis_hash_default(void);
 
 // Finds a hash function by its name, in any common spelling. It links them all.
@@ -358,6 +377,14 @@ ovalis_status ovalis_private_key_generate(ovalis_private_key *key,
                                           uint32_t flags,
                                           const ovalis_random *random);
 
+// Makes a new RSA key of 512 to 8192 bits. Flags: `OVALIS_LEGACY`, which a key below 2048 bits
+// needs. Hosts only.
+OVALIS_MUST_USE
+ovalis_status ovalis_private_key_generate_rsa(ovalis_private_key *key,
+                                              size_t bits,
+                                              uint32_t flags,
+                                              const ovalis_random *random);
+
 // Takes a scalar from 1 to n - 1, or the bytes of RFC 8032 or RFC 7748. Flags: `OVALIS_LEGACY`,
 // which the key keeps for signing and deriving.
 OVALIS_MUST_USE
@@ -367,14 +394,14 @@ ovalis_status ovalis_private_key_from_bytes(ovalis_private_key *key,
                                             const uint8_t *bytes,
                                             size_t bytes_len);
 
-// The reverse. A scalar is as long as the order.
+// The reverse. A scalar is as long as the order. An RSA key has no such form.
 OVALIS_MUST_USE
 ovalis_status ovalis_private_key_to_bytes(const ovalis_private_key *key,
                                           uint8_t *out,
                                           size_t out_size,
                                           size_t *out_len);
 
-// The curve, or NULL if the key is empty or NULL.
+// The curve, or NULL if the key is empty, NULL or for RSA.
 const ovalis_curve *ovalis_private_key_curve(const ovalis_private_key *key);
 
 // Overwrites the key with zeros, which leaves it empty. It does nothing with NULL.
@@ -402,7 +429,8 @@ ovalis_status ovalis_public_key_from_sec1_uncompressed(ovalis_public_key *key,
                                                        const uint8_t *bytes,
                                                        size_t bytes_len);
 
-// Writes a SEC 1 point, or the bytes of RFC 8032 or RFC 7748. Flags: `OVALIS_COMPRESSED`.
+// Writes a SEC 1 point, or the bytes of RFC 8032 or RFC 7748. An RSA key has no such form.
+// Flags: `OVALIS_COMPRESSED`.
 OVALIS_MUST_USE
 ovalis_status ovalis_public_key_to_bytes(const ovalis_public_key *key,
                                          uint32_t flags,
@@ -425,7 +453,7 @@ OVALIS_MUST_USE
 ovalis_status ovalis_point_from_public_key(ovalis_point *point,
                                            const ovalis_public_key *key);
 
-// The curve, or NULL if the key is empty or NULL.
+// The curve, or NULL if the key is empty, NULL or for RSA.
 const ovalis_curve *ovalis_public_key_curve(const ovalis_public_key *key);
 
 // ECDH, X25519 or X448. The secret is as long as a field element; pass it through a KDF.
@@ -483,10 +511,10 @@ ovalis_status ovalis_decrypt(const ovalis_private_key *key,
 // Finds a scheme by its name. Case and punctuation do not matter. It links them all.
 OVALIS_MUST_USE ovalis_status ovalis_scheme_named(const ovalis_scheme **scheme, const char *name);
 
-// Signs with ECDSA or EdDSA. `out` needs room for the longest signature on the curve. An ECDSA
-// nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for a deterministic
-// signature. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
-// `OVALIS_DETERMINISTIC`, `OVALIS_ECDSA`, `OVALIS_LOW_S`.
+// Signs with ECDSA, EdDSA or RSA, as the key is. `out` needs room for the key's longest signature.
+// An ECDSA nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for
+// deterministic ECDSA. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
+// `OVALIS_DETERMINISTIC`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`, and a signature algorithm.
 OVALIS_MUST_USE
 ovalis_status ovalis_sign(const ovalis_private_key *key,
                           const ovalis_hash *hash,
@@ -513,7 +541,8 @@ ovalis_status ovalis_sign_prehashed(const ovalis_private_key *key,
                                     size_t *out_len);
 
 // `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
-// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_ECDSA`, `OVALIS_LEGACY`, `OVALIS_LOW_S`.
+// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`,
+// and a signature algorithm.
 OVALIS_MUST_USE
 ovalis_status ovalis_verify(const ovalis_public_key *key,
                             const ovalis_hash *hash,
@@ -549,9 +578,10 @@ ovalis_status ovalis_hazmat_sign_with_k(const ovalis_private_key *key,
                                         size_t out_size,
                                         size_t *out_len);
 
-// Reads a key in any format that the command reads. `curve` may be NULL if the key names one of
-// the catalogue, and `password` if it has none. The key's `alg`, `use` and `key_ops` bind every use,
-// and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags: `OVALIS_LEGACY`. Hosts only.
+// Reads a key in any format that the command reads. `curve` may be NULL if the key is for RSA or
+// names a curve of the catalogue, and `password` if it has none. The key's `alg`, `use` and
+// `key_ops` bind every use, and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags:
+// `OVALIS_LEGACY`. Hosts only.
 OVALIS_MUST_USE
 ovalis_status ovalis_private_key_load(ovalis_private_key *key,
                                       const ovalis_curve *curve,
@@ -705,6 +735,9 @@ const ovalis_curve *ovalis_curve_wap_wsg_idm_ecid_wtls9(void); // wap-wsg-idm-ec
 const ovalis_curve *ovalis_curve_numsp256d1(void); // numsp256d1
 const ovalis_curve *ovalis_curve_numsp384d1(void); // numsp384d1
 const ovalis_curve *ovalis_curve_numsp512d1(void); // numsp512d1
+const ovalis_curve *ovalis_curve_numsp256t1_weierstrass(void); // numsp256t1-weierstrass
+const ovalis_curve *ovalis_curve_numsp384t1_weierstrass(void); // numsp384t1-weierstrass
+const ovalis_curve *ovalis_curve_numsp512t1_weierstrass(void); // numsp512t1-weierstrass
 const ovalis_curve *ovalis_curve_frp256v1(void); // FRP256v1
 const ovalis_curve *ovalis_curve_sm2(void); // SM2, sm2p256v1
 const ovalis_curve *ovalis_curve_bn158(void); // bn158

@@ -1,32 +1,31 @@
 //! Key agreement.
 
+use ovalis::front::Algorithm;
 use ovalis::xdh;
 
 use crate::arguments::{Output, required};
-use crate::curve::{Curve, Family};
 use crate::guard::guard_secrets;
 use crate::object::Object;
 use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
-use crate::status::{Result, Status, borrowed};
-use crate::terms::Use;
+use crate::status::{Result, Status};
 
-/// What the primitives share. `ec` is the one for a Weierstrass curve.
+/// Inlined, so that a program links the cofactor's primitive only if it calls for it.
+#[inline(always)]
 fn derive(
     key: Option<&PrivateKey>,
     peer: Option<&PublicKey>,
+    cofactor: bool,
     out: Output,
-    ec: impl FnOnce(&Curve, &PrivateKey, &PublicKey, &Output) -> Result,
 ) -> Result {
     let (key, peer) = (required(key)?, required(peer)?);
     let curve = key.curve()?;
-    key.terms()?.allow(Use::Derive)?;
-    peer.terms()?.allow(Use::DeriveAsPeer)?;
     out.require(curve.domain().field_bytes())?;
-    match curve.family() {
-        Family::Xdh(_) => out.put(&key.get::<xdh::SecretKey>()?.derive(peer.get()?)?),
-        _ => ec(curve, key, peer, &out),
+    if let Algorithm::Xdh(_) = curve.algorithm() {
+        let ours = key.front(key.get::<xdh::SecretKey>()?)?;
+        return ours.derive(&peer.front(peer.get()?)?, cofactor, |secret| out.put(secret))?;
     }
+    with_ec!(curve, |c| key.ec(c)?.derive(&peer.ec(c)?, cofactor, |secret| out.put(secret))?)
 }
 
 /// ECDH, X25519 or X448. The secret is as long as a field element; pass it through a KDF.
@@ -39,17 +38,8 @@ pub unsafe extern "C" fn ovalis_derive(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard_secrets(|| {
-        // SAFETY: the contract.
-        derive(
-            key,
-            peer,
-            unsafe { Output::new(out, out_size, out_len)? },
-            |curve, key, peer, out| {
-                with_ec!(curve, |c| out.put(borrowed(&mut key.ec(c)?.derive(peer.ec(c)?.key()))?))
-            },
-        )
-    })
+    // SAFETY: the contract.
+    guard_secrets(|| derive(key, peer, false, unsafe { Output::new(out, out_size, out_len)? }))
 }
 
 /// The same with the cofactor, as in SP 800-56A. X25519 and X448 always have it.
@@ -62,18 +52,8 @@ pub unsafe extern "C" fn ovalis_derive_cofactor(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard_secrets(|| {
-        // SAFETY: the contract.
-        derive(
-            key,
-            peer,
-            unsafe { Output::new(out, out_size, out_len)? },
-            |curve, key, peer, out| {
-                with_ec!(curve, |c| out
-                    .put(borrowed(&mut key.ec(c)?.derive_cofactor(peer.ec(c)?.key()))?))
-            },
-        )
-    })
+    // SAFETY: the contract.
+    guard_secrets(|| derive(key, peer, true, unsafe { Output::new(out, out_size, out_len)? }))
 }
 
 /// ECMQV. In the one-pass scheme the responder's static key stands in for its ephemeral one.
@@ -94,14 +74,10 @@ pub unsafe extern "C" fn ovalis_derive_mqv(
         let (key, ephemeral) = (required(key)?, required(ephemeral)?);
         let (peer, peer_ephemeral) = (required(peer)?, required(peer_ephemeral)?);
         let curve = key.curve()?;
-        for (ours, theirs) in [(key, peer), (ephemeral, peer_ephemeral)] {
-            ours.terms()?.allow(Use::Mqv)?;
-            theirs.terms()?.allow(Use::MqvAsPeer)?;
-        }
         out.require(curve.domain().field_bytes())?;
         with_ec!(curve, |c| {
-            let (peer, peer_ephemeral) = (peer.ec(c)?.key(), peer_ephemeral.ec(c)?.key());
-            out.put(&key.ec(c)?.derive_mqv(ephemeral.ec(c)?, peer, peer_ephemeral)?)
+            let (ephemeral, theirs) = (&ephemeral.ec(c)?, &peer_ephemeral.ec(c)?);
+            key.ec(c)?.derive_mqv(ephemeral, &peer.ec(c)?, theirs, |secret| out.put(secret))?
         })
     })
 }

@@ -14,10 +14,13 @@ pub const OVALIS_MAX_BYTES: usize = 81;
 pub const OVALIS_MAX_POINT_BYTES: usize = 163;
 /// The same for a signature.
 pub const OVALIS_MAX_SIGNATURE_BYTES: usize = 171;
+/// Holds any RSA signature.
+pub const OVALIS_MAX_RSA_BYTES: usize = 1024;
 
 const _: () = assert!(
     ovalis::int::MAX_BYTES <= OVALIS_MAX_BYTES
         && ovalis::curve::MAX_POINT_BYTES <= OVALIS_MAX_POINT_BYTES
+        && ovalis::rsa::MAX_BYTES <= OVALIS_MAX_RSA_BYTES
         && ovalis::ecdsa::MAX_SIGNATURE_BYTES <= OVALIS_MAX_SIGNATURE_BYTES
 );
 

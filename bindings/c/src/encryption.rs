@@ -1,5 +1,6 @@
 //! Encrypting and decrypting, in any scheme.
 
+use ovalis::front::{self, Operation};
 use ovalis::{DecryptionKey, EncryptionKey, Policy};
 use zeroize::Zeroize;
 
@@ -14,10 +15,10 @@ use crate::random::{self, Random};
 use crate::status::{Result, Status};
 
 /// An ECIES dialect or an HPKE suite. They are at the end of this header.
-pub struct Scheme(pub(crate) &'static (dyn Method + Sync));
+pub struct Scheme(pub(crate) &'static (dyn Encryption + Sync));
 
 /// It is a trait object so that a program links only the schemes that it names.
-pub trait Method {
+pub trait Encryption {
     fn encrypted_len(&self, job: &Job, key: &dyn EncryptionKey, len: usize) -> Result<usize>;
 
     /// Fills all of `out`.
@@ -65,9 +66,7 @@ pub struct Inputs {
 pub struct Job<'a> {
     pub curve: &'a Curve,
     pub policy: Policy,
-    /// Info, label, salt, IV, pre-shared key and its id.
-    pub parts: [&'a [u8]; 6],
-    pub key_id: Option<u32>,
+    pub inputs: front::Inputs<'a>,
 }
 
 impl<'a> Job<'a> {
@@ -79,19 +78,22 @@ impl<'a> Job<'a> {
         inputs: *const Inputs,
         out: &Output,
     ) -> Result<Self> {
-        let mut job = Self { curve, policy, parts: [&[]; _], key_id: None };
+        let mut checked = front::Inputs::default();
         if !inputs.is_null() {
             // SAFETY: the caller's promise.
             unsafe {
                 let Inputs { info, label, salt, iv, key_id, psk, psk_id, .. } = versioned(inputs)?;
-                for (part, bytes) in job.parts.iter_mut().zip([info, label, salt, iv, psk, psk_id])
-                {
+                let mut parts: [&[u8]; 6] = [&[]; _];
+                for (part, bytes) in parts.iter_mut().zip([info, label, salt, iv, psk, psk_id]) {
                     *part = apart(bytes.get()?, out)?;
                 }
-                job.key_id = key_id.as_ref().copied();
+                let [info, label, salt, iv, psk, psk_id] = parts;
+                (checked.info, checked.label, checked.salt, checked.iv) = (info, label, salt, iv);
+                checked.psk = Some((psk, psk_id)).filter(|_| psk.len() + psk_id.len() > 0);
+                checked.key_id = key_id.as_ref().copied();
             }
         }
-        Ok(job)
+        Ok(Self { curve, policy, inputs: checked })
     }
 }
 
@@ -118,13 +120,13 @@ pub unsafe extern "C" fn ovalis_encrypt(
     // SAFETY: the contract, and nothing that is read overlaps the output.
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
-        let (key, Scheme(method)) = (required(key)?, required(scheme)?);
+        let (key, Scheme(scheme)) = (required(key)?, required(scheme)?);
         let job = Job::new(key.curve()?, Flags::new(flags, OVALIS_LEGACY)?.policy(), inputs, &out)?;
-        let (key, plaintext) =
-            (key.for_encryption()?, apart(input(plaintext, plaintext_len)?, &out)?);
-        let message = out.work(method.encrypted_len(&job, key, plaintext.len())?, None)?;
+        let key = with_public_key!(key, |key| Ok(key.for_encryption(Operation::Encrypt)?))?;
+        let plaintext = apart(input(plaintext, plaintext_len)?, &out)?;
+        let message = out.work(scheme.encrypted_len(&job, key, plaintext.len())?, None)?;
         let rng = &mut random::source(random)?;
-        method.encrypt(&job, key, rng, plaintext, message).inspect_err(|_| message.zeroize())?;
+        scheme.encrypt(&job, key, rng, plaintext, message).inspect_err(|_| message.zeroize())?;
         out.report(message.len());
         Ok(())
     })
@@ -147,11 +149,11 @@ pub unsafe extern "C" fn ovalis_decrypt(
     // SAFETY: the contract. The message is read only to be copied, and no input overlaps the output.
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
-        let (key, Scheme(method)) = (required(key)?, required(scheme)?);
+        let (key, Scheme(scheme)) = (required(key)?, required(scheme)?);
         let job = Job::new(key.curve()?, Policy::Legacy, inputs, &out)?;
-        let key = key.for_decryption()?;
+        let key = with_private_key!(key, |key| Ok(key.for_decryption(Operation::Decrypt)?))?;
         let work = out.work(input(message, message_len)?.len(), Some(message))?;
-        let plaintext = method.decrypt(&job, key, work)?;
+        let plaintext = scheme.decrypt(&job, key, work)?;
         let (address, len) = (plaintext.as_ptr().addr(), plaintext.len());
         let start = work.as_mut_ptr();
         core::ptr::copy(start.with_addr(address), start, len);

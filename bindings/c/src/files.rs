@@ -5,14 +5,15 @@ use core::mem::MaybeUninit;
 
 use ovalis::curve::{Explicit, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, Uint};
-use ovalis::{CurveRef, Policy, eddsa, xdh};
+use ovalis::{CurveRef, Policy, rsa};
 use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader, Restrictions};
+use ovalis_keys::{PrivateMaterial, PublicMaterial};
 
 use crate::arguments::{self, Output, give, input, required};
 use crate::curve::Curve;
 use crate::curve::run_time::Room;
 use crate::flags::{Flags, OVALIS_COMPRESSED, OVALIS_EXPLICIT, OVALIS_LEGACY, OVALIS_UNRESTRICTED};
-use crate::guard::guard;
+use crate::guard::{guard, guard_rsa};
 use crate::last_error::note;
 use crate::object::{Object, Place};
 use crate::private_key::PrivateKey;
@@ -24,8 +25,6 @@ impl From<Error> for Status {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Library(error) => Self::of(error),
-            Error::LegacySignature(_) => Self::LegacyRequired,
-            Error::Restricted(_) => Self::UnsuitableKey,
             Error::NeedsCurve(_) => Self::NeedsCurve,
             Error::NeedsPassword | Error::WrongPassword => Self::Password,
             Error::Unsupported(_) | Error::UnknownCurve { .. } => Self::Unsupported,
@@ -45,9 +44,8 @@ fn algorithm(curve: &'static Curve) -> Algorithm {
 
 /// The curve to put a key on. The reader has checked it against one that was given.
 fn curve_for(algorithm: &Algorithm, given: Option<&'static Curve>) -> Result<&'static Curve> {
-    let found =
-        algorithm.curve().ok_or_else(|| note(Status::Unsupported, "unsupported: RSA in C"))?;
-    given.or_else(|| Curve::in_catalog(found)).ok_or(Status::NeedsCurve)
+    let found = algorithm.curve().ok_or(Status::Internal)?;
+    given.map(Curve::for_keys).or_else(|| Curve::in_catalog(found)).ok_or(Status::NeedsCurve)
 }
 
 /// # Safety
@@ -64,11 +62,7 @@ unsafe fn encoding(format: *const c_char, flags: u32) -> Result<Encoding> {
 }
 
 fn restrictions(key: &impl Object, flags: u32) -> Result<Restrictions> {
-    Ok(if flags & OVALIS_UNRESTRICTED == 0 {
-        key.terms()?.restrictions()
-    } else {
-        Restrictions::NONE
-    })
+    Ok(if flags & OVALIS_UNRESTRICTED == 0 { *key.terms()?.get().0 } else { Restrictions::NONE })
 }
 
 /// Only a null password is none.
@@ -88,9 +82,10 @@ fn misfit(error: Error) -> Status {
     }
 }
 
-/// Reads a key in any format that the command reads. `curve` may be NULL if the key names one of
-/// the catalogue, and `password` if it has none. The key's `alg`, `use` and `key_ops` bind every use,
-/// and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags: `OVALIS_LEGACY`. Hosts only.
+/// Reads a key in any format that the command reads. `curve` may be NULL if the key is for RSA or
+/// names a curve of the catalogue, and `password` if it has none. The key's `alg`, `use` and
+/// `key_ops` bind every use, and one that they forbid gives `OVALIS_UNSUITABLE_KEY`. Flags:
+/// `OVALIS_LEGACY`. Hosts only.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_private_key_load(
@@ -103,7 +98,7 @@ pub unsafe extern "C" fn ovalis_private_key_load(
     password_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_rsa(|| unsafe {
         Place::new(key)?.fill(|key| {
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
             let reader = match self::password(password, password_len)? {
@@ -111,8 +106,11 @@ pub unsafe extern "C" fn ovalis_private_key_load(
                 Some(password) => reader(curve).with_password(password),
             };
             let found = reader.private_key(input(data, data_len)?)?;
-            key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?)?;
-            key.bind(Terms::new(found.restrictions(), policy == Policy::Modern));
+            match found.material() {
+                PrivateMaterial::Rsa(rsa) => key.put(None, (**rsa).clone().with_policy(policy)),
+                _ => key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?),
+            }?;
+            key.bind(Terms { file: Some((found.restrictions(), policy)) });
             Ok(())
         })
     })
@@ -128,11 +126,14 @@ pub unsafe extern "C" fn ovalis_public_key_load(
     data_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard(|| unsafe {
+    guard_rsa(|| unsafe {
         Place::new(key)?.fill(|key| {
             let found = reader(curve).public_key(input(data, data_len)?)?;
-            key.decode(curve_for(&found.algorithm(), curve)?, &found.to_bytes(false)?)?;
-            key.bind(Terms::new(found.restrictions(), true));
+            match found.material() {
+                PublicMaterial::Rsa(rsa) => key.put(None, (**rsa).clone()),
+                _ => key.decode(curve_for(&found.algorithm(), curve)?, &found.to_bytes(false)?),
+            }?;
+            key.bind(Terms { file: Some((found.restrictions(), Policy::Modern)) });
             Ok(())
         })
     })
@@ -149,7 +150,7 @@ pub unsafe extern "C" fn ovalis_curve_load(
     storage_size: usize,
     storage_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_rsa(|| {
         give(curve, || {
             // SAFETY: the contract.
             let found = keys::curves::read(unsafe { input(data, data_len)? })?;
@@ -185,7 +186,7 @@ pub unsafe extern "C" fn ovalis_private_key_encode(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_rsa(|| {
         // SAFETY: the contract.
         let (out, mut encoding, password) = unsafe {
             let out = Output::new(out, out_size, out_len)?;
@@ -194,20 +195,12 @@ pub unsafe extern "C" fn ovalis_private_key_encode(
         encoding.password = password.map(|password| password.to_vec().into());
         let key = required(key)?;
         let restrictions = restrictions(key, flags)?;
-        let key = key.with_bytes(|bytes| {
-            Ok(match algorithm(key.curve()?) {
-                Algorithm::EdDsa(kind) => {
-                    keys::PrivateKey::from(eddsa::SecretKey::from_bytes(kind, bytes)?)
-                }
-                Algorithm::Xdh(kind) => {
-                    keys::PrivateKey::from(xdh::SecretKey::from_bytes(kind, bytes)?)
-                }
-                Algorithm::Ec(curve) => {
-                    keys::PrivateKey::from(ovalis::SecretKey::from_bytes(curve, bytes)?)
-                }
-                _ => return Err(Status::Internal),
-            })
-        })?;
+        let key: keys::PrivateKey = match key.get::<rsa::SecretKey>() {
+            Ok(rsa) => rsa.clone().into(),
+            Err(_) => key.with_bytes(|bytes| {
+                Ok(keys::PrivateKey::from_bytes(&algorithm(key.curve()?), bytes)?)
+            })?,
+        };
         out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
     })
 }
@@ -229,20 +222,12 @@ pub unsafe extern "C" fn ovalis_public_key_encode(
             unsafe { (Output::new(out, out_size, out_len)?, encoding(format, flags)?) };
         let key = required(key)?;
         let restrictions = restrictions(key, flags)?;
-        let key = key.with_bytes(Flags::new(0, 0)?, |bytes| {
-            Ok(match algorithm(key.curve()?) {
-                Algorithm::EdDsa(kind) => {
-                    keys::PublicKey::from(eddsa::PublicKey::from_bytes(kind, bytes)?)
-                }
-                Algorithm::Xdh(kind) => {
-                    keys::PublicKey::from(xdh::PublicKey::from_bytes(kind, bytes)?)
-                }
-                Algorithm::Ec(curve) => {
-                    keys::PublicKey::from(ovalis::PublicKey::from_sec1(curve, bytes)?)
-                }
-                _ => return Err(Status::Internal),
-            })
-        })?;
+        let key: keys::PublicKey = match key.get::<rsa::PublicKey>() {
+            Ok(rsa) => rsa.clone().into(),
+            Err(_) => key.with_bytes(Flags::new(0, 0)?, |bytes| {
+                Ok(keys::PublicKey::from_bytes(&algorithm(key.curve()?), bytes)?)
+            })?,
+        };
         out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
     })
 }

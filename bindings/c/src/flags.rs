@@ -2,6 +2,7 @@
 
 use ovalis::Policy;
 use ovalis::curve::Geometry;
+use ovalis::front::{RsaPadding, SignatureAlgorithm};
 
 use crate::status::{Result, Status};
 
@@ -22,11 +23,22 @@ pub const OVALIS_SMALL_TABLE: u32 = 0x20;
 /// Writes a curve as its numbers, even if it has an OID.
 #[cfg(not(target_os = "none"))]
 pub const OVALIS_EXPLICIT: u32 = 0x40;
-/// Means ECDSA even on the curve SM2, whose verifiers expect another scheme.
-pub const OVALIS_ECDSA: u32 = 0x80;
 /// Writes a key without the restrictions that its file had: `alg`, `use` and `key_ops`.
 #[cfg(not(target_os = "none"))]
 pub const OVALIS_UNRESTRICTED: u32 = 0x100;
+/// Makes, or requires, an RSA signature with PKCS #1 v1.5 padding.
+pub const OVALIS_PKCS1: u32 = 0x80;
+/// The same for PSS, which is the default for signing. Verifying takes either by default.
+pub const OVALIS_PSS: u32 = 0x200;
+
+/// Each signature algorithm has a flag, from this one upwards. `header.rs` names them.
+/// cbindgen:ignore
+pub const FIRST_ALGORITHM: u32 = 0x1_0000;
+/// The flags that both signing and verifying take. Bare metal has no RSA.
+/// cbindgen:ignore
+pub const OF_SIGNATURES: u32 = OVALIS_LOW_S
+    | ((FIRST_ALGORITHM << SignatureAlgorithm::ALL.len()) - FIRST_ALGORITHM)
+    | if cfg!(target_os = "none") { 0 } else { OVALIS_PKCS1 | OVALIS_PSS };
 
 #[derive(Clone, Copy)]
 pub struct Flags(u32);
@@ -42,6 +54,27 @@ impl Flags {
 
     pub fn policy(self) -> Policy {
         if self.has(OVALIS_LEGACY) { Policy::Legacy } else { Policy::Modern }
+    }
+
+    #[inline(always)]
+    pub fn algorithm(self) -> Result<Option<SignatureAlgorithm>> {
+        let chosen = (self.0 & OF_SIGNATURES) / FIRST_ALGORITHM;
+        let algorithm = SignatureAlgorithm::ALL.get(chosen.trailing_zeros() as usize);
+        match chosen.count_ones() {
+            0 => Ok(None),
+            1 => Ok(algorithm.map(|&(_, algorithm)| algorithm)),
+            _ => Err(Status::InvalidParameter),
+        }
+    }
+
+    #[inline(always)]
+    pub fn padding(self) -> Result<Option<RsaPadding>> {
+        match self.0 & OF_SIGNATURES & (OVALIS_PKCS1 | OVALIS_PSS) {
+            0 => Ok(None),
+            OVALIS_PKCS1 => Ok(Some(RsaPadding::Pkcs1)),
+            OVALIS_PSS => Ok(Some(RsaPadding::Pss)),
+            _ => Err(Status::InvalidParameter),
+        }
     }
 
     pub fn geometry(self) -> Geometry {

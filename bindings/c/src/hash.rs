@@ -3,48 +3,39 @@
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
-use ovalis::{CurveRef, eddsa};
+use ovalis::front::Message;
 
 use crate::arguments::{self, give};
 use crate::curve::Curve;
 use crate::guard::guard;
+use crate::object::Object;
 use crate::status::{Result, Status};
-use crate::terms::Terms;
 
 /// A hash function. They are at the end of this header.
 pub enum Hash {
     Named(ovalis::Hash),
-    /// Through a pointer, since it links three.
-    Default(fn(&Curve) -> Result<ovalis::Hash>),
+    /// Bare metal's default for a curve. It is behind a pointer, since it links three functions.
+    Default(fn(&Curve) -> ovalis::Hash),
 }
 
 impl Hash {
-    pub fn for_ecdsa(&self, curve: &Curve, terms: Terms) -> Result<ovalis::Hash> {
-        match self {
-            Self::Named(hash) => Ok(*hash),
-            Self::Default(choose) => terms.hash().map_or_else(|| choose(curve), Ok),
-        }
-    }
-
-    /// Unless a function is named, it fails on what only has the length of a digest: SHA-256 as 64
-    /// hex digits, and SHA-1 with zeros in front.
-    pub fn check_digest(&self, digest: &[u8]) -> Result {
-        let is_text = digest.len() == 64 && digest.iter().all(u8::is_ascii_hexdigit);
-        let is_unclear = is_text || ovalis::Hash::is_padded_sha1(digest);
-        if matches!(self, Self::Default(_)) && is_unclear {
-            Err(Status::DigestLength)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// EdDSA has its own, which for Ed25519 may be named.
-    pub fn check_eddsa(&self, algorithm: eddsa::Algorithm) -> Result {
-        match self {
-            Self::Default(_) => Ok(()),
-            Self::Named(hash) if (algorithm.name(), hash.name()) == ("Ed25519", "sha512") => Ok(()),
-            Self::Named(_) => Err(Status::UnsuitableKey),
-        }
+    /// The function to name to the front door. A host leaves the default to it. Bare metal must not,
+    /// or it would link every function that a digest could come from.
+    #[inline(always)]
+    pub fn option(
+        &self,
+        key: &impl Object,
+        has_own_hash: bool,
+        message: Message,
+    ) -> Result<Option<ovalis::Hash>> {
+        Ok(match self {
+            Self::Named(hash) => Some(*hash),
+            Self::Default(choose) if cfg!(target_os = "none") && !has_own_hash => {
+                message.check_fits_default()?;
+                Some(choose(key.curve()?))
+            }
+            Self::Default(_) => None,
+        })
     }
 }
 
@@ -75,11 +66,11 @@ hashes! {
     ovalis_hash_sha3_512 SHA3_512,
 }
 
-/// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. A
-/// key whose file names one gets that.
+/// SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. On a host,
+/// a key whose file names a function gets that, and a digest gets the function of its length.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_hash_default() -> &'static Hash {
-    &Hash::Default(|curve| with_ec!(curve, |c| Ok(ovalis::Hash::default_for(c.domain()))))
+    &Hash::Default(|curve| ovalis::Hash::default_for(curve.domain()))
 }
 
 /// Finds a hash function by its name, in any common spelling. It links them all.

@@ -3,8 +3,11 @@
 use std::path::Path;
 use std::{env, fs};
 
-use ovalis_keys::Scheme;
+use ovalis_keys::{Scheme, SignatureAlgorithm};
 
+use crate::flags::FIRST_ALGORITHM;
+use crate::private_key::PRIVATE_KEY_WORDS;
+use crate::public_key::PUBLIC_KEY_WORDS;
 use crate::status::TEXTS;
 
 fn identifier(name: &str) -> String {
@@ -32,6 +35,23 @@ fn statuses() -> String {
          typedef int32_t ovalis_status;\nenum {{\n{}}};",
         TEXTS.iter().map(line).collect::<String>()
     )
+}
+
+/// The sizes that differ between a host and bare metal, and the flags of the signature algorithms.
+fn constants() -> String {
+    let mut text = format!(
+        "// On a host a key has room for RSA.\n\
+         #if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)\n\
+         #define OVALIS_PRIVATE_KEY_WORDS {}\n#define OVALIS_PUBLIC_KEY_WORDS {}\n#else\n\
+         #define OVALIS_PRIVATE_KEY_WORDS {}\n#define OVALIS_PUBLIC_KEY_WORDS {}\n#endif\n\n\
+         // The signature algorithms, as flags. Without one, the key's curve decides.",
+        PRIVATE_KEY_WORDS[1], PUBLIC_KEY_WORDS[1], PRIVATE_KEY_WORDS[0], PUBLIC_KEY_WORDS[0],
+    );
+    for (index, (name, _)) in SignatureAlgorithm::ALL.iter().enumerate() {
+        let name = identifier(name).to_uppercase();
+        text += &format!("\n#define OVALIS_{name} {}", FIRST_ALGORITHM << index);
+    }
+    text
 }
 
 /// cbindgen does not see functions that a macro writes. The suite compares these with the library's.
@@ -65,7 +85,7 @@ fn catalog() -> String {
 fn the_header_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
-    config.after_includes = Some(format!("\n{}\n{}", version(), statuses()));
+    config.after_includes = Some(format!("\n{}\n{}\n\n{}", version(), statuses(), constants()));
     config.trailer = Some(catalog());
     let builder = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs"));
     let mut header = Vec::new();

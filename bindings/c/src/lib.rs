@@ -23,6 +23,7 @@ mod curve;
 mod terms;
 
 mod hash;
+#[macro_use]
 mod object;
 mod random;
 mod signature;

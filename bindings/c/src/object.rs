@@ -1,8 +1,11 @@
-//! Rust values inside the opaque structs that C owns. Which type one holds depends on its curve.
+//! Rust values inside the opaque structs that C owns. Which type one holds depends on its curve;
+//! an RSA key has none.
 
 use core::any::TypeId;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
+
+use ovalis::front::KeyRef;
 
 use crate::arguments::required;
 use crate::curve::Curve;
@@ -10,10 +13,10 @@ use crate::status::{Result, Status};
 use crate::terms::Terms;
 
 #[repr(C)]
-struct Filled<T> {
+pub struct Filled<T> {
     mark: u32,
     terms: Terms,
-    curve: &'static Curve,
+    curve: Option<&'static Curve>,
     kind: TypeId,
     value: T,
 }
@@ -24,35 +27,83 @@ pub unsafe trait Object: Sized {
     /// Not zero, and not another object's.
     const MARK: u32;
 
-    fn curve(&self) -> Result<&'static Curve> {
+    /// What every filled object starts with.
+    #[inline(always)]
+    fn head(&self) -> Result<&Filled<()>> {
+        let start = (&raw const *self).cast::<Filled<()>>();
         // SAFETY: the trait's promise.
-        unsafe {
-            let start = (&raw const *self).cast::<Filled<()>>();
-            if (*start).mark == Self::MARK { Ok((*start).curve) } else { Err(Status::Empty) }
+        unsafe { if (*start).mark == Self::MARK { Ok(&*start) } else { Err(Status::Empty) } }
+    }
+
+    fn curve(&self) -> Result<&'static Curve> {
+        match self.head()?.curve {
+            Some(curve) => Ok(curve),
+            // SAFETY: only an RSA key has no curve, and the calls that make one are for hosts only.
+            None if cfg!(target_os = "none") => unsafe { core::hint::unreachable_unchecked() },
+            None => Err(Status::UnsuitableKey),
         }
     }
 
-    fn terms(&self) -> Result<Terms> {
-        self.curve()?;
-        // SAFETY: it is filled.
-        Ok(unsafe { (*(&raw const *self).cast::<Filled<()>>()).terms })
+    #[inline(always)]
+    fn terms(&self) -> Result<&Terms> {
+        Ok(&self.head()?.terms)
     }
 
     /// A value of another type is on another curve.
     #[inline(never)]
     fn get<T: 'static>(&self) -> Result<&T> {
-        self.curve()?;
-        let start = &raw const *self;
-        // SAFETY: it is filled, and with a `T` if it says so.
-        unsafe {
-            let is_held = (*start.cast::<Filled<()>>()).kind == TypeId::of::<T>();
-            if is_held {
-                Ok(&(*start.cast::<Filled<T>>()).value)
-            } else {
-                Err(Status::CurveMismatch)
-            }
+        if self.head()?.kind != TypeId::of::<T>() {
+            return Err(Status::CurveMismatch);
         }
+        // SAFETY: it is filled with a `T`.
+        Ok(unsafe { &(*(&raw const *self).cast::<Filled<T>>()).value })
     }
+
+    /// A key of this type under the object's restrictions, as the front door takes it.
+    #[inline(always)]
+    fn front<'a, K>(&'a self, key: &'a K) -> Result<KeyRef<'a, K>> {
+        Ok(KeyRef::new(key).restricted(self.terms()?.get().0))
+    }
+}
+
+/// Runs a body on the key inside an object, whatever its kind. `$type` is `SecretKey` or
+/// `PublicKey`, and `$ec` gives a key on the curve `$c`. Bare metal has no RSA.
+macro_rules! with_kind {
+    ($object:expr, $type:ident, |$c:ident| $ec:expr, |$key:ident| $body:expr) => {{
+        use ovalis::front::Algorithm;
+        match $object.curve().map(|curve| (curve, curve.algorithm())) {
+            Ok((_, Algorithm::EdDsa(_))) => {
+                let $key = $object.front($object.get::<ovalis::eddsa::$type>()?)?;
+                $body
+            }
+            Ok((_, Algorithm::Xdh(_))) => {
+                let $key = $object.front($object.get::<ovalis::xdh::$type>()?)?;
+                $body
+            }
+            Ok((curve, _)) => with_ec!(curve, |$c| {
+                let $key = $ec;
+                $body
+            }),
+            #[cfg(not(target_os = "none"))]
+            Err($crate::status::Status::UnsuitableKey) => {
+                let $key = $object.front($object.get::<ovalis::rsa::$type>()?)?;
+                $body
+            }
+            Err(status) => Err(status),
+        }
+    }};
+}
+
+macro_rules! with_private_key {
+    ($object:expr, |$key:ident| $body:expr) => {
+        with_kind!($object, SecretKey, |c| $object.ec(c)?, |$key| $body)
+    };
+}
+
+macro_rules! with_public_key {
+    ($object:expr, |$key:ident| $body:expr) => {
+        with_kind!($object, PublicKey, |c| $object.ec(c)?, |$key| $body)
+    };
 }
 
 /// Where a new key or point goes.
@@ -78,7 +129,7 @@ impl<O: Object> Place<O> {
     }
 
     /// The value is never dropped. It must own nothing but its own bytes.
-    pub fn put<T: 'static>(&self, curve: &'static Curve, value: T) -> Result {
+    pub fn put<T: 'static>(&self, curve: impl Into<Option<&'static Curve>>, value: T) -> Result {
         const {
             assert!(size_of::<Filled<T>>() <= size_of::<O>());
             assert!(align_of::<Filled<T>>() <= align_of::<O>());
@@ -88,9 +139,9 @@ impl<O: Object> Place<O> {
         unsafe {
             self.0.cast().write(Filled {
                 mark: O::MARK,
-                curve,
+                curve: curve.into(),
                 kind: TypeId::of::<T>(),
-                terms: Terms::none(),
+                terms: Terms::NONE,
                 value,
             });
         }

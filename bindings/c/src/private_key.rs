@@ -2,22 +2,29 @@
 
 use core::mem::MaybeUninit;
 
-use ovalis::{DecryptionKey, Policy, SecretKey, eddsa, xdh};
+use ovalis::front::{Algorithm, KeyRef};
+use ovalis::{Policy, SecretKey, eddsa, xdh};
 
 use crate::arguments::{Output, input, required};
-use crate::curve::{Curve, Family};
+use crate::curve::Curve;
 use crate::flags::{Flags, OVALIS_LEGACY};
 use crate::guard::guard_secrets;
 use crate::object::{self, Object, Place};
 use crate::random::{self, Random};
 use crate::status::{Result, Status, borrowed};
-use crate::terms::Use;
+
+/// The size of the struct on bare metal, and on a host.
+/// cbindgen:ignore
+pub const PRIVATE_KEY_WORDS: [usize; 2] = [64, 1408];
+/// cbindgen:ignore
+const OVALIS_PRIVATE_KEY_WORDS: usize = PRIVATE_KEY_WORDS[!cfg!(target_os = "none") as usize];
 
 /// A private key. Its curve decides what it is for: EdDSA on Ed25519 and Ed448, X25519 and X448 on
-/// Curve25519 and Curve448, and ECDSA and ECDH on every Weierstrass curve, prime or binary.
+/// Curve25519 and Curve448, and ECDSA and ECDH on every Weierstrass curve, prime or binary. A key for
+/// numsp256t1 and its kin is on their Weierstrass form. On a host it may also be an RSA key.
 #[repr(C)]
 pub struct PrivateKey {
-    opaque: [MaybeUninit<u64>; 64],
+    opaque: [MaybeUninit<u64>; OVALIS_PRIVATE_KEY_WORDS],
 }
 
 // SAFETY: only `Place` writes the mark.
@@ -27,25 +34,17 @@ unsafe impl Object for PrivateKey {
 
 impl PrivateKey {
     /// The key, as one on a curve of this type.
-    pub fn ec<C: 'static>(&self, _: C) -> Result<&SecretKey<C>> {
-        self.get()
-    }
-
-    pub fn for_decryption(&self) -> Result<&dyn DecryptionKey> {
-        self.terms()?.allow(Use::Decrypt)?;
-        let curve = self.curve()?;
-        match curve.family() {
-            Family::Xdh(_) => Ok(self.get::<xdh::SecretKey>()?),
-            _ => with_ec!(curve, |c| Ok(self.ec(c)?)),
-        }
+    #[inline(always)]
+    pub fn ec<C: 'static>(&self, _: C) -> Result<KeyRef<'_, SecretKey<C>>> {
+        self.front(self.get()?)
     }
 
     pub fn with_bytes<T>(&self, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let curve = self.curve()?;
-        match curve.family() {
-            Family::EdDsa(_) => work(&self.get::<eddsa::SecretKey>()?.to_bytes()),
-            Family::Xdh(_) => work(&self.get::<xdh::SecretKey>()?.to_bytes()),
-            _ => with_ec!(curve, |c| work(&self.ec(c)?.to_bytes())),
+        match curve.algorithm() {
+            Algorithm::EdDsa(_) => work(&self.get::<eddsa::SecretKey>()?.to_bytes()),
+            Algorithm::Xdh(_) => work(&self.get::<xdh::SecretKey>()?.to_bytes()),
+            _ => with_ec!(curve, |c| work(&self.ec(c)?.material().to_bytes())),
         }
     }
 }
@@ -53,20 +52,19 @@ impl PrivateKey {
 impl Place<PrivateKey> {
     pub fn decode(&self, curve: &'static Curve, policy: Policy, bytes: &[u8]) -> Result {
         let sized = |len| (bytes.len() == len).then_some(bytes).ok_or(Status::InvalidPrivateKey);
-        match curve.family() {
-            Family::EdDsa(kind) => {
+        match curve.algorithm() {
+            Algorithm::EdDsa(kind) => {
                 self.put(curve, eddsa::SecretKey::from_bytes(kind, sized(kind.key_len())?)?)
             }
-            Family::Xdh(kind) => {
+            Algorithm::Xdh(kind) => {
                 self.put(curve, xdh::SecretKey::from_bytes(kind, sized(kind.key_len())?)?)
             }
-            Family::Ec => with_ec!(curve, |c| {
+            _ => with_ec!(curve, |c| {
                 self.put(
                     curve,
                     borrowed(&mut SecretKey::from_bytes(c, bytes))?.clone().with_policy(policy),
                 )
             }),
-            Family::PointsOnly => Err(Status::Unsupported),
         }
     }
 }
@@ -83,16 +81,38 @@ pub unsafe extern "C" fn ovalis_private_key_generate(
     guard_secrets(|| {
         // SAFETY: the contract.
         unsafe { Place::new(key)? }.fill(|key| {
-            let (curve, rng) = (required(curve)?, &mut random::source(random)?);
+            let (curve, rng) = (required(curve)?.for_keys(), &mut random::source(random)?);
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
-            match curve.family() {
-                Family::EdDsa(kind) => key.put(curve, eddsa::SecretKey::generate_with(kind, rng)?),
-                Family::Xdh(kind) => key.put(curve, xdh::SecretKey::generate_with(kind, rng)?),
-                Family::Ec => {
+            match curve.algorithm() {
+                Algorithm::EdDsa(kind) => {
+                    key.put(curve, eddsa::SecretKey::generate_with(kind, rng)?)
+                }
+                Algorithm::Xdh(kind) => key.put(curve, xdh::SecretKey::generate_with(kind, rng)?),
+                _ => {
                     with_ec!(curve, |c| key.put(curve, SecretKey::generate_with(c, rng, policy)?))
                 }
-                Family::PointsOnly => Err(Status::Unsupported),
             }
+        })
+    })
+}
+
+/// Makes a new RSA key of 512 to 8192 bits. Flags: `OVALIS_LEGACY`, which a key below 2048 bits
+/// needs. Hosts only.
+#[must_use]
+#[cfg(not(target_os = "none"))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_private_key_generate_rsa(
+    key: *mut PrivateKey,
+    bits: usize,
+    flags: u32,
+    random: Option<&Random>,
+) -> Status {
+    crate::guard::guard_rsa(|| {
+        // SAFETY: the contract.
+        unsafe { Place::new(key)? }.fill(|key| {
+            let (policy, rng) =
+                (Flags::new(flags, OVALIS_LEGACY)?.policy(), &mut random::source(random)?);
+            key.put(None, ovalis::rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ())?)
         })
     })
 }
@@ -112,12 +132,12 @@ pub unsafe extern "C" fn ovalis_private_key_from_bytes(
     guard_secrets(|| unsafe {
         Place::new(key)?.fill(|key| {
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
-            key.decode(required(curve)?, policy, input(bytes, bytes_len)?)
+            key.decode(required(curve)?.for_keys(), policy, input(bytes, bytes_len)?)
         })
     })
 }
 
-/// The reverse. A scalar is as long as the order.
+/// The reverse. A scalar is as long as the order. An RSA key has no such form.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_private_key_to_bytes(
@@ -133,7 +153,7 @@ pub unsafe extern "C" fn ovalis_private_key_to_bytes(
     })
 }
 
-/// The curve, or NULL if the key is empty or NULL.
+/// The curve, or NULL if the key is empty, NULL or for RSA.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_private_key_curve(key: Option<&PrivateKey>) -> *const Curve {
     object::curve_of(key)

@@ -2,23 +2,28 @@
 
 use core::mem::MaybeUninit;
 
-use ovalis::ecdsa::Signature;
-use ovalis::{CurveRef, EncryptionKey, eddsa, xdh};
+use ovalis::front::{Algorithm, KeyRef};
+use ovalis::{CurveRef, eddsa, xdh};
 
 use crate::arguments::{Output, input, required};
-use crate::curve::{Curve, Family};
+use crate::curve::Curve;
 use crate::flags::{Flags, OVALIS_COMPRESSED};
 use crate::guard::guard;
 use crate::object::{self, Object, Place};
 use crate::point::{self, Point};
 use crate::private_key::PrivateKey;
 use crate::status::{Result, Status, borrowed};
-use crate::terms::Use;
+
+/// The size of the struct on bare metal, and on a host.
+/// cbindgen:ignore
+pub const PUBLIC_KEY_WORDS: [usize; 2] = [40, 304];
+/// cbindgen:ignore
+const OVALIS_PUBLIC_KEY_WORDS: usize = PUBLIC_KEY_WORDS[!cfg!(target_os = "none") as usize];
 
 /// A validated public key.
 #[repr(C)]
 pub struct PublicKey {
-    opaque: [MaybeUninit<u64>; 40],
+    opaque: [MaybeUninit<u64>; OVALIS_PUBLIC_KEY_WORDS],
 }
 
 // SAFETY: only `Place` writes the mark.
@@ -26,53 +31,31 @@ unsafe impl Object for PublicKey {
     const MARK: u32 = 0x4f76_5075;
 }
 
-/// What it holds in [`Family::Ec`].
-pub enum Ec<C> {
+/// What it holds on a Weierstrass or binary curve.
+enum Ec<C> {
     Plain(ovalis::PublicKey<C>),
     #[cfg(not(chosen_curves))]
     Prepared(ovalis::PreparedKey<C, &'static mut [ovalis::int::Word]>),
 }
 
-impl<C: CurveRef> Ec<C> {
-    pub fn key(&self) -> &ovalis::PublicKey<C> {
-        match self {
-            Self::Plain(key) => key,
-            #[cfg(not(chosen_curves))]
-            Self::Prepared(prepared) => prepared.key(),
-        }
-    }
-
-    pub fn verify_prehashed(&self, digest: &[u8], signature: &Signature) -> Result {
-        Ok(match self {
-            Self::Plain(key) => key.verify_prehashed(digest, signature),
-            #[cfg(not(chosen_curves))]
-            Self::Prepared(key) => key.verify_prehashed(digest, signature),
-        }?)
-    }
-}
-
 impl PublicKey {
     /// The key, as one on a curve of this type.
-    pub fn ec<C: 'static>(&self, _: C) -> Result<&Ec<C>> {
-        self.get()
-    }
-
-    pub fn for_encryption(&self) -> Result<&dyn EncryptionKey> {
-        self.terms()?.allow(Use::Encrypt)?;
-        let curve = self.curve()?;
-        match curve.family() {
-            Family::Xdh(_) => Ok(self.get::<xdh::PublicKey>()?),
-            _ => with_ec!(curve, |c| Ok(self.ec(c)?.key())),
+    #[inline(always)]
+    pub fn ec<C: CurveRef + 'static>(&self, _: C) -> Result<KeyRef<'_, ovalis::PublicKey<C>>> {
+        match self.get()? {
+            Ec::Plain(key) => self.front(key),
+            #[cfg(not(chosen_curves))]
+            Ec::Prepared(key) => Ok(KeyRef::prepared(key).restricted(self.terms()?.get().0)),
         }
     }
 
     pub fn with_bytes<T>(&self, flags: Flags, work: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let curve = self.curve()?;
-        match curve.family() {
-            Family::EdDsa(_) => work(&self.get::<eddsa::PublicKey>()?.to_bytes()),
-            Family::Xdh(_) => work(&self.get::<xdh::PublicKey>()?.to_bytes()),
+        match curve.algorithm() {
+            Algorithm::EdDsa(_) => work(&self.get::<eddsa::PublicKey>()?.to_bytes()),
+            Algorithm::Xdh(_) => work(&self.get::<xdh::PublicKey>()?.to_bytes()),
             _ => with_ec!(curve, |c| work(borrowed(&mut point::encode(
-                self.ec(c)?.key().point(),
+                self.ec(c)?.material().point(),
                 flags
             ))?)),
         }
@@ -90,13 +73,10 @@ impl Place<PublicKey> {
     }
 
     pub fn decode(&self, curve: &'static Curve, bytes: &[u8]) -> Result {
-        match curve.family() {
-            Family::EdDsa(kind) => self.put(curve, eddsa::PublicKey::from_bytes(kind, bytes)?),
-            Family::Xdh(kind) => self.put(curve, xdh::PublicKey::from_bytes(kind, bytes)?),
-            Family::Ec => {
-                with_ec!(curve, |c| self.put_ec(curve, &ovalis::PublicKey::from_sec1(c, bytes)))
-            }
-            Family::PointsOnly => Err(Status::Unsupported),
+        match curve.algorithm() {
+            Algorithm::EdDsa(kind) => self.put(curve, eddsa::PublicKey::from_bytes(kind, bytes)?),
+            Algorithm::Xdh(kind) => self.put(curve, xdh::PublicKey::from_bytes(kind, bytes)?),
+            _ => with_ec!(curve, |c| self.put_ec(curve, &ovalis::PublicKey::from_sec1(c, bytes))),
         }
     }
 }
@@ -112,14 +92,22 @@ pub unsafe extern "C" fn ovalis_public_key_from_private_key(
         // SAFETY: the contract.
         unsafe { Place::new(key)? }.fill(|key| {
             let private = required(private_key)?;
+            #[cfg(not(target_os = "none"))]
+            if let Ok(rsa) = private.get::<ovalis::rsa::SecretKey>() {
+                key.put(None, rsa.public_key().clone())?;
+                key.bind(private.terms()?.of_public_half());
+                return Ok(());
+            }
             let curve = private.curve()?;
-            match curve.family() {
-                Family::EdDsa(_) => key.put::<eddsa::PublicKey>(
+            match curve.algorithm() {
+                Algorithm::EdDsa(_) => key.put::<eddsa::PublicKey>(
                     curve,
                     private.get::<eddsa::SecretKey>()?.public_key().clone(),
                 ),
-                Family::Xdh(_) => key.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
-                _ => with_ec!(curve, |c| key.put_ec(curve, &private.ec(c)?.public_key())),
+                Algorithm::Xdh(_) => key.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
+                _ => {
+                    with_ec!(curve, |c| key.put_ec(curve, &private.ec(c)?.material().public_key()))
+                }
             }?;
             key.bind(private.terms()?.of_public_half());
             Ok(())
@@ -138,7 +126,8 @@ pub unsafe extern "C" fn ovalis_public_key_from_bytes(
 ) -> Status {
     // SAFETY: the contract.
     guard(|| unsafe {
-        Place::new(key)?.fill(|key| key.decode(required(curve)?, input(bytes, bytes_len)?))
+        Place::new(key)?
+            .fill(|key| key.decode(required(curve)?.for_keys(), input(bytes, bytes_len)?))
     })
 }
 
@@ -154,7 +143,7 @@ pub unsafe extern "C" fn ovalis_public_key_from_sec1_uncompressed(
     // SAFETY: the contract.
     guard(|| unsafe {
         Place::new(key)?.fill(|key| {
-            let (curve, bytes) = (required(curve)?, input(bytes, bytes_len)?);
+            let (curve, bytes) = (required(curve)?.for_keys(), input(bytes, bytes_len)?);
             with_ec!(curve, |c| {
                 key.put_ec(curve, &ovalis::PublicKey::from_sec1_uncompressed(c, bytes))
             })
@@ -162,7 +151,8 @@ pub unsafe extern "C" fn ovalis_public_key_from_sec1_uncompressed(
     })
 }
 
-/// Writes a SEC 1 point, or the bytes of RFC 8032 or RFC 7748. Flags: `OVALIS_COMPRESSED`.
+/// Writes a SEC 1 point, or the bytes of RFC 8032 or RFC 7748. An RSA key has no such form.
+/// Flags: `OVALIS_COMPRESSED`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_public_key_to_bytes(
@@ -196,15 +186,16 @@ pub unsafe extern "C" fn ovalis_public_key_prepare(
     guard(|| unsafe {
         let (place, geometry) =
             (Place::new(key)?, Flags::new(flags, crate::flags::OVALIS_SMALL_TABLE)?.geometry());
-        let (curve, terms) = ((*key).curve()?, (*key).terms()?);
-        if !matches!(curve.family(), Family::Ec) {
+        let terms = *(*key).terms()?;
+        let is_ec = |curve: &&Curve| matches!(curve.algorithm(), Algorithm::Ec(()));
+        let Some(curve) = (*key).curve().ok().filter(is_ec) else {
             return Output::new(storage.cast(), storage_size, storage_len).map(drop);
-        }
+        };
         let storage = (storage, storage_size, storage_len);
         crate::arguments::check_apart(key, 1, storage)?;
         curve.check_apart(storage)?;
         with_ec!(curve, |c| {
-            let (plain, words) = ((*key).ec(c)?.key().clone(), geometry.words(c.group()));
+            let (plain, words) = ((*key).ec(c)?.material().clone(), geometry.words(c.group()));
             let (_, table) = crate::arguments::storage::<()>(storage, words)?;
             // Its old table may have been in this storage.
             place.put(curve, Ec::Plain(plain.clone()))?;
@@ -229,13 +220,13 @@ pub unsafe extern "C" fn ovalis_point_from_public_key(
             let key = required(key)?;
             let curve = key.curve()?;
             with_ec!(curve, |c| {
-                point.put(curve, ovalis::Point::from(key.ec(c)?.key().point().clone()))
+                point.put(curve, ovalis::Point::from(key.ec(c)?.material().point().clone()))
             })
         })
     })
 }
 
-/// The curve, or NULL if the key is empty or NULL.
+/// The curve, or NULL if the key is empty, NULL or for RSA.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_public_key_curve(key: Option<&PublicKey>) -> *const Curve {
     object::curve_of(key)

@@ -3,31 +3,23 @@
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
-use ovalis::ecies::{Dialect, Ecies};
-use ovalis::hpke::Hpke;
+use ovalis::ecies::Dialect;
+use ovalis::front::{Algorithm, hpke_suite};
 use ovalis::{Cipher, DecryptionKey, EncryptionKey, Hash};
 use ovalis_names::fold;
 
 use crate::arguments::{self, give};
-use crate::curve::{Curve, Family};
-use crate::encryption::{Job, Method, Scheme};
+use crate::curve::Curve;
+use crate::encryption::{Encryption, Job, Scheme};
 use crate::guard::guard;
 use crate::random::Random;
 use crate::status::{Result, Status};
 
 const HPKE_TAG_LEN: usize = 16;
 
-fn ecies<'a>(dialect: &'a Dialect, job: &Job<'a>) -> Result<Ecies<'a>> {
-    let [info, label, salt, iv, [], []] = job.parts else {
-        return Err(Status::InvalidParameter);
-    };
-    let ecies = Ecies::new(dialect).with_info(info).with_label(label).with_salt(salt).with_iv(iv);
-    Ok(job.key_id.map_or(ecies, |id| ecies.with_key_id(id)).with_policy(job.policy))
-}
-
-impl Method for Dialect {
+impl Encryption for Dialect {
     fn encrypted_len(&self, job: &Job, key: &dyn EncryptionKey, len: usize) -> Result<usize> {
-        Ok(ecies(self, job)?.encrypted_len(key, len)?)
+        Ok(job.inputs.ecies(self)?.encrypted_len(key, len)?)
     }
 
     fn encrypt(
@@ -38,7 +30,12 @@ impl Method for Dialect {
         plaintext: &[u8],
         out: &mut [u8],
     ) -> Result {
-        Ok(ecies(self, job)?.encrypt_into(key, plaintext, out, rng).map(drop)?)
+        Ok(job
+            .inputs
+            .ecies(self)?
+            .with_policy(job.policy)
+            .encrypt_into(key, plaintext, out, rng)
+            .map(drop)?)
     }
 
     fn decrypt<'m>(
@@ -47,37 +44,18 @@ impl Method for Dialect {
         key: &dyn DecryptionKey,
         message: &'m mut [u8],
     ) -> Result<&'m mut [u8]> {
-        Ok(ecies(self, job)?.decrypt_in_place(key, message)?)
+        Ok(job.inputs.ecies(self)?.decrypt_in_place(key, message)?)
     }
 }
 
 /// HPKE, as `enc || ciphertext || tag`, with the KDF and the AEAD for a curve.
 struct Suite(fn(&Curve) -> (Hash, Cipher));
 
-fn by_strength(curve: &Curve) -> (Hash, Cipher) {
-    match curve.domain().strength() {
-        ..=128 => (Hash::SHA256, Cipher::AES_128_GCM),
-        129..=192 => (Hash::SHA384, Cipher::AES_256_GCM),
-        _ => (Hash::SHA512, Cipher::AES_256_GCM),
-    }
-}
-
-impl Suite {
-    /// With the associated data.
-    fn hpke<'a>(&self, job: &Job<'a>) -> Result<(Hpke<'a>, &'a [u8])> {
-        let ([info, label, [], [], psk, id], None) = (job.parts, job.key_id) else {
-            return Err(Status::InvalidParameter);
-        };
-        let (hash, cipher) = self.0(job.curve);
-        let hpke = Hpke::new(hash, cipher).with_info(info);
-        Ok((if psk.is_empty() && id.is_empty() { hpke } else { hpke.with_psk(psk, id) }, label))
-    }
-}
-
-impl Method for Suite {
+impl Encryption for Suite {
     fn encrypted_len(&self, job: &Job, _: &dyn EncryptionKey, len: usize) -> Result<usize> {
         let field = job.curve.domain().field_bytes();
-        let enc = if matches!(job.curve.family(), Family::Xdh(_)) { field } else { 1 + 2 * field };
+        let is_bare = matches!(job.curve.algorithm(), Algorithm::Xdh(_));
+        let enc = if is_bare { field } else { 1 + 2 * field };
         Ok(enc + len + HPKE_TAG_LEN)
     }
 
@@ -89,7 +67,7 @@ impl Method for Suite {
         plaintext: &[u8],
         out: &mut [u8],
     ) -> Result {
-        let (hpke, label) = self.hpke(job)?;
+        let (hpke, label) = (job.inputs.hpke(self.0(job.curve))?, job.inputs.label);
         let (enc, mut sender) = hpke.sender(key, None, rng)?;
         out.iter_mut().zip(enc.iter().chain(plaintext)).for_each(|(out, byte)| *out = *byte);
         let sealed =
@@ -105,17 +83,17 @@ impl Method for Suite {
         key: &dyn DecryptionKey,
         message: &'m mut [u8],
     ) -> Result<&'m mut [u8]> {
-        let (hpke, label) = self.hpke(job)?;
+        let (hpke, label) = (job.inputs.hpke(self.0(job.curve))?, job.inputs.label);
         Ok(hpke.decrypt_in_place(key, None, label, message)?)
     }
 }
 
 macro_rules! schemes {
-    ($($function:ident $method:expr,)*) => {
+    ($($function:ident $scheme:expr,)*) => {
         $(
             #[unsafe(no_mangle)]
             extern "C" fn $function() -> &'static Scheme {
-                &Scheme(&$method)
+                &Scheme(&$scheme)
             }
         )*
 
@@ -158,7 +136,7 @@ schemes! {
     ovalis_scheme_suci_a Dialect::SUCI_A,
     ovalis_scheme_suci_b Dialect::SUCI_B,
     ovalis_scheme_ieee_1609_2 Dialect::IEEE_1609_2,
-    ovalis_scheme_hpke Suite(by_strength),
+    ovalis_scheme_hpke Suite(|curve| hpke_suite(curve.domain().strength())),
     ovalis_scheme_hpke_sha256_aes_128_gcm suite!(SHA256 AES_128_GCM),
     ovalis_scheme_hpke_sha256_aes_256_gcm suite!(SHA256 AES_256_GCM),
     ovalis_scheme_hpke_sha256_chacha20_poly1305 suite!(SHA256 CHACHA20_POLY1305),

@@ -1,42 +1,30 @@
 //! Signing and verifying.
 
-use ovalis::CurveRef;
-use ovalis::ecdsa::{self, Nonce, hazmat};
-use ovalis::eddsa::{self, Variant};
+use core::ptr::null_mut;
+
+use ovalis::Policy;
+use ovalis::ecdsa::hazmat;
+use ovalis::front::{Error, Signing, Verifying};
+use ovalis::front::{KeyRef, Message, Method, Operation, PublicKind, SecretKind};
 
 use crate::arguments::{Output, input, required};
-use crate::curve::Family;
-use crate::flags::{Flags, OVALIS_DETERMINISTIC, OVALIS_ECDSA, OVALIS_LEGACY, OVALIS_LOW_S};
+use crate::flags::{Flags, OF_SIGNATURES, OVALIS_DETERMINISTIC, OVALIS_LEGACY, OVALIS_LOW_S};
 use crate::guard::guard;
 use crate::hash::Hash;
 use crate::object::Object;
 use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
-use crate::random::{self, Random};
+use crate::random::Random;
 use crate::signature::SignatureFormat;
-use crate::status::{Result, Status, borrowed};
-use crate::terms::Signed;
+use crate::status::{Result, Status};
 
-fn variant(is_prehashed: bool) -> Variant<'static> {
-    if is_prehashed { Variant::default().prehashed() } else { Variant::default() }
-}
+const PIECE: usize = 128;
 
-/// Another thread or a device may write to the message meanwhile. Each piece is therefore copied
-/// before it is hashed, and [`eddsa::SecretKey::sign_pieces`] notices if two readings differ.
-fn sign_eddsa(key: &eddsa::SecretKey, data: &[u8], is_prehashed: bool) -> Result<eddsa::Signature> {
-    fn copy<'a>(piece: &[u8], buffer: &'a mut [u8]) -> &'a [u8] {
-        buffer.iter_mut().zip(piece).for_each(|(out, byte)| *out = *byte);
-        zeroize::optimization_barrier(buffer);
-        buffer.get(..piece.len()).unwrap_or_default()
-    }
-    const PIECE: usize = 128;
-
-    if is_prehashed {
-        return Ok(key.sign_with(variant(true), copy(data, &mut [0; PIECE]))?);
-    }
-    Ok(key.sign_pieces(variant(false), &|feed| {
-        data.chunks(PIECE).for_each(|piece| feed(copy(piece, &mut [0; PIECE])));
-    })?)
+/// A copy of at most [`PIECE`] bytes, which the compiler cannot replace with the original.
+fn copy<'a>(piece: &[u8], buffer: &'a mut [u8; PIECE]) -> &'a [u8] {
+    buffer.iter_mut().zip(piece).for_each(|(out, byte)| *out = *byte);
+    zeroize::optimization_barrier(buffer);
+    buffer.get(..piece.len()).unwrap_or(buffer)
 }
 
 /// The arguments of a signature, but for what is signed.
@@ -56,88 +44,106 @@ impl Signer<'_> {
     unsafe fn sign(self, data: *const u8, len: usize, is_prehashed: bool, out: Output) -> Result {
         // SAFETY: the caller's promise.
         let data = unsafe { input(data, len)? };
-        let (key, hash, format) =
-            (required(self.key)?, required(self.hash)?, required(self.format)?);
-        let flags = Flags::new(self.flags, OVALIS_DETERMINISTIC | OVALIS_ECDSA | OVALIS_LOW_S)?;
-        let (curve, terms) = (key.curve()?, key.terms()?);
-        if is_prehashed {
-            hash.check_digest(data)?;
-        }
-        if let Family::EdDsa(algorithm) = curve.family() {
-            hash.check_eddsa(algorithm)?;
-            out.require(2 * algorithm.key_len())?;
-            terms.allow_signing(Signed::EdDsa { is_prehashed })?;
-            return out.put(&sign_eddsa(key.get()?, data, is_prehashed)?.to_bytes());
-        }
-        with_ec!(curve, |c| {
-            let (key, hash) = (key.ec(c)?, hash.for_ecdsa(curve, terms)?);
-            terms.allow_signing(Signed::Ecdsa(hash))?;
-            if !flags.has(OVALIS_ECDSA) {
-                ecdsa::check_is_default(c.domain())?;
+        let object = required(self.key)?;
+        with_private_key!(object, |key| self.sign_as(object, &key, data, is_prehashed, &out))
+    }
+
+    #[inline(always)]
+    fn sign_as<K: SecretKind>(
+        &self,
+        object: &PrivateKey,
+        key: &KeyRef<K>,
+        data: &[u8],
+        is_prehashed: bool,
+        out: &Output,
+    ) -> Result {
+        // EdDSA reads its input twice, and another thread or a device may write to it meanwhile. So
+        // it is given copies, and the library notices if two readings differ.
+        let buffer = &mut [0; PIECE];
+        let pieces = |feed: &mut dyn FnMut(&[u8])| {
+            data.chunks(PIECE).for_each(|piece| feed(copy(piece, &mut [0; PIECE])));
+        };
+        let message = match (K::HAS_OWN_HASH, is_prehashed) {
+            (true, true) => Message::Digest(copy(data, buffer)),
+            (true, false) => Message::Pieces(&pieces),
+            (false, true) => Message::Digest(data),
+            (false, false) => Message::Bytes(data),
+        };
+
+        let flags = Flags::new(self.flags, OF_SIGNATURES | OVALIS_DETERMINISTIC)?;
+        let mut options = Signing::default();
+        (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
+        options.hash = required(self.hash)?.option(object, K::HAS_OWN_HASH, message)?;
+        options.deterministic = flags.has(OVALIS_DETERMINISTIC);
+        options.low_s = flags.has(OVALIS_LOW_S);
+        options.format = match *required(self.format)?.0 {
+            [format] => format,
+            [format, ..] if K::HAS_OWN_HASH || object.curve().is_err() => format,
+            _ => return Err(Status::InvalidParameter),
+        };
+        // It wants room for the longest, so that a buffer never works for some signatures only.
+        out.require(key.signature_len(options.format)?)?;
+        let mut random = self.random.copied().unwrap_or(Random { fill: None, context: null_mut() });
+        match &key.sign(message, &options, &mut random) {
+            Ok(signature) => out.put(signature.as_ref()),
+            Err(Error::Library(ovalis::Error::Randomness)) if random.fill.is_none() => {
+                Err(Status::NullPointer)
             }
-            let writer = format.writer(curve, &out)?;
-            let nonce = match flags.has(OVALIS_DETERMINISTIC) {
-                true => Nonce::deterministic(),
-                false => Nonce::hedged_with(&mut random::source(self.random)?)?,
-            };
-            let digest = (!is_prehashed).then(|| hash.digest(data));
-            let mut signed = key.sign_prehashed(hash, digest.as_deref().unwrap_or(data), nonce);
-            let signature = borrowed(&mut signed)?;
-            if flags.has(OVALIS_LOW_S) {
-                signature.lower_s(c);
-            }
-            out.put(&(writer.write)(signature))
-        })
+            Err(error) => Err((*error).into()),
+        }
     }
 }
 
-/// The data is a digest, unless there is a hash function. Inlined, so that each kind links its own.
-#[inline(always)]
-fn verify(
-    key: Option<&PublicKey>,
-    hash: Option<&Hash>,
-    format: Option<&SignatureFormat>,
+/// The arguments of a verification. The data is a digest, unless there is a hash function.
+struct Verifier<'a> {
+    key: Option<&'a PublicKey>,
+    hash: Option<&'a Hash>,
+    format: Option<&'a SignatureFormat>,
     flags: u32,
-    data: &[u8],
-    signature: &[u8],
-) -> Result {
-    let (key, format, flags) = (
-        required(key)?,
-        required(format)?,
-        Flags::new(flags, OVALIS_ECDSA | OVALIS_LEGACY | OVALIS_LOW_S)?,
-    );
-    let (curve, terms) = (key.curve()?, key.terms()?);
-    if let Family::EdDsa(algorithm) = curve.family() {
-        hash.map_or(Ok(()), |hash| hash.check_eddsa(algorithm))?;
-        let (key, signature) =
-            (key.get::<eddsa::PublicKey>()?, eddsa::Signature::from_bytes(signature)?);
-        let is_prehashed = hash.is_none();
-        let verdict = key.verify_with(variant(is_prehashed), data, &signature);
-        return terms.judge(
-            curve,
-            flags,
-            Signed::EdDsa { is_prehashed },
-            verdict.map_err(Into::into),
-        );
-    }
-    with_ec!(curve, |c| {
-        let key = key.ec(c)?;
-        let hash = hash.map(|hash| hash.for_ecdsa(curve, terms)).transpose()?;
-        let digest = hash.map(|hash| hash.digest(data));
-        let verdict = format.verify(curve, signature, &|signature| {
-            if flags.has(OVALIS_LOW_S) && !signature.has_low_s(c) {
-                return Err(Status::InvalidSignature);
-            }
-            key.verify_prehashed(digest.as_deref().unwrap_or(data), signature)
-        });
-        terms.judge(curve, flags, hash.map_or(Signed::Digest(data), Signed::Ecdsa), verdict)
-    })
 }
 
-/// Signs with ECDSA or EdDSA. `out` needs room for the longest signature on the curve. An ECDSA
-/// nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for a deterministic
-/// signature. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
-/// `OVALIS_DETERMINISTIC`, `OVALIS_ECDSA`, `OVALIS_LOW_S`.
+// Inlined, so that a program that verifies only digests links no hash function.
+impl Verifier<'_> {
+    #[inline(always)]
+    fn verify(&self, data: &[u8], signature: &[u8]) -> Result {
+        let object = required(self.key)?;
+        with_public_key!(object, |key| self.verify_as(object, &key, data, signature))
+    }
+
+    #[inline(always)]
+    fn verify_as<K: PublicKind>(
+        &self,
+        object: &PublicKey,
+        key: &KeyRef<K>,
+        data: &[u8],
+        signature: &[u8],
+    ) -> Result {
+        let flags = Flags::new(self.flags, OF_SIGNATURES | OVALIS_LEGACY)?;
+        let mut options = Verifying::default();
+        (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
+        (options.low_s, options.formats) =
+            (flags.has(OVALIS_LOW_S), Some(required(self.format)?.0));
+        let (restrictions, policy) = object.terms()?.get();
+        options.policy = if flags.has(OVALIS_LEGACY) { Policy::Legacy } else { policy };
+        let message = match self.hash {
+            Some(hash) => {
+                options.hash = hash.option(object, K::HAS_OWN_HASH, Message::Bytes(data))?;
+                Message::Bytes(data)
+            }
+            // Nothing depends on which function made it, so it may have any length.
+            None if options.policy == Policy::Legacy && restrictions.method.is_none() => {
+                Message::UnknownDigest(data)
+            }
+            None => Message::Digest(data),
+        };
+        Ok(key.verify(message, signature, &options).map(drop)?)
+    }
+}
+
+/// Signs with ECDSA, EdDSA or RSA, as the key is. `out` needs room for the key's longest signature.
+/// An ECDSA nonce is RFC 6979's, hedged with `random`, which may be NULL for EdDSA and for
+/// deterministic ECDSA. If the message changes during the call, EdDSA gives `OVALIS_FAULT`. Flags:
+/// `OVALIS_DETERMINISTIC`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`, and a signature algorithm.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_sign(
@@ -180,7 +186,8 @@ pub unsafe extern "C" fn ovalis_sign_prehashed(
 }
 
 /// `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
-/// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_ECDSA`, `OVALIS_LEGACY`, `OVALIS_LOW_S`.
+/// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`,
+/// and a signature algorithm.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_verify(
@@ -197,7 +204,7 @@ pub unsafe extern "C" fn ovalis_verify(
         // SAFETY: the contract.
         let (message, signature) =
             unsafe { (input(message, message_len)?, input(signature, signature_len)?) };
-        verify(key, Some(required(hash)?), format, flags, message, signature)
+        Verifier { key, hash: Some(required(hash)?), format, flags }.verify(message, signature)
     })
 }
 
@@ -218,7 +225,7 @@ pub unsafe extern "C" fn ovalis_verify_prehashed(
         // SAFETY: the contract.
         let (digest, signature) =
             unsafe { (input(digest, digest_len)?, input(signature, signature_len)?) };
-        verify(key, None, format, flags, digest, signature)
+        Verifier { key, hash: None, format, flags }.verify(digest, signature)
     })
 }
 
@@ -243,15 +250,23 @@ pub unsafe extern "C" fn ovalis_hazmat_sign_with_k(
         let (out, k, digest) = unsafe {
             (Output::new(out, out_size, out_len)?, input(k, k_len)?, input(digest, digest_len)?)
         };
-        let (key, format) = (required(key)?, required(format)?);
-        let curve = key.curve()?;
+        let (key, &[format]) = (required(key)?, required(format)?.0) else {
+            return Err(Status::InvalidParameter);
+        };
+        let (curve, restrictions) = (key.curve()?, key.terms()?.get().0);
         if digest.is_empty() {
             return Err(Status::DigestLength);
         }
-        key.terms()?.allow_signing(Signed::Digest(digest))?;
+        // The hash function matters only to a key that is restricted to one.
+        let method = match restrictions.hash() {
+            Some(hash) if hash.output_len() == digest.len() => Method::Ecdsa(hash),
+            _ => Method::Other,
+        };
         with_ec!(curve, |c| {
-            let writer = format.writer(curve, &out)?;
-            out.put(&(writer.write)(&hazmat::sign_with_k(key.ec(c)?, digest, k)?))
+            let key = key.ec(c)?;
+            out.require(key.signature_len(format)?)?;
+            let signature = hazmat::sign_with_k(key.allowed(Operation::Sign, method)?, digest, k)?;
+            out.put(&format.write(&signature))
         })
     })
 }

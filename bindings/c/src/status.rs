@@ -2,7 +2,7 @@
 
 use core::ffi::{CStr, c_char};
 
-use ovalis::Error;
+use ovalis::{Error, front};
 
 pub type Result<T = ()> = core::result::Result<T, Status>;
 
@@ -62,15 +62,34 @@ impl Status {
             Error::InvalidCurve(_) => Self::InvalidCurve,
             Error::CurveMismatch => Self::CurveMismatch,
             Error::DigestLength => Self::DigestLength,
-            Error::LegacyCurve | Error::LegacyHash | Error::LegacyCipher | Error::LegacyDialect => {
-                Self::LegacyRequired
-            }
+            Error::LegacyCurve
+            | Error::LegacyHash
+            | Error::LegacyCipher
+            | Error::LegacyDialect
+            | Error::LegacyRsa => Self::LegacyRequired,
             Error::UnknownCurve | Error::UnknownHash => Self::UnknownName,
             Error::Randomness | Error::UnhealthySource => Self::Randomness,
             Error::Backend => Self::Backend,
             Error::Fault => Self::Fault,
             _ => Self::Unsupported,
         }
+    }
+}
+
+impl From<front::Error> for Status {
+    /// Inlined, so that firmware drops the causes that cannot arise in it.
+    #[inline(always)]
+    fn from(error: front::Error) -> Self {
+        use front::Error::*;
+        let status = match error {
+            Library(error) => return error.into(),
+            LegacySignature(_) => Self::LegacyRequired,
+            DigestLength(..) | DigestIsText => Self::DigestLength,
+            _ => Self::UnsuitableKey,
+        };
+        #[cfg(not(target_os = "none"))]
+        crate::last_error::note(status, error);
+        status
     }
 }
 

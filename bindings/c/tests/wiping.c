@@ -22,6 +22,25 @@ static void store(void) { OK(ovalis_private_key_to_bytes(&key, out.data, 81, &ou
 
 static void derive(void) { OK(ovalis_derive(&key, &peer, out.data, 81, &out.len)); }
 
+static buffer file;
+
+static void load_file(void) { OK(ovalis_private_key_load(&key, NULL, 0, IN(file), NULL, 0)); }
+
+static void load_public_half(void) { OK(ovalis_public_key_load(&peer, NULL, IN(file))); }
+
+static void store_file(void) {
+    OK(ovalis_private_key_encode(&key, "der", 0, NULL, 0, file.data, 2048, &file.len));
+}
+
+static void generate_rsa(void) {
+    OK(ovalis_private_key_generate_rsa(&key, 2048, 0, ovalis_random_os()));
+}
+
+static void sign(void) {
+    OK(ovalis_sign(&key, ovalis_hash_default(), ovalis_signature_raw(), 0, ovalis_random_os(), NULL,
+                   0, out.data, 256, &out.len));
+}
+
 static void planted(void) {
     volatile uint8_t copy[4096];
     for (size_t i = 0; i < sizeof copy; i++)
@@ -58,7 +77,7 @@ static bool leaks(void step(void)) {
 int main(void) {
     const ovalis_curve *curves[] = {ovalis_curve_p256(), ovalis_curve_curve25519()};
     secret = text("Thirty-two bytes that are secret");
-    out = room(81);
+    out = room(256);
     for (size_t i = 0; i < COUNT(curves); i++) {
         curve = curves[i];
         key = new_key(curve);
@@ -68,6 +87,14 @@ int main(void) {
         shared = copy(IN(out));
         CHECK(!leaks(load) && !leaks(generate) && !leaks(store) && !leaks(derive));
     }
+
+    // The file ends in 1/q modulo p, which the key holds.
+    file = room(2048);
+    CHECK(!leaks(generate_rsa));
+    store_file();
+    secret = copy(file.data + file.len - 64, 64);
+    CHECK(!is_on_stack(secret));
+    CHECK(!leaks(load_file) && !leaks(load_public_half) && !leaks(store_file) && !leaks(sign));
     CHECK(leaks(planted));
     puts("wiping: passed");
 }

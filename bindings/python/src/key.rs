@@ -26,13 +26,6 @@ pub fn load(data: &Any, password: Option<&Any>, on: Option<&Any>, bare: Bare) ->
     Ok(data.py().detach(|| reader.key(&file, bare))?.key)
 }
 
-pub fn key_size(algorithm: &Algorithm) -> usize {
-    match algorithm {
-        &Algorithm::Rsa(bits) => bits,
-        other => other.curve().map_or(0, |curve| curve.field_bits()),
-    }
-}
-
 /// The `data` of a signature.
 pub enum Data {
     Message(PyBackedBytes),

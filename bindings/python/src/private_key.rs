@@ -6,11 +6,8 @@ use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::{self, Curve};
 use crate::error::{Result, invalid};
-use crate::key::{Data, described, inputs, key_size, load, pyca};
+use crate::key::{Data, described, inputs, load, pyca};
 use crate::public_key::PublicKey;
-
-const FORMATS: &[(&str, SignatureFormat)] =
-    &[("der", SignatureFormat::Der), ("raw", SignatureFormat::Raw)];
 
 /// A private key on a curve, or of RSA. Its secret is wiped when the object goes.
 #[pyclass(module = "ovalis", frozen)]
@@ -72,7 +69,7 @@ impl PrivateKey {
     /// The size of the field or of the modulus, in bits.
     #[getter]
     fn key_size(&self) -> usize {
-        key_size(&self.key.algorithm())
+        self.key.algorithm().bits()
     }
 
     /// What the key's file said that it is for, in words, or None.
@@ -112,10 +109,11 @@ impl PrivateKey {
         algorithm: Option<&str>,
     ) -> Result<Vec<u8>> {
         let mut options = Signing::default();
-        (options.hash, options.format) = (convert::hash(hash)?, convert::one_of(FORMATS, format)?);
+        (options.hash, options.format) =
+            (convert::hash(hash)?, convert::one_of(SignatureFormat::ALL, format)?);
         options.deterministic = deterministic || convert::asks_for_determinism(hash)?;
         (options.low_s, options.salt_length) = (low_s, salt_length);
-        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
+        (options.context, options.ph) = (context.unwrap_or_default(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
         options.algorithm = convert::algorithm(algorithm)?;
         let (py, data) =

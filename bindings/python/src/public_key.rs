@@ -7,7 +7,7 @@ use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::Curve;
 use crate::error::{Result, invalid};
-use crate::key::{Data, described, inputs, key_size, load, pyca};
+use crate::key::{Data, described, inputs, load, pyca};
 use crate::point::Point;
 use crate::private_key::PrivateKey;
 
@@ -58,7 +58,7 @@ impl PublicKey {
     /// The size of the field or of the modulus, in bits.
     #[getter]
     fn key_size(&self) -> usize {
-        key_size(&self.key.algorithm())
+        self.key.algorithm().bits()
     }
 
     /// What the key's file said that it is for, in words, or None.
@@ -105,7 +105,7 @@ impl PublicKey {
         options.policy = convert::policy(legacy || self.legacy);
         (options.hash, options.low_s, options.salt_length) =
             (convert::hash(hash)?, low_s, salt_length);
-        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
+        (options.context, options.ph) = (context.unwrap_or_default(), ph);
         options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
         let (py, signature) = (data.py(), convert::bytes(signature)?);
         let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
@@ -131,7 +131,7 @@ impl PublicKey {
     ) -> Result<Option<String>> {
         let mut options = Verifying::default();
         options.hash = convert::hash(hash)?;
-        (options.context, options.ph) = (context.unwrap_or_default().into(), ph);
+        (options.context, options.ph) = (context.unwrap_or_default(), ph);
         let (py, signature) = (data.py(), convert::bytes(signature)?);
         let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
         let key = Key::Public(self.key.clone());

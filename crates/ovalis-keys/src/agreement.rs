@@ -1,43 +1,38 @@
 //! Key agreement.
 
-use crate::{
-    Buffer, Error, Method, Operation, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial,
-    Result,
-};
+use ovalis::front::Misfit;
+
+use crate::error::refusal;
+use crate::{Buffer, Error, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result};
 
 impl PrivateKey {
     /// The shared secret, as long as a field element. Pass it through a KDF before use.
     pub fn derive(&self, peer: &PublicKey) -> Result<Buffer> {
-        self.agree(peer, |key, peer| Ok(key.derive(peer)?.to_vec()))
+        self.agree(peer, false)
     }
 
     /// The same, multiplied by the cofactor as in SP 800-56A.
     pub fn derive_cofactor(&self, peer: &PublicKey) -> Result<Buffer> {
-        self.agree(peer, |key, peer| Ok(key.derive_cofactor(peer)?.to_vec()))
+        self.agree(peer, true)
     }
 
-    fn agree(
-        &self,
-        peer: &PublicKey,
-        ecdh: fn(&ovalis::SecretKey, &ovalis::PublicKey) -> Result<Vec<u8>>,
-    ) -> Result<Buffer> {
+    fn agree(&self, peer: &PublicKey, cofactor: bool) -> Result<Buffer> {
         let (ours, theirs) = (self.algorithm(), peer.algorithm());
         if ours != theirs {
             return Err(Error::Unsuitable(format!(
                 "the key is for {ours}, and the peer's for {theirs}"
             )));
         }
-        self.restrictions.check(Operation::Derive, Method::Ecdh)?;
-        peer.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh)?;
-        let both = (&self.material, &peer.material);
-        // Its scalar is a multiple of the cofactor already.
-        if let (PrivateMaterial::Xdh(key), PublicMaterial::Xdh(peer)) = both {
-            return Ok(key.derive(peer)?.to_vec().into());
-        }
-        let (PrivateMaterial::Ec(key), PublicMaterial::Ec(peer)) = both else {
-            return Err(Error::Unsuitable(format!("a key for {ours} cannot agree on a secret")));
+        let secret = match (&self.material, &peer.material) {
+            (PrivateMaterial::Ec(key), PublicMaterial::Ec(other)) => {
+                self.front(key).derive(&peer.front(other), cofactor, copy)
+            }
+            (PrivateMaterial::Xdh(key), PublicMaterial::Xdh(other)) => {
+                self.front(key).derive(&peer.front(other), cofactor, copy)
+            }
+            _ => Err(Misfit::Agreement.into()),
         };
-        ecdh(key, peer).map(Buffer::new)
+        secret.map_err(|error| refusal(error, self.algorithm()))
     }
 
     /// ECMQV, with this as the static key. In the one-pass scheme the responder's static key
@@ -48,21 +43,22 @@ impl PrivateKey {
         peer: &PublicKey,
         peer_ephemeral: &PublicKey,
     ) -> Result<Buffer> {
-        for (ours, theirs) in [(self, peer), (ephemeral, peer_ephemeral)] {
-            ours.restrictions.check(Operation::Derive, Method::Mqv)?;
-            theirs.restrictions.check(Operation::DeriveAsPeer, Method::Mqv)?;
-        }
-        let (
-            PrivateMaterial::Ec(key),
-            PrivateMaterial::Ec(ephemeral),
-            PublicMaterial::Ec(peer),
-            PublicMaterial::Ec(theirs),
-        ) = (&self.material, &ephemeral.material, &peer.material, &peer_ephemeral.material)
-        else {
-            return Err(Error::Unsuitable(
-                "MQV needs keys on a Weierstrass or binary curve".into(),
-            ));
+        use {PrivateMaterial::Ec as Private, PublicMaterial::Ec as Public};
+
+        let keys = (&self.material, &ephemeral.material, &peer.material, &peer_ephemeral.material);
+        let secret = match keys {
+            (Private(d), Private(r), Public(q), Public(s)) => self.front(d).derive_mqv(
+                &ephemeral.front(r),
+                &peer.front(q),
+                &peer_ephemeral.front(s),
+                copy,
+            ),
+            _ => Err(Misfit::Mqv.into()),
         };
-        Ok(key.derive_mqv(ephemeral, peer, theirs)?.to_vec().into())
+        secret.map_err(|error| refusal(error, self.algorithm()))
     }
+}
+
+fn copy(secret: &[u8]) -> Buffer {
+    secret.to_vec().into()
 }

@@ -2,7 +2,7 @@
 
 use ovalis::Curve;
 use ovalis::curve::Form;
-use ovalis::forms::{AnyPrime, Conversion, Equation};
+use ovalis::forms::Equation;
 
 use crate::text::{excerpt, spelling};
 use crate::{Error, Result};
@@ -37,14 +37,4 @@ pub fn equation_of(curve: &Curve) -> Option<Equation> {
 /// The name of the form that the curve is given in, such as `weierstrass` or `binary`.
 pub fn form_name(curve: &Curve) -> &'static str {
     equation_of(curve).map_or("binary", Equation::name)
-}
-
-/// The curve as SEC 1 and Java Card can describe it: an Edwards or Montgomery curve in short
-/// Weierstrass form, and any other as it is.
-pub fn weierstrass(curve: &Curve) -> Result<Curve> {
-    if matches!(equation_of(curve), None | Some(Equation::Weierstrass)) {
-        return Ok(curve.clone());
-    }
-    let field = AnyPrime::new(&curve.parameters().modulus)?;
-    Ok(Conversion::new(&field, curve, Equation::Weierstrass, 1)?.to_curve()?)
 }

@@ -1,5 +1,7 @@
 //! Why bytes could not be used. No error holds a secret.
 
+use ovalis::front;
+
 /// A result with this crate's error.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -37,7 +39,7 @@ pub enum Error {
     Restricted(String),
     /// The format has no place for these restrictions of the key.
     #[error("the key is restricted to {0}, which this format cannot say")]
-    LosesRestrictions(String),
+    LosesRestrictions(front::Restrictions),
     /// The signature matches, but its key or hash function is too weak for the policy.
     #[error("the signature matches, but is legacy: {0}")]
     LegacySignature(ovalis::Error),
@@ -103,6 +105,29 @@ pub(crate) fn bad_der(cause: der::Error) -> Error {
     match cause.kind() {
         der::ErrorKind::Incomplete { .. } => invalid("DER", "it is cut short"),
         other => invalid("DER", other),
+    }
+}
+
+impl From<front::Error> for Error {
+    fn from(error: front::Error) -> Self {
+        use front::Error::*;
+        match error {
+            Library(error) => Self::Library(error),
+            LegacySignature(cause) => Self::LegacySignature(cause),
+            RestrictedOperation(..) | RestrictedMethod(..) => Self::Restricted(error.to_string()),
+            DigestIsText => Self::Ambiguous(error.to_string()),
+            _ => Self::Unsuitable(error.to_string()),
+        }
+    }
+}
+
+/// A refusal of the front door. One that is due to the kind of key names that kind.
+pub(crate) fn refusal(error: front::Error, algorithm: front::Algorithm) -> Error {
+    match error {
+        front::Error::Unsuitable(misfit) => {
+            Error::Unsuitable(format!("{misfit}; the key is for {algorithm}"))
+        }
+        other => other.into(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Keys of every algorithm, as one type.
 
+use ovalis::front::KeyRef;
 use ovalis::{OsRng, Policy, eddsa, rsa, xdh};
 
 use crate::{Algorithm, Buffer, Error, Restrictions, Result};
@@ -63,6 +64,56 @@ pub enum Key {
     Public(PublicKey),
 }
 
+/// Runs `$body` with `$key` as the front door takes it, whatever its kind.
+macro_rules! with_key {
+    ($this:ident: $material:ident, |$key:ident| $body:expr) => {
+        with_key!($this: $material, |$key| $body, Ec EdDsa Xdh)
+    };
+    ($this:ident: $material:ident, |$key:ident| $body:expr, $($unboxed:ident)*) => {
+        match &$this.material {
+            $($crate::$material::$unboxed(material) => {
+                let $key = $this.front(material);
+                $body
+            })*
+            $crate::$material::Rsa(material) => {
+                let $key = $this.front(&**material);
+                $body
+            }
+        }
+    };
+}
+
+macro_rules! shared_methods {
+    ($($key:ident $material:ident,)*) => {$(
+        impl $key {
+            /// The key of the `ovalis` crate, which knows nothing of restrictions.
+            pub fn material(&self) -> &$material {
+                &self.material
+            }
+
+            /// What its file said that it is for.
+            pub fn restrictions(&self) -> Restrictions {
+                self.restrictions
+            }
+
+            /// The same key under other restrictions. [`Restrictions::NONE`] lifts them all.
+            pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
+                Self { restrictions, ..self }
+            }
+
+            /// This key's `material`, under its restrictions.
+            pub(crate) fn front<'a, K>(&'a self, material: &'a K) -> KeyRef<'a, K> {
+                KeyRef::new(material).restricted(&self.restrictions)
+            }
+        }
+    )*};
+}
+
+shared_methods! {
+    PrivateKey PrivateMaterial,
+    PublicKey PublicMaterial,
+}
+
 macro_rules! conversions {
     ($($variant:ident: $private:ty, $public:ty;)*) => {$(
         impl From<$private> for PrivateKey {
@@ -88,6 +139,10 @@ conversions! {
     Rsa: rsa::SecretKey, rsa::PublicKey;
 }
 
+fn no_bare_form() -> Error {
+    Error::Unsuitable("an RSA key has no bare form; write it as PEM or DER".into())
+}
+
 impl PrivateKey {
     /// A new key from the operating system's randomness.
     pub fn generate(algorithm: &Algorithm, policy: Policy) -> Result<Self> {
@@ -103,6 +158,16 @@ impl PrivateKey {
         })
     }
 
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    pub fn from_bytes(algorithm: &Algorithm, bytes: &[u8]) -> Result<Self> {
+        Ok(match algorithm {
+            Algorithm::Ec(curve) => ovalis::SecretKey::from_bytes(curve.clone(), bytes)?.into(),
+            Algorithm::EdDsa(algorithm) => eddsa::SecretKey::from_bytes(*algorithm, bytes)?.into(),
+            Algorithm::Xdh(algorithm) => xdh::SecretKey::from_bytes(*algorithm, bytes)?.into(),
+            Algorithm::Rsa(_) => return Err(no_bare_form()),
+        })
+    }
+
     /// The same key under another policy for signing and deriving.
     pub fn with_policy(self, policy: Policy) -> Self {
         let material = match self.material {
@@ -111,21 +176,6 @@ impl PrivateKey {
             other => other,
         };
         Self { material, ..self }
-    }
-
-    /// The key of the `ovalis` crate, which knows nothing of restrictions.
-    pub fn material(&self) -> &PrivateMaterial {
-        &self.material
-    }
-
-    /// What its file said that it is for.
-    pub fn restrictions(&self) -> Restrictions {
-        self.restrictions
-    }
-
-    /// The same key under other restrictions. The default lifts them all.
-    pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
-        Self { restrictions, ..self }
     }
 
     /// Its kind and size.
@@ -155,11 +205,7 @@ impl PrivateKey {
             PrivateMaterial::Ec(key) => key.to_bytes().to_vec(),
             PrivateMaterial::EdDsa(key) => key.to_bytes().to_vec(),
             PrivateMaterial::Xdh(key) => key.to_bytes().to_vec(),
-            PrivateMaterial::Rsa(_) => {
-                return Err(Error::Unsuitable(
-                    "an RSA private key has no bare form; write it as PEM or DER".into(),
-                ));
-            }
+            PrivateMaterial::Rsa(_) => return Err(no_bare_form()),
         }))
     }
 
@@ -173,19 +219,14 @@ impl PrivateKey {
 }
 
 impl PublicKey {
-    /// The key of the `ovalis` crate, which knows nothing of restrictions.
-    pub fn material(&self) -> &PublicMaterial {
-        &self.material
-    }
-
-    /// What its file said that it is for.
-    pub fn restrictions(&self) -> Restrictions {
-        self.restrictions
-    }
-
-    /// The same key under other restrictions. The default lifts them all.
-    pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
-        Self { restrictions, ..self }
+    /// From a SEC 1 point, or the bytes of a 25519 or 448 key.
+    pub fn from_bytes(algorithm: &Algorithm, bytes: &[u8]) -> Result<Self> {
+        Ok(match algorithm {
+            Algorithm::Ec(curve) => ovalis::PublicKey::from_bytes(curve.clone(), bytes)?.into(),
+            Algorithm::EdDsa(algorithm) => eddsa::PublicKey::from_bytes(*algorithm, bytes)?.into(),
+            Algorithm::Xdh(algorithm) => xdh::PublicKey::from_bytes(*algorithm, bytes)?.into(),
+            Algorithm::Rsa(_) => return Err(no_bare_form()),
+        })
     }
 
     /// Its kind and size.
@@ -218,6 +259,13 @@ impl PartialEq for PublicKey {
 
 impl Eq for PublicKey {}
 
+/// The restrictions of two copies of one key, which must not contradict each other.
+pub(crate) fn merged(ours: Restrictions, theirs: Restrictions) -> Result<Restrictions> {
+    ours.merged(theirs).ok_or_else(|| {
+        Error::Ambiguous(format!("one copy of the key is for {ours}, and another for {theirs}"))
+    })
+}
+
 impl Key {
     /// Its kind and size.
     pub fn algorithm(&self) -> Algorithm {
@@ -235,7 +283,7 @@ impl Key {
         }
     }
 
-    /// The same key under other restrictions. The default lifts them all.
+    /// The same key under other restrictions. [`Restrictions::NONE`] lifts them all.
     pub fn with_restrictions(self, restrictions: Restrictions) -> Self {
         match self {
             Self::Private(key) => Self::Private(key.with_restrictions(restrictions)),

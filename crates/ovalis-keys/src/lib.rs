@@ -15,12 +15,9 @@
 //!
 //! Tolerant in, strict out: a reader detects the format and names the cause when it cannot, and
 //! tolerance never makes a bad signature or point pass. `docs/formats.md` has the rules.
-//!
-//! Items that this documentation hides serve the `ovalis` command, and may change in any release.
 
 mod error;
 pub mod limits;
-mod restrictions;
 pub mod text;
 
 // Bytes and their structure.
@@ -28,9 +25,9 @@ pub mod armor;
 mod asn1;
 
 // Curves and keys.
-mod algorithm;
 mod curve_form;
 mod curve_name;
+#[macro_use]
 mod key;
 
 // The formats of their files.
@@ -52,7 +49,6 @@ mod certificate;
 mod diagnosis;
 mod inspect;
 
-pub use algorithm::Algorithm;
 pub use certificate::{Certificate, Checked, Checks};
 pub use diagnosis::Diagnosis;
 pub use encryption::{Detected, Inputs, Scheme};
@@ -61,12 +57,12 @@ pub use format::Container;
 pub use format::encoding::{Encoding, Format};
 pub use inspect::Item;
 pub use key::{Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial};
-pub use read::{Bare, Found, Reader};
-pub use restrictions::{Method, Operation, Pss, Restrictions};
-pub use signing::{
-    Digest, Message, PreparedKey, RsaPadding, SignatureAlgorithm, SignatureFormat, Signing,
-    Verified, Verifying,
+pub use ovalis::front::{
+    Algorithm, Method, Operation, Pss, Restrictions, RsaPadding, SignatureAlgorithm,
+    SignatureFormat, Signing, Verified, Verifying,
 };
+pub use read::{Bare, Found, Reader};
+pub use signing::{Digest, Message, PreparedKey};
 
 /// Bytes that may be secret, wiped on drop.
 pub type Buffer = zeroize::Zeroizing<Vec<u8>>;

@@ -145,7 +145,7 @@ fn check_kept(
             let operation = if signs { with_signatures } else { with_ciphertexts };
             restrictions.check(operation, method).is_ok()
         });
-    if is_kept { Ok(()) } else { Err(restrictions.lost()) }
+    if is_kept { Ok(()) } else { Err(Error::LosesRestrictions(restrictions)) }
 }
 
 fn has_no(format: &str, algorithm: Algorithm) -> Error {

@@ -4,9 +4,10 @@
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use ovalis::curve::Form;
 use ovalis::ecdsa::Nonce;
 use ovalis::rand_core::{TryCryptoRng, TryRng, utils};
-use ovalis::{CurveRef, Hardening, Hash, Policy, SecretKey, valgrind};
+use ovalis::{CurveRef, Hardening, Hash, Policy, Scalar, SecretKey, valgrind};
 
 use crate::SeededRng;
 
@@ -49,8 +50,12 @@ pub fn assert_secret(result: &[u8]) {
 /// Makes a key on the curve, and signs and agrees on secrets with it in each way.
 pub fn exercise(curve: impl CurveRef, secrets: &mut Secrets) {
     let hash = Hash::default_for(curve.domain());
-    let key = secrets.key(curve.clone());
-    let key = SecretKey::from_bytes(curve, &key.to_bytes()).unwrap().with_policy(key.policy());
+    // Through a scalar, a key stays in the coordinates of an Edwards or Montgomery curve.
+    let scalar = match curve.domain().parameters().form {
+        Form::Weierstrass | Form::Binary => secrets.key(curve).to_scalar(),
+        _ => Scalar::random_with(curve, secrets).unwrap(),
+    };
+    let key = SecretKey::from_scalar(&scalar).unwrap().with_policy(Policy::Legacy);
     let public = key.public_key().unwrap();
     key.sign_with(hash, b"message", Nonce::hedged_with(secrets).unwrap()).unwrap();
     key.sign_with(hash, b"message", Nonce::deterministic()).unwrap();

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use ovalis::curve::{Geometry, Group};
 use ovalis::field::{BinaryField, Field, PrimeField};
 use ovalis::int::{Choice, Uint};
-use ovalis::{CurveRef, Hardening, Policy, SecretKey};
+use ovalis::{CurveRef, Hardening, Policy, Scalar, SecretKey};
 
 /// Wraps a field, and logs each operation. It can also simulate a fault in one multiplication.
 pub struct Watched<F> {
@@ -97,9 +97,10 @@ impl<F: BinaryField> BinaryField for Watched<F> {
     }
 }
 
-/// The key with this scalar, which may be on a legacy curve.
+/// The key with this scalar, on a curve of any strength and in the coordinates of any form.
 pub fn key<C: CurveRef>(curve: C, scalar: &[u8]) -> SecretKey<C> {
-    SecretKey::from_bytes(curve, scalar).unwrap().with_policy(Policy::Legacy)
+    let scalar = Scalar::from_bytes(curve, scalar).unwrap();
+    SecretKey::from_scalar(&scalar).unwrap().with_policy(Policy::Legacy)
 }
 
 /// Asserts that the sequence of field operations is the same for every secret, and that the values

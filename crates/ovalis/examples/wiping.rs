@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use ovalis::ecdsa::Nonce;
 use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
-use ovalis::{Cipher, Curve, Hardening, Hash, Kernel, OsRng, Policy, PublicKey, SecretKey};
+use ovalis::{Cipher, Curve, Hardening, Hash, Kernel, OsRng, Policy, PublicKey, Scalar, SecretKey};
 use ovalis::{catalog, eddsa, rsa, xdh};
 
 const SEARCHED_BYTES: usize = 128 * 1024;
@@ -43,7 +43,8 @@ fn holds(memory: &[u8], secret: &BigUint) -> bool {
 }
 
 fn check(curve: &Curve) {
-    let key = SecretKey::generate_with(curve, &mut OsRng, Policy::Legacy).unwrap();
+    let key = SecretKey::from_scalar(&Scalar::random(curve).unwrap()).unwrap();
+    let key = key.with_policy(Policy::Legacy);
     let (d, public) = (BigUint::from_bytes_be(&key.to_bytes()), key.public_key().unwrap());
 
     // With a zero digest, k = rd/s.

@@ -60,6 +60,9 @@ pub enum Error {
     Backend,
     /// The key is on the curve SM2, and ECDSA was not asked for by name.
     Sm2Key,
+    /// A key for ECDSA and ECDH was asked for on an Edwards or Montgomery curve. The curves of RFC
+    /// 8410 have keys of their own, and any other has them on its short Weierstrass form.
+    NotWeierstrass,
 }
 
 /// What is wrong with a signature.
@@ -197,6 +200,7 @@ impl fmt::Display for Error {
             Self::Randomness => "the source of randomness failed",
             Self::UnhealthySource => "the source of randomness failed a health test",
             Self::Backend => "the arithmetic back end failed",
+            Self::NotWeierstrass => "ECDSA and ECDH need a Weierstrass or binary curve; 25519 and 448 have eddsa and xdh keys, and other curves have keys on their Weierstrass form",
             Self::Sm2Key => "unsupported: SM2 signatures; keys on that curve do not normally use ECDSA, and no SM2 verifier accepts it",
         })
     }

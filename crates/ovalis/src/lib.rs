@@ -61,7 +61,10 @@ pub mod catalog;
 
 pub mod forms;
 
+#[macro_use]
 mod scheme;
+
+pub mod front;
 
 pub use arch::cpu::{Capabilities, Kernel};
 pub use arch::{scrubbed, scrubbed_to, valgrind};
@@ -73,6 +76,8 @@ pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, Signatur
 pub use getrandom::SysRng as OsRng;
 pub use scheme::des;
 pub use scheme::{Cipher, DecryptionKey, EncryptionKey, drbg, ecies, hpke, kdf, pairing, rsa};
-pub use scheme::{Hash, Hasher, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, ecdsa};
+pub use scheme::{
+    Hash, Hasher, Pieces, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, ecdsa,
+};
 pub use scheme::{eddsa, xdh};
 pub use {rand_core, signature};

@@ -5,9 +5,9 @@ use core::mem::MaybeUninit;
 
 use ovalis::CurveRef;
 use ovalis::curve::{Domain, Group, Prepared};
+use ovalis::front::Algorithm;
 use ovalis::int::MAX_FIELD_BITS;
 
-use super::Family;
 use crate::arguments::{self, give};
 use crate::guard::guard;
 use crate::status::Status;
@@ -19,12 +19,19 @@ pub type SharedGroup = &'static (dyn Group + Send + Sync);
 pub struct Curve {
     pub(crate) name: Option<&'static CStr>,
     pub(crate) handle: Prepared<'static, SharedGroup>,
-    pub(crate) family: Family,
+    pub(crate) algorithm: Algorithm<()>,
+    /// In the catalogue, the curve that its keys are on: itself, or its Weierstrass form.
+    pub(crate) keys: Option<&'static Self>,
 }
 
 impl Curve {
-    pub fn family(&self) -> Family {
-        self.family
+    pub fn algorithm(&self) -> Algorithm<()> {
+        self.algorithm
+    }
+
+    /// The curve that a key is on when it is made for this one.
+    pub fn for_keys(&'static self) -> &'static Self {
+        self.keys.unwrap_or(self)
     }
 
     pub fn domain(&self) -> &Domain {
@@ -46,20 +53,21 @@ macro_rules! with_curve {
 
 macro_rules! with_ec {
     ($curve:expr, |$c:ident| $body:expr) => {
-        match $curve.family() {
-            $crate::curve::Family::Ec => with_curve!($curve, |$c| $body),
+        match $curve.algorithm() {
+            ovalis::front::Algorithm::Ec(()) => with_curve!($curve, |$c| $body),
             _ => Err($crate::status::Status::UnsuitableKey),
         }
     };
 }
 
 macro_rules! curves {
-    ($($id:ident, $name:literal, $bits:literal, $family:expr, $($function:ident)*;)*) => {
+    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:ident, $($function:ident)*;)*) => {
         $(
             static $id: Curve = Curve {
                 name: Some($name),
                 handle: Prepared::unprepared(&ovalis::catalog::$id),
-                family: $family,
+                algorithm: Algorithm::on_named($text),
+                keys: Some(&$keys),
             };
 
             $(

@@ -5,7 +5,7 @@ use core::ffi::CStr;
 use ovalis::CurveRef;
 use ovalis::curve::Domain;
 
-use super::Family;
+use ovalis::front::Algorithm;
 
 /// cbindgen:ignore
 pub struct Curve {
@@ -14,7 +14,7 @@ pub struct Curve {
 }
 
 macro_rules! curves {
-    ($($id:ident, $name:literal, $bits:literal, $family:expr, $($function:ident)*;)*) => {
+    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:ident, $($function:ident)*;)*) => {
         #[derive(Clone, Copy)]
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         pub enum Id {
@@ -22,11 +22,19 @@ macro_rules! curves {
         }
 
         impl Curve {
-            /// Inlined, so that the arms for the families that no curve has are dropped.
+            /// Inlined, so that the arms for the algorithms that no curve has are dropped.
             #[inline(always)]
-            pub fn family(&self) -> Family {
+            pub fn algorithm(&self) -> Algorithm<()> {
                 match self.id {
-                    $(Id::$id => $family,)*
+                    $(Id::$id => const { Algorithm::on_named($text) },)*
+                }
+            }
+
+            /// The curve that a key is on when it is made for this one.
+            #[inline(always)]
+            pub fn for_keys(&self) -> &'static Self {
+                match self.id {
+                    $(Id::$id => &$keys,)*
                 }
             }
 

@@ -1,5 +1,5 @@
 //! Curves. There are two builds, and each defines `Curve` and two macros that run a body on its
-//! `CurveRef`: `with_curve!` for every curve, and `with_ec!` for those of [`Family::Ec`].
+//! `CurveRef`: `with_curve!` for every curve, and `with_ec!` for those that have keys for ECDSA and ECDH.
 //!
 //! In `any`, a curve is a trait object. In `chosen` it is one of the few types that `OVALIS_CURVES`
 //! names, so the optimiser drops what a Rust program on `catalog::fixed` would not have.
@@ -21,22 +21,10 @@ use core::ffi::{CStr, c_char};
 pub use any::Curve;
 #[cfg(chosen_curves)]
 pub use chosen::{Curve, Id};
-use ovalis::{eddsa, xdh};
 
 use crate::arguments::{Output, required};
 use crate::guard::guard;
 use crate::status::Status;
-
-/// What a key on a curve is.
-#[derive(Clone, Copy)]
-pub enum Family {
-    /// A scalar, for ECDSA and ECDH.
-    Ec,
-    EdDsa(eddsa::Algorithm),
-    Xdh(xdh::Algorithm),
-    /// An Edwards or Montgomery curve for which no standard defines keys.
-    PointsOnly,
-}
 
 /// The name, or NULL for a curve that is not in the catalogue.
 #[unsafe(no_mangle)]

@@ -6,8 +6,10 @@ use core::mem::MaybeUninit;
 use ovalis::CurveRef;
 use ovalis::curve::{CustomCurve, Explicit, Form, Prepared};
 
+use ovalis::front::Algorithm;
+
+use super::Curve;
 use super::any::SharedGroup;
-use super::{Curve, Family};
 use crate::arguments::{self, Bytes, give, required, versioned};
 use crate::flags::{Flags, OVALIS_BINARY, OVALIS_SMALL_TABLE};
 use crate::guard::guard;
@@ -48,11 +50,8 @@ impl<T> Room<T> {
     pub fn hold(self, value: T, group: fn(&'static T) -> SharedGroup) -> &'static mut Curve {
         let (curve, place) = self.0;
         let group = group(place.write(value));
-        let family = match group.domain().parameters().form {
-            Form::Weierstrass | Form::Binary => Family::Ec,
-            _ => Family::PointsOnly,
-        };
-        curve.write(Curve { name: None, handle: Prepared::unprepared(group), family })
+        let handle = Prepared::unprepared(group);
+        curve.write(Curve { name: None, handle, algorithm: Algorithm::Ec(()), keys: None })
     }
 }
 
@@ -124,7 +123,9 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
             base.check_apart(storage)?;
             // SAFETY: the contract.
             let (place, table) = unsafe { arguments::storage(storage, geometry.words(group))? };
-            Ok(place.write(Curve { handle: group.prepare(table, geometry)?, ..*base }))
+            // Its keys use the table too, unless they are on another form.
+            let keys = base.keys.filter(|&keys| !core::ptr::eq(keys, base));
+            Ok(place.write(Curve { handle: group.prepare(table, geometry)?, keys, ..*base }))
         })
     })
 }

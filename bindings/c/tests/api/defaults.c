@@ -65,15 +65,15 @@ static void restrictions(void) {
 static void sha1_with_zeros_in_front(void) {
     buffer jwk = text("{\"kty\":\"EC\",\"crv\":\"P-256\",\"d\":\"Bw\",\"alg\":\"ES256\"}");
     buffer digest = hex("000000000000000000000000a9993e364706816aba3e25717850c26c9cd0d89d");
-    buffer signature;
+    buffer signature, out = room(OVALIS_MAX_SIGNATURE_BYTES);
     ovalis_private_key bound, key = private_key(ovalis_curve_p256(), "07");
     size_t len;
     OK(ovalis_private_key_load(&bound, NULL, 0, IN(jwk), NULL, 0));
     ovalis_public_key half = public_half(&bound);
     OUTPUT(signature, ovalis_sign_prehashed, &key, ovalis_hash_sha1(), DER, 0, OS, IN(digest));
     GIVES(OVALIS_UNSUITABLE_KEY, ovalis_verify_prehashed(&half, DER, 0, IN(digest), IN(signature)));
-    GIVES(OVALIS_DIGEST_LENGTH,
-          ovalis_sign_prehashed(&bound, USUAL, DER, 0, OS, IN(digest), NULL, 0, &len));
+    GIVES(OVALIS_UNSUITABLE_KEY,
+          ovalis_sign_prehashed(&bound, USUAL, DER, 0, OS, IN(digest), IN(out), &len));
 }
 
 static void digests(void) {
@@ -81,6 +81,7 @@ static void digests(void) {
     char longer[2 * 66 + 1];
     snprintf(longer, sizeof longer, "%068d%s", 0, digits);
     buffer padded = hex(longer), as_text = text(digits), message = text("abc"), signature;
+    buffer out = room(OVALIS_MAX_SIGNATURE_BYTES);
     ovalis_private_key key = new_key(ovalis_curve_p521());
     ovalis_public_key half = public_half(&key);
     size_t len;
@@ -88,7 +89,7 @@ static void digests(void) {
     OK(ovalis_verify_prehashed(&half, DER, 0, IN(padded), IN(signature)));
     OK(ovalis_verify(&half, ovalis_hash_sha256(), DER, 0, IN(message), IN(signature)));
     GIVES(OVALIS_DIGEST_LENGTH,
-          ovalis_sign_prehashed(&key, USUAL, DER, 0, OS, IN(as_text), NULL, 0, &len));
+          ovalis_sign_prehashed(&key, USUAL, DER, 0, OS, IN(as_text), IN(out), &len));
 }
 
 static void things_left_unsaid(void) {

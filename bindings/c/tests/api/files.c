@@ -68,7 +68,46 @@ static void own_curve(void) {
     OK(ovalis_public_key_load(&half, curve, IN(file)));
 }
 
+static void nums_keys_are_on_the_weierstrass_form(void) {
+    ovalis_private_key key = new_key(ovalis_curve_numsp256t1());
+    CHECK(ovalis_private_key_curve(&key) == ovalis_curve_numsp256t1_weierstrass());
+    round_trip(ovalis_curve_numsp256t1_weierstrass(), "pem", 0);
+}
+
+static void rsa(void) {
+    const ovalis_hash *hash = ovalis_hash_default();
+    const ovalis_signature_format *any = ovalis_signature_any();
+    const ovalis_random *os = ovalis_random_os();
+    ovalis_private_key made, key;
+    buffer message = text("m"), out = room(OVALIS_MAX_RSA_BYTES), file, signature;
+    size_t len;
+    GIVES(OVALIS_LEGACY_REQUIRED, ovalis_private_key_generate_rsa(&made, 768, 0, os));
+    OK(ovalis_private_key_generate_rsa(&made, 768, OVALIS_LEGACY, os));
+    OUTPUT(file, ovalis_private_key_encode, &made, "pem", 0, NULL, 0);
+    OK(ovalis_private_key_load(&key, NULL, OVALIS_LEGACY, IN(file), NULL, 0));
+    OUTPUT(signature, ovalis_sign, &key, hash, any, OVALIS_PKCS1, os, IN(message));
+
+    ovalis_public_key half = public_half(&made), loaded;
+    OUTPUT(file, ovalis_public_key_encode, &half, "jwk", 0);
+    OK(ovalis_public_key_load(&loaded, NULL, IN(file)));
+    OK(ovalis_public_key_prepare(&half, 0, NULL, 0, &len));
+    OK(ovalis_verify(&half, hash, any, 0, IN(message), IN(signature)));
+    GIVES(OVALIS_LEGACY_REQUIRED, ovalis_verify(&loaded, hash, any, 0, IN(message), IN(signature)));
+    GIVES(OVALIS_INVALID_SIGNATURE,
+          ovalis_verify(&half, hash, any, OVALIS_PSS, IN(message), IN(signature)));
+    GIVES(OVALIS_INVALID_PARAMETER,
+          ovalis_verify(&half, hash, any, OVALIS_PSS | OVALIS_PKCS1, IN(message), IN(signature)));
+
+    CHECK(ovalis_private_key_curve(&key) == NULL && ovalis_public_key_curve(&half) == NULL);
+    GIVES(OVALIS_UNSUITABLE_KEY, ovalis_private_key_to_bytes(&key, IN(out), &len));
+    GIVES(OVALIS_NULL_POINTER, ovalis_sign(&key, hash, any, 0, NULL, IN(message), IN(out), &len));
+    ovalis_private_key_wipe(&key);
+    CHECK(!memcmp(&key, &(ovalis_private_key){{0}}, sizeof key));
+}
+
 void test_files(void) {
+    nums_keys_are_on_the_weierstrass_form();
+    rsa();
     published();
     round_trip(ovalis_curve_brainpool_p384r1(), "pem", OVALIS_EXPLICIT | OVALIS_COMPRESSED);
     round_trip(ovalis_curve_k233(), "der", 0);

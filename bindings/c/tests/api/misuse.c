@@ -109,8 +109,6 @@ static void wrong_values(void) {
     GIVES(OVALIS_CURVE_MISMATCH, ovalis_derive(&agreer, &half, OUT));
     GIVES(OVALIS_EMPTY, ovalis_derive(&key, (const ovalis_public_key *)&key, OUT));
     GIVES(OVALIS_LEGACY_REQUIRED, ovalis_private_key_generate(&agreer, ovalis_curve_p192(), 0, os));
-    GIVES(OVALIS_UNSUPPORTED,
-          ovalis_private_key_generate(&agreer, ovalis_curve_numsp256t1(), 0, os));
     GIVES(OVALIS_INVALID_PRIVATE_KEY,
           ovalis_private_key_from_bytes(&agreer, ovalis_curve_ed448(), 0, IN(in)));
 
@@ -134,9 +132,9 @@ static void wrong_values(void) {
 }
 
 // Programs that are already compiled depend on these.
-_Static_assert(sizeof(ovalis_private_key) == 512 && sizeof(ovalis_public_key) == 320 &&
+_Static_assert(sizeof(ovalis_private_key) == 11264 && sizeof(ovalis_public_key) == 2432 &&
                    sizeof(ovalis_point) == 320,
-               "the sizes are fixed");
+               "other sizes need another soname");
 
 void test_misuse(void) {
     null_pointers();

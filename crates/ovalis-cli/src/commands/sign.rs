@@ -7,9 +7,6 @@ use crate::options::{CurveOption, SignatureOptions, one_of};
 use crate::output::{BinaryOutput, Content};
 use crate::report::warn;
 
-const FORMATS: &[(&str, SignatureFormat)] =
-    &[("der", SignatureFormat::Der), ("raw", SignatureFormat::Raw)];
-
 /// Sign a message
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ovalis sign --key private.pem message.txt -o message.sig")]
@@ -28,7 +25,7 @@ pub struct Arguments {
     #[arg(long)]
     deterministic: bool,
     /// The encoding of an ECDSA signature, where raw is r||s
-    #[arg(long, default_value = "der", value_parser = one_of(FORMATS))]
+    #[arg(long, default_value = "der", value_parser = one_of(SignatureFormat::ALL))]
     format: SignatureFormat,
     #[command(flatten)]
     options: SignatureOptions,

@@ -8,7 +8,7 @@ use super::{hash, one_of};
 #[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
 pub struct SignatureOptions {
-    /// The scheme, on a curve whose own is another, as SM2's is
+    /// The signature algorithm [default: the curve's own]
     #[arg(long, value_name = "A", value_parser = one_of(SignatureAlgorithm::ALL))]
     algorithm: Option<SignatureAlgorithm>,
     /// The hash function [default: the key's own, or by its size]
@@ -32,7 +32,7 @@ pub struct SignatureOptions {
 }
 
 impl SignatureOptions {
-    pub fn signing(&self) -> Signing {
+    pub fn signing(&self) -> Signing<'_> {
         let mut options = Signing::default();
         options.algorithm = self.algorithm;
         (options.hash, options.low_s) = (self.hash, self.low_s);
@@ -41,7 +41,7 @@ impl SignatureOptions {
         options
     }
 
-    pub fn verifying(&self, policy: Policy) -> Verifying {
+    pub fn verifying(&self, policy: Policy) -> Verifying<'_> {
         let mut options = Verifying::default();
         (options.policy, options.algorithm) = (policy, self.algorithm);
         (options.hash, options.low_s) = (self.hash, self.low_s);
@@ -50,8 +50,8 @@ impl SignatureOptions {
         options
     }
 
-    fn context(&self) -> Vec<u8> {
-        self.context.as_deref().unwrap_or_default().to_vec()
+    fn context(&self) -> &[u8] {
+        self.context.as_deref().unwrap_or_default()
     }
 }
 

@@ -34,7 +34,7 @@ fn check(sandbox: &Sandbox, file: impl AsRef<[u8]>) -> Value {
 fn every_listing_reads_back() {
     let sandbox = Sandbox::new();
     let list = report(&sandbox, "list");
-    assert_eq!(list.as_array().unwrap().len(), 106);
+    assert_eq!(list.as_array().unwrap().len(), 109);
     for (index, entry) in list.as_array().unwrap().iter().enumerate() {
         let (name, format) = (entry["name"].as_str().unwrap(), ["toml", "json"][index % 2]);
         let file = sandbox.run(&format!("ovalis curve show {name} --format {format}"));

@@ -97,7 +97,7 @@ impl Keys {
         match &self.default {
             None => Ok(Entry::new(key)),
             Some(default) if default.key == key => {
-                let both = default.key.restrictions.merged(key.restrictions)?;
+                let both = crate::key::merged(default.key.restrictions, key.restrictions)?;
                 let is_same = both == default.key.restrictions;
                 Ok(if is_same { default.clone() } else { Entry::new(key.with_restrictions(both)) })
             }

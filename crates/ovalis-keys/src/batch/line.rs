@@ -57,14 +57,14 @@ impl Line<'_> {
 /// A line with its armour off.
 struct Job<'a> {
     key: Arc<Entry>,
-    options: Verifying,
+    options: Verifying<'a>,
     signature: Vec<u8>,
     content: Cow<'a, [u8]>,
     is_digest: bool,
 }
 
 impl<'a> Job<'a> {
-    fn read(line: &'a [u8], batch: &Batch, keys: &Keys) -> Result<Self> {
+    fn read(line: &'a [u8], batch: &Batch<'a>, keys: &Keys) -> Result<Self> {
         let object = Some(line).filter(|line| line.starts_with(b"{"));
         let object = object.ok_or_else(|| invalid("line", "it is not a JSON object"))?;
         let line: Line = serde_json::from_slice(object).map_err(|cause| {

@@ -21,13 +21,13 @@ use crate::{Diagnosis, Error, PublicKey, Result, Verifying};
 /// What holds for every line. One that says otherwise is unusable.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Batch {
+pub struct Batch<'a> {
     /// The key. A line that has another is refused.
     pub key: Option<PublicKey>,
     /// The curve of bare keys.
     pub curve: Option<Curve>,
     /// The hash function and the like.
-    pub verifying: Verifying,
+    pub verifying: Verifying<'a>,
     /// Whether a line may have a digest in place of its message. Anyone can make such a line for any
     /// ECDSA key, so the digests must come from the caller.
     pub prehashed: bool,
@@ -73,7 +73,7 @@ struct Work<R> {
     queue: Option<SyncSender<Receiver<Result<Checked>>>>,
 }
 
-impl Batch {
+impl<'a> Batch<'a> {
     /// Checks every line, and reports the failures in the order of their lines.
     pub fn verify(
         &self,
@@ -130,12 +130,16 @@ impl Batch {
     }
 
     /// A line may name a hash function only where the batch has none, or has the same.
-    fn options(&self, named: Option<Hash>) -> Result<Verifying> {
+    fn options(&self, named: Option<Hash>) -> Result<Verifying<'a>> {
         match (named, self.verifying.hash) {
             (Some(named), Some(own)) if named != own => {
                 Err(Error::Unsuitable(format!("its hash is {named}, and the batch's is {own}")))
             }
-            (_, own) => Ok(Verifying { hash: named.or(own), ..self.verifying.clone() }),
+            (_, own) => {
+                let mut options = self.verifying;
+                options.hash = named.or(own);
+                Ok(options)
+            }
         }
     }
 }

@@ -110,9 +110,11 @@ impl Certificate {
             done.extend(self.check_claims(&key, &issuers, at)?);
         }
         if let Some((own, verified)) = inner {
-            verified.under(checks.policy, &own.algorithm())?;
+            verified.under(checks.policy, own.algorithm().check_policy(checks.policy))?;
         }
-        Ok(Checked { signature: signature.under(checks.policy, &key.algorithm())?, checks: done })
+        let signature =
+            signature.under(checks.policy, key.algorithm().check_policy(checks.policy))?;
+        Ok(Checked { signature, checks: done })
     }
 
     /// Checks that the issuer's key made the signature, under the modern policy, and nothing else.

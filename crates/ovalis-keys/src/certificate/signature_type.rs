@@ -1,7 +1,6 @@
 //! The signature algorithms that certificates name.
 
 use der::asn1::AnyRef;
-use ovalis::ecdsa::Signature;
 use ovalis::rsa::Padding;
 use ovalis::{Hash, SignatureFault, eddsa};
 
@@ -30,18 +29,18 @@ fn last_arc(oid: &str) -> (&str, usize) {
 impl SignatureType {
     /// Looks up an OID. They are from RFC 3279, 4055, 5758 and 8410, NIST's register, and BSI TR-03110 and TR-03111.
     pub fn named(oid: &str, parameters: Option<AnyRef>) -> Result<Self> {
-        use SignatureFormat::{Der, Raw};
+        const DER: SignatureFormat = SignatureFormat::DER;
         const SHA: [Hash; 5] = [Hash::SHA1, Hash::SHA224, Hash::SHA256, Hash::SHA384, Hash::SHA512];
         const SHA3: [Hash; 4] = [Hash::SHA3_224, Hash::SHA3_256, Hash::SHA3_384, Hash::SHA3_512];
 
         let (arc, last) = last_arc(oid);
         let pkcs1 = |hash| Self::Rsa(Padding::pkcs1(hash));
         Ok(match (arc, last, parameters) {
-            ("1.2.840.10045.4", 1, _) => Self::Ecdsa(Hash::SHA1, Der),
-            ("1.2.840.10045.4.3", i @ 1..=4, _) => Self::Ecdsa(SHA[i], Der),
-            ("2.16.840.1.101.3.4.3", i @ 9..=12, _) => Self::Ecdsa(SHA3[i - 9], Der),
+            ("1.2.840.10045.4", 1, _) => Self::Ecdsa(Hash::SHA1, DER),
+            ("1.2.840.10045.4.3", i @ 1..=4, _) => Self::Ecdsa(SHA[i], DER),
+            ("2.16.840.1.101.3.4.3", i @ 9..=12, _) => Self::Ecdsa(SHA3[i - 9], DER),
             ("0.4.0.127.0.7.1.1.4.1" | "0.4.0.127.0.7.2.2.2.2", i @ 1..=5, _) => {
-                Self::Ecdsa(SHA[i - 1], Raw)
+                Self::Ecdsa(SHA[i - 1], SignatureFormat::RAW)
             }
             ("1.3.101", 112, None) => Self::EdDsa(eddsa::Algorithm::ED25519),
             ("1.3.101", 113, None) => Self::EdDsa(eddsa::Algorithm::ED448),
@@ -70,27 +69,17 @@ impl SignatureType {
     /// Accepts only a signature of exactly this type: no other hash, padding or format is tried.
     pub fn verify(self, key: &PublicKey, signed: &[u8], signature: &[u8]) -> Result<Verified> {
         let mismatch = || Err(ovalis::Error::from(SignatureFault::Mismatch).into());
-        let of_rsa = |padding: Padding| {
-            let (hash, format) = (Some(padding.hash()), SignatureFormat::Raw);
-            (padding.into(), Verified { hash, format, padding: Some(padding) })
-        };
+        let of_rsa = |padding: Padding| (padding.into(), Verified::rsa(padding));
         let (method, verified) = match (self, &key.material) {
             (Self::Ecdsa(hash, format), PublicMaterial::Ec(key)) => {
-                let signature = match format {
-                    SignatureFormat::Der => Signature::from_der(key.curve(), signature)?,
-                    SignatureFormat::Raw => Signature::from_raw(key.curve(), signature)?,
-                };
-                key.verify_prehashed(&hash.digest(signed), &signature)?;
-                (Method::Ecdsa(hash), Verified { hash: Some(hash), format, padding: None })
+                key.verify_with(hash, signed, &format.read(key.curve(), signature)?)?;
+                (Method::Ecdsa(hash), Verified::ecdsa(Some(hash), format))
             }
             (Self::EdDsa(algorithm), PublicMaterial::EdDsa(key))
                 if key.algorithm() == algorithm =>
             {
                 key.verify(signed, &eddsa::Signature::from_bytes(signature)?)?;
-                (
-                    Method::EdDsa,
-                    Verified { hash: None, format: SignatureFormat::Raw, padding: None },
-                )
+                (Method::EdDsa, Verified::EDDSA)
             }
             (Self::Rsa(padding), PublicMaterial::Rsa(key)) => {
                 key.verify(padding, signed, signature)?;
@@ -105,6 +94,7 @@ impl SignatureType {
             }
             _ => return mismatch(),
         };
-        key.restrictions.check(Operation::Verify, method).map(|()| verified)
+        key.restrictions.check(Operation::Verify, method)?;
+        Ok(verified)
     }
 }

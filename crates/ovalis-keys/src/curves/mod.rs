@@ -12,7 +12,7 @@ pub use listing::Listing;
 use ovalis::Curve;
 
 use crate::armor::pem;
-pub use crate::curve_form::{equation_named, equation_of, form_name, weierstrass};
+pub use crate::curve_form::{equation_named, equation_of, form_name};
 pub use crate::curve_name::{label, named};
 use crate::format::{blob, source, x962};
 use crate::{Buffer, Encoding, Error, Format, Reader, Result, text};

@@ -9,7 +9,7 @@ mod signature;
 use std::fmt;
 
 use ovalis::rsa::Padding;
-use ovalis::{Hash, Policy};
+use ovalis::{Hash, Policy, front};
 
 use self::message::Subject;
 use crate::{Key, Message, PublicKey, PublicMaterial, Restrictions, Verifying};
@@ -47,17 +47,20 @@ impl Key {
         options: &Verifying,
     ) -> Option<Diagnosis> {
         let key = Some(self).filter(|_| signature.len() <= LONGEST_SIGNATURE)?.public_key().ok()?;
-        let default = key.algorithm().default_hash();
-        let tried = default.map(|hash| message.hash(options.hash, &key.restrictions, hash));
-        let tried = tried.transpose().ok()?;
-        // The question is how it was made, and not whether that is allowed.
-        let options = &Verifying { policy: Policy::Legacy, ..options.clone() };
-        let (bound, key) = (key.restrictions, key.with_restrictions(Restrictions::default()));
-        let subject = match message {
-            Message::Bytes(bytes) => Subject::Message(bytes.into()),
-            Message::Digest(digest) => Subject::Digest(digest.into()),
+        let (subject, signed) = match message {
+            Message::Bytes(bytes) => (Subject::Message(bytes.into()), front::Message::Bytes(bytes)),
+            Message::Digest(digest) => {
+                (Subject::Digest(digest.into()), front::Message::Digest(digest))
+            }
             Message::Stream(_) => return None,
         };
+        let default = key.algorithm().default_hash();
+        let tried = default.map(|hash| signed.hash(options.hash, &key.restrictions, || hash));
+        let tried = tried.transpose().ok()?;
+        // The question is how it was made, and not whether that is allowed.
+        let mut options = *options;
+        options.policy = Policy::Legacy;
+        let (bound, key) = (key.restrictions, key.with_restrictions(Restrictions::NONE));
         let search = Search {
             signatures: signature::variants(&key, signature),
             siblings: sibling::keys(self),
@@ -85,7 +88,7 @@ impl Key {
 struct Search<'a> {
     key: PublicKey,
     signature: &'a [u8],
-    options: &'a Verifying,
+    options: Verifying<'a>,
     signatures: Vec<(&'static str, Vec<u8>)>,
     siblings: Vec<PublicKey>,
 }
@@ -98,7 +101,7 @@ impl Search<'_> {
         hash: Option<Hash>,
         with_changes: bool,
     ) -> Option<Option<String>> {
-        let mut options = self.options.clone();
+        let mut options = self.options;
         options.hash = hash;
         let passes = |key: &PublicKey, subject: &Subject, signature: &[u8], options: &Verifying| {
             key.verify(subject.as_message(), signature, options).is_ok()
@@ -127,7 +130,8 @@ impl Search<'_> {
             found.map(|key| format!("on the curve {}", key.algorithm()))
         };
         let of_options = || {
-            let lax = Verifying { hash, policy: Policy::Legacy, ..Verifying::default() };
+            let mut lax = Verifying::default();
+            (lax.hash, lax.policy) = (hash, Policy::Legacy);
             let is_strict =
                 options.low_s || options.padding.is_some() || options.salt_length.is_some();
             let verify = || self.key.verify(hashed.as_message(), self.signature, &lax).ok();
@@ -138,7 +142,8 @@ impl Search<'_> {
                 ]
                 .into_iter()
                 .find(|&(ph, _)| {
-                    let options = Verifying { ph, ..options.clone() };
+                    let mut options = options;
+                    options.ph = ph;
                     passes(&self.key, &hashed, self.signature, &options)
                 })
                 .map(|(_, change)| change.to_owned());

@@ -82,7 +82,9 @@ impl PrivateKey {
         if dialect.iv == Iv::Given {
             dialect.iv = Iv::Zero;
         }
-        self.decrypt_bytes(&Scheme::Ecies(dialect), message, &Inputs { iv: &[], ..*inputs }).ok()
+        let mut inputs = *inputs;
+        inputs.iv = &[];
+        self.decrypt_bytes(&Scheme::Ecies(dialect), message, &inputs).ok()
     }
 
     fn why_none(&self, message: &[u8], inputs: &Inputs) -> Error {

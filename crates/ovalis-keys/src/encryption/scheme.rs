@@ -1,6 +1,6 @@
 //! The encryption schemes, and their names.
 
-use ovalis::ecies::{Dialect, Iv, PRESETS};
+use ovalis::ecies::{Dialect, PRESETS};
 use ovalis::hpke::Hpke;
 use ovalis::{Cipher, Hash, Policy};
 
@@ -37,7 +37,7 @@ impl Scheme {
 
     /// The same, with the hash functions that a key for OAEP alone is restricted to.
     pub fn default_under(algorithm: &Algorithm, restrictions: Restrictions) -> Self {
-        match restrictions.method() {
+        match restrictions.method {
             Some(Method::Oaep(Some([hash, mask_hash]))) => Self::Oaep { hash, mask_hash },
             _ => Self::default_for(algorithm),
         }
@@ -100,12 +100,6 @@ impl Scheme {
             Self::Ecies(dialect) => Ok(dialect_file::write(*dialect)),
             _ => Err(Error::Unsuitable("only an ECIES scheme has a dialect file".into())),
         }
-    }
-
-    /// Whether the IV is agreed beforehand. No tag covers it, so a wrong one goes unnoticed.
-    #[doc(hidden)]
-    pub fn takes_iv(&self) -> bool {
-        matches!(self, Self::Ecies(dialect) if dialect.iv == Iv::Given)
     }
 
     /// Fails if the scheme is too weak for new messages.

@@ -3,10 +3,11 @@
 use ciborium::Value;
 use zeroize::Zeroize;
 
+use super::alg;
 use super::parts::{Family, Parts, REGISTERED, curve_called};
 use crate::error::invalid;
-use crate::restrictions::Operations;
 use crate::{Buffer, Error, Restrictions, Result, limits};
+use ovalis::front::Operations;
 
 const KEY_TYPE: i64 = 1;
 const ALGORITHM: i64 = 3;
@@ -101,8 +102,8 @@ fn restrictions(map: &Map) -> Result<Restrictions> {
         number.is_some_and(|number| *value == number.into())
             || name.is_some_and(|name| value.as_text() == Some(name))
     };
-    let mut restrictions = map.get(ALGORITHM)?.map_or_else(Restrictions::default, |alg| {
-        Restrictions::to_name(|name| is(alg, name.cose, name.jose))
+    let mut restrictions = map.get(ALGORITHM)?.map_or_else(Restrictions::default, |given| {
+        alg::read(|name| is(given, name.cose, name.jose))
     });
     if let Some(list) = map.get(OPERATIONS)? {
         let list = list.as_array().ok_or_else(|| invalid("COSE key", "its key_ops is no list"))?;
@@ -118,7 +119,7 @@ pub fn encode(parts: &Parts, sign: Option<bool>) -> Result<Buffer> {
     let kinds = FAMILIES.iter().filter(|(_, family)| *family == parts.family);
     let mut entries: Vec<_> = kinds.map(|&(number, _)| (KEY_TYPE.into(), number.into())).collect();
     let restrictions = &parts.restrictions;
-    let alg = restrictions.name_in(|name| name.cose, parts.curve.as_ref())?;
+    let alg = alg::write(restrictions, |name| name.cose, parts.curve.as_ref())?;
     entries.extend(alg.map(|number| (ALGORITHM.into(), number.into())));
     // COSE has no `use`, but can list what one allows.
     let lists = restrictions.purpose.into_iter().chain(restrictions.operations);

@@ -4,11 +4,12 @@ use base64ct::{Base64UrlUnpadded, Encoding};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::alg;
 use super::parts::{Family, Parts, curve_called};
 use crate::error::invalid;
-use crate::restrictions::Operations;
 use crate::text::{Text, excerpt};
-use crate::{Buffer, Error, Restrictions, Result, armor};
+use crate::{Buffer, Error, Result, armor};
+use ovalis::front::Operations;
 
 const FAMILIES: [(&str, Family); 3] =
     [("EC", Family::Ec), ("OKP", Family::Octets), ("RSA", Family::Rsa)];
@@ -84,7 +85,7 @@ pub fn decode(json: &[u8]) -> Result<(Parts, Option<Buffer>)> {
         parts.values.push((name, armor::base64(digits).ok_or_else(fault)?));
     }
     if let Some(alg) = jwk.alg.as_deref() {
-        parts.restrictions = Restrictions::to_name(|name| name.jose == Some(alg));
+        parts.restrictions = alg::read(|name| name.jose == Some(alg));
     }
     parts.restrictions.purpose = jwk.r#use.as_deref().map(Operations::of_use);
     parts.restrictions.operations =
@@ -106,10 +107,11 @@ pub fn encode(parts: &Parts) -> Result<Buffer> {
         members.push(member(name, &Text::new(Base64UrlUnpadded::encode_string(value))));
     }
     let restrictions = &parts.restrictions;
-    let alg = restrictions.name_in(|name| name.jose, parts.curve.as_ref())?;
+    let alg = alg::write(restrictions, |name| name.jose, parts.curve.as_ref())?;
     members.extend(alg.map(|name| member("alg", name)));
     if let Some(purpose) = restrictions.purpose {
-        members.push(member("use", purpose.as_use().ok_or_else(|| restrictions.lost())?));
+        members
+            .push(member("use", purpose.as_use().ok_or(Error::LosesRestrictions(*restrictions))?));
     }
     if let Some(operations) = restrictions.operations {
         let names: serde_json::Value = operations.members().map(|(_, name)| name).collect();

@@ -1,5 +1,6 @@
 //! The containers that keys come in, one module each.
 
+mod alg;
 pub mod bare;
 pub mod blob;
 pub mod card;

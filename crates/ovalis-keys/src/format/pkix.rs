@@ -72,11 +72,11 @@ fn restrictions(algorithm: AlgorithmIdentifierRef) -> Result<Restrictions> {
 ///
 /// Few tools read the OIDs for OAEP, ECDH and MQV, so they are written only where they were read.
 pub fn method_for(algorithm: &Algorithm, restrictions: Restrictions) -> Option<Method> {
-    let method = restrictions.method()?;
+    let method = restrictions.method?;
     let is_named = match (algorithm, method) {
         (Algorithm::Rsa(_), Method::Pss(_)) => true,
         (Algorithm::Rsa(_), Method::Oaep(_)) | (Algorithm::Ec(_), Method::Ecdh | Method::Mqv) => {
-            restrictions.name().is_none()
+            restrictions.alg.is_none()
         }
         _ => false,
     };

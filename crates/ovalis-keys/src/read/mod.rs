@@ -128,7 +128,9 @@ impl Reader {
 
     /// The same for a point to multiply by a secret, which a key must allow as key agreement.
     pub fn peer_point(&self, input: &[u8]) -> Result<Point> {
-        self.point_if(input, |key| key.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh))
+        self.point_if(input, |key| {
+            Ok(key.restrictions.check(Operation::DeriveAsPeer, Method::Ecdh)?)
+        })
     }
 
     fn point_if(&self, input: &[u8], check: fn(&PublicKey) -> Result<()>) -> Result<Point> {
@@ -238,7 +240,7 @@ impl Reader {
                 // What the public key may do says nothing of the private one.
                 theirs.operations = None;
             }
-            let restrictions = found.key.restrictions().merged(theirs)?;
+            let restrictions = crate::key::merged(found.key.restrictions(), theirs)?;
             found.key = found.key.with_restrictions(restrictions);
             found.certificates.extend(other.certificates);
         }

@@ -1,86 +1,118 @@
-//! Signing and verifying with a key of any algorithm.
+//! Signing and verifying with a key of any algorithm. The front door makes every choice. This adds
+//! what a host has: streams, the system's randomness, and signatures that come as text.
 
 mod digest;
-mod ecdsa;
-mod eddsa;
 mod message;
-mod options;
-mod prepared;
-mod rsa;
 
-use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::iter;
 
-use ovalis::ecdsa::Signature;
-use ovalis::{Policy, SignatureFault};
+use ovalis::front::{KeyRef, PublicKind, SecretKind};
+use ovalis::int::Word;
+use ovalis::{Curve, OsRng};
 
 pub use self::digest::Digest;
 pub use self::message::Message;
-pub use self::options::{
-    RsaPadding, SignatureAlgorithm, SignatureFormat, Signing, Verified, Verifying,
-};
-pub use self::prepared::PreparedKey;
-use crate::{
-    Algorithm, Error, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result, armor,
-};
+use crate::{PrivateKey, PublicKey, PublicMaterial, Result, Signing, Verified, Verifying, armor};
 
 impl PrivateKey {
     /// Signs under the key's policy and restrictions.
     pub fn sign(&self, message: Message, options: &Signing) -> Result<Vec<u8>> {
-        let (shared, bound) = (options.shared(), &self.restrictions);
-        shared.check(&self.algorithm())?;
-        match &self.material {
-            PrivateMaterial::Ec(key) => ecdsa::sign(key, bound, message, options),
-            PrivateMaterial::EdDsa(key) => eddsa::sign(key, bound, message, &shared),
-            PrivateMaterial::Xdh(_) => Err(cannot_sign(&self.algorithm())),
-            PrivateMaterial::Rsa(key) => rsa::sign(key, bound, message, options),
-        }
+        with_key!(self: PrivateMaterial, |key| self.sign_as(&key, message, options))
+    }
+
+    fn sign_as<K: SecretKind>(
+        &self,
+        key: &KeyRef<K>,
+        message: Message,
+        options: &Signing,
+    ) -> Result<Vec<u8>> {
+        // EdDSA reads a message twice, which a stream does not allow.
+        let message = match message {
+            Message::Stream(source) if K::HAS_OWN_HASH && !options.ph => {
+                let held = message::hold(source, &self.algorithm())?;
+                return self.sign_as(key, Message::Bytes(&held), options);
+            }
+            other => other,
+        };
+        let signature =
+            message.pass(|| self.algorithm(), |message| key.sign(message, options, &mut OsRng))?;
+        Ok(signature.as_ref().to_vec())
     }
 }
 
 impl PublicKey {
     /// Checks a signature in DER or raw form, as bytes or as text, under the key's restrictions. One
     /// that matches but is too weak for the policy gives [`Error::LegacySignature`].
+    ///
+    /// [`Error::LegacySignature`]: crate::Error::LegacySignature
     pub fn verify(
         &self,
         message: Message,
         signature: &[u8],
         options: &Verifying,
     ) -> Result<Verified> {
-        let (algorithm, bound) = (self.algorithm(), &self.restrictions);
-        options.check(&algorithm)?;
-        let verified = match &self.material {
-            PublicMaterial::Ec(key) => {
-                let check =
-                    |digest: &[u8], signature: &Signature| key.verify_prehashed(digest, signature);
-                ecdsa::verify(key.curve(), bound, check, message, signature, options)
-            }
-            PublicMaterial::EdDsa(key) => eddsa::verify(key, bound, message, signature, options),
-            PublicMaterial::Xdh(_) => Err(cannot_sign(&algorithm)),
-            PublicMaterial::Rsa(key) => rsa::verify(key, bound, message, signature, options),
+        with_key!(self: PublicMaterial, |key| self.verify_as(&key, message, signature, options))
+    }
+
+    /// Tries the untouched signature, and then the bytes that it holds if it is text.
+    fn verify_as(
+        &self,
+        key: &KeyRef<impl PublicKind>,
+        message: Message,
+        signature: &[u8],
+        options: &Verifying,
+    ) -> Result<Verified> {
+        let unarmored = LazyCell::new(|| armor::remove(signature));
+        let later = iter::once(&unarmored).filter_map(|bytes| Some(&bytes.as_ref()?[..]));
+        let readings = iter::once(signature).chain(later);
+        message.pass(|| self.algorithm(), |message| key.verify_any(message, readings, options))
+    }
+
+    /// Makes a table of the key's multiples, to check many signatures faster.
+    pub fn prepare(&self) -> Result<PreparedKey> {
+        self.prepare_with(|curve| Ok(curve.clone().with_table()?))
+    }
+
+    /// `with_table` gives the curve a table of its generator. Without that, the key's table would
+    /// save no doublings.
+    pub(crate) fn prepare_with(
+        &self,
+        with_table: impl FnOnce(&Curve) -> Result<Curve>,
+    ) -> Result<PreparedKey> {
+        let table = match &self.material {
+            PublicMaterial::Ec(key) => Some(
+                ovalis::PublicKey::from_sec1(with_table(key.curve())?, &key.to_sec1())?
+                    .with_table()?,
+            ),
+            _ => None,
         };
-        verified?.under(options.policy, &algorithm)
+        Ok(PreparedKey { key: self.clone(), table })
     }
 }
 
-impl Verified {
-    /// Itself, unless the key or the hash function is too weak for a match to mean anything.
-    pub(crate) fn under(self, policy: Policy, algorithm: &Algorithm) -> Result<Self> {
-        let of_hash = self.hash.map_or(Ok(()), |hash| policy.check_hash(hash));
-        algorithm.check_policy(policy).and(of_hash).map(|()| self).map_err(Error::LegacySignature)
-    }
+/// An ECDSA key with a table of its multiples, or any other key as it is.
+#[derive(Clone)]
+pub struct PreparedKey {
+    key: PublicKey,
+    table: Option<ovalis::PreparedKey<Curve, Vec<Word>>>,
 }
 
-/// A signature of a fixed length. Text armour makes it longer, so that tells whether it has any.
-fn of_length(signature: &[u8], len: usize) -> Result<Cow<'_, [u8]>> {
-    if signature.len() == len {
-        return Ok(signature.into());
+impl PreparedKey {
+    /// The key.
+    pub fn key(&self) -> &PublicKey {
+        &self.key
     }
-    let bytes = armor::remove(signature).filter(|bytes| bytes.len() == len);
-    Ok(bytes.ok_or(ovalis::Error::from(SignatureFault::Encoding))?.to_vec().into())
-}
 
-fn cannot_sign(algorithm: &Algorithm) -> Error {
-    Error::Unsuitable(format!(
-        "a key for {algorithm} only agrees on secrets, and has no signatures"
-    ))
+    /// As [`PublicKey::verify`].
+    pub fn verify(
+        &self,
+        message: Message,
+        signature: &[u8],
+        options: &Verifying,
+    ) -> Result<Verified> {
+        let Some(table) = &self.table else { return self.key.verify(message, signature, options) };
+        let prepared = KeyRef::prepared(table).restricted(&self.key.restrictions);
+        self.key.verify_as(&prepared, message, signature, options)
+    }
 }

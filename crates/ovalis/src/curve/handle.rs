@@ -15,7 +15,13 @@ pub type SharedGroup = dyn Group + Send + Sync;
 pub(super) mod sealed {
     /// Keeps other crates from implementing `CurveRef`, which would let them pair a curve with
     /// another curve's table.
-    pub trait Sealed {}
+    pub trait Sealed: Sized {
+        /// Another curve in this one's place. Only a [`Curve`](super::Curve) can hold any curve, so
+        /// the other references give `None`.
+        fn replaced(&self, _: impl FnOnce(&super::Curve) -> Option<super::Curve>) -> Option<Self> {
+            None
+        }
+    }
 }
 
 /// A cheap reference to a curve, and to the multiples of its generator if there are any.
@@ -205,7 +211,11 @@ impl Curve {
     }
 }
 
-impl sealed::Sealed for Curve {}
+impl sealed::Sealed for Curve {
+    fn replaced(&self, other: impl FnOnce(&Curve) -> Option<Curve>) -> Option<Self> {
+        other(self)
+    }
+}
 
 impl CurveRef for Curve {
     type Group = dyn Group + Send + Sync;

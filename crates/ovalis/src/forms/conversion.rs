@@ -241,3 +241,17 @@ pub(super) fn checked_curve(
         cofactor: cofactor.map(bytes).as_deref(),
     })
 }
+
+#[cfg(feature = "alloc")]
+impl Curve {
+    /// The curve as SEC 1 and Java Card can describe it: an Edwards or Montgomery curve in short
+    /// Weierstrass form, and any other as it is. The hardened setting carries over.
+    pub fn to_weierstrass(&self) -> Result<Self> {
+        if let Form::Weierstrass | Form::Binary = self.parameters().form {
+            return Ok(self.clone());
+        }
+        let field = super::AnyPrime::new(&self.parameters().modulus)?;
+        let image = Conversion::new(&field, self, Equation::Weierstrass, 1)?.to_curve()?;
+        Ok(self.hardening().into_iter().fold(image, Self::with_hardening))
+    }
+}

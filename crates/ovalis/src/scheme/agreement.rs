@@ -135,7 +135,8 @@ impl<C: CurveRef> Decapsulate for SecretKey<C> {
     }
 
     fn decapsulate(&self, exchange: Exchange, peer: &[u8]) -> Result<Agreed> {
-        let peer = PublicKey::from_sec1(self.curve().clone(), peer).map_err(blame_message)?;
+        let point = Point::from_sec1(self.curve().clone(), peer);
+        let peer = point.and_then(Point::into_subgroup_vartime).map_err(blame_message)?.into();
         agree(self, &peer, &peer, exchange)
     }
 }

@@ -216,7 +216,6 @@ impl Cipher {
     }
 
     /// Whether it makes its own tag, and so takes no MAC.
-    #[doc(hidden)]
     pub fn is_aead(self) -> bool {
         matches!(self.0.mode, Mode::Aead(_))
     }

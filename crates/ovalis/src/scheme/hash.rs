@@ -11,8 +11,9 @@ use crate::curve::Domain;
 use crate::tuning::{SHALLOW_ARITHMETIC, SMALLEST_CODE};
 use crate::{Bytes, Error, SecretBytes};
 
-/// Gives a message, piece by piece, to the function that it is passed.
-pub(crate) type Pieces<'a> = &'a dyn Fn(&mut dyn FnMut(&[u8]));
+/// A message that need not be in memory. Each call passes all of it, piece by piece, to the
+/// function that it is given.
+pub type Pieces<'a> = &'a dyn Fn(&mut dyn FnMut(&[u8]));
 
 /// A digest or MAC of something secret.
 pub(crate) type SecretDigest = SecretBytes<{ Hash::MAX_LEN }>;
@@ -180,18 +181,16 @@ impl Hash {
         self.output_len() < 28
     }
 
-    /// Whether 16 to 20 bytes follow zeros, as they do in one longer digest of 2^64.
-    #[doc(hidden)]
-    #[inline]
-    pub fn is_padded_sha1(digest: &[u8]) -> bool {
-        let zeros = digest.iter().take_while(|&&byte| byte == 0).count();
-        digest.len() > 20 && matches!(digest.len() - zeros, 16..=20)
-    }
-
     /// The digest of a message.
     pub fn digest(self, message: &[u8]) -> Bytes<{ Self::MAX_LEN }> {
+        self.digest_pieces(&|feed| feed(message))
+    }
+
+    /// The digest of a message in pieces. Unlike a [`Hasher`], it links only this function.
+    #[inline(always)]
+    pub fn digest_pieces(self, message: Pieces) -> Bytes<{ Self::MAX_LEN }> {
         let mut out = Bytes::zeroed(self.output_len());
-        (self.0.digest)(&|feed| feed(message), &mut out);
+        (self.0.digest)(message, &mut out);
         out
     }
 

@@ -50,7 +50,6 @@ impl Kdf {
     }
 
     /// Whether it has a use for a salt.
-    #[doc(hidden)]
     pub fn takes_salt(self) -> bool {
         matches!(self, Self::OneStepHmac | Self::Hkdf)
     }

@@ -1,6 +1,7 @@
 //! Keys, and the schemes that use them.
 
-/// Compares and prints an algorithm, which is a reference to a descriptor, by its name.
+/// Compares and prints a value by its name. It is for types that hold function pointers, whose
+/// addresses cannot be compared reliably.
 macro_rules! named_algorithm {
     ($type:ty) => {
         impl PartialEq for $type {
@@ -26,6 +27,7 @@ macro_rules! named_algorithm {
 }
 
 mod agreement;
+pub(crate) mod algorithm;
 mod chacha_poly;
 mod cipher;
 pub mod des;
@@ -41,7 +43,7 @@ mod mqv;
 pub mod pairing;
 mod policy;
 mod public_key;
-mod random;
+pub(crate) mod random;
 pub mod rsa;
 mod secret_key;
 pub mod xdh;
@@ -49,7 +51,7 @@ pub mod xdh;
 pub use agreement::{DecryptionKey, EncryptionKey};
 pub use cipher::Cipher;
 pub use ecdh::SharedSecret;
-pub use hash::{Hash, Hasher};
+pub use hash::{Hash, Hasher, Pieces};
 pub use policy::Policy;
 pub use public_key::{PreparedKey, PublicKey};
 pub use secret_key::SecretKey;

@@ -2,25 +2,27 @@
 
 use core::fmt;
 
+use super::algorithm::curve_for_ec_keys;
 use crate::curve::{
     Coordinates, Geometry, MAX_POINT_BYTES, SubgroupPoint, Table, fill_table, sec1,
 };
 use crate::int::Word;
 use crate::{Bytes, Curve, CurveRef, Point, Result};
 
-/// A fully validated public key: a point of order n (SP 800-56A, 5.6.2.3.3).
+/// A fully validated public key: a point of order n (SP 800-56A, 5.6.2.3.3). It is on the same
+/// curves as a [`SecretKey`](super::SecretKey).
 #[derive(Clone)]
 pub struct PublicKey<C = Curve>(SubgroupPoint<C>);
 
 impl<C: CurveRef> PublicKey<C> {
     /// Decodes and validates a compressed, uncompressed or hybrid point.
     pub fn from_sec1(curve: C, bytes: &[u8]) -> Result<Self> {
-        Point::from_sec1(curve, bytes)?.into_subgroup_vartime().map(Self)
+        Point::from_sec1(curve_for_ec_keys(curve)?, bytes)?.into_subgroup_vartime().map(Self)
     }
 
     /// [`from_sec1`](Self::from_sec1) for `04 || x || y` alone, which links no square root.
     pub fn from_sec1_uncompressed(curve: C, bytes: &[u8]) -> Result<Self> {
-        Self::filled(curve, |point| point.read_uncompressed(bytes))
+        Self::filled(curve_for_ec_keys(curve)?, |point| point.read_uncompressed(bytes))
     }
 
     /// Makes the point where it will stay, as each move costs a microcontroller code and stack.
@@ -32,6 +34,16 @@ impl<C: CurveRef> PublicKey<C> {
         let mut key = Self(SubgroupPoint::trusted(curve, Coordinates::BLANK));
         fill(&mut key.0)?;
         Ok(key)
+    }
+
+    /// [`from_sec1`](Self::from_sec1), under the name that the other kinds of key have.
+    pub fn from_bytes(curve: C, bytes: &[u8]) -> Result<Self> {
+        Self::from_sec1(curve, bytes)
+    }
+
+    /// [`to_sec1`](Self::to_sec1), under the name that the other kinds of key have.
+    pub fn to_bytes(&self) -> Bytes<MAX_POINT_BYTES> {
+        self.to_sec1()
     }
 
     /// `04 || x || y`.

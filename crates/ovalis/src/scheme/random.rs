@@ -7,7 +7,7 @@ use crate::{Error, Result};
 pub type Random<'a> = &'a mut dyn TryCryptoRng<Error = Error>;
 
 /// Any source of randomness, with the library's error.
-pub(super) struct Source<'a, R: ?Sized>(pub &'a mut R);
+pub(crate) struct Source<'a, R: ?Sized>(pub &'a mut R);
 
 impl<R: TryCryptoRng + ?Sized> TryRng for Source<'_, R> {
     type Error = Error;

@@ -5,6 +5,7 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
+use super::algorithm::curve_for_ec_keys;
 use super::{Policy, PublicKey};
 use crate::arch::{FixedTiming, frame, scrubbed};
 use crate::curve::Domain;
@@ -14,7 +15,11 @@ use crate::{Curve, CurveRef, Error, Result, Scalar, SecretBytes};
 /// A candidate scalar is refused less than half the time, so only a broken source fails this often.
 pub(super) const MAX_CANDIDATES: usize = 128;
 
-/// A private key: a scalar from 1 to n - 1 on its curve. It signs and derives.
+/// A private key for ECDSA and ECDH: a scalar from 1 to n - 1 on a Weierstrass or binary curve.
+///
+/// The 25519 and 448 curves have keys of their own, in [`eddsa`](super::eddsa) and
+/// [`xdh`](super::xdh), and are refused here. A key for any other Edwards or Montgomery [`Curve`] is
+/// made on its short Weierstrass form, as in every other interface.
 #[derive(Clone)]
 pub struct SecretKey<C = Curve> {
     curve: C,
@@ -35,6 +40,7 @@ impl<C: CurveRef> SecretKey<C> {
         rng: &mut R,
         policy: Policy,
     ) -> Result<Self> {
+        let curve = curve_for_ec_keys(curve)?;
         policy.check_curve(curve.domain())?;
         scrubbed(|| {
             let mut bytes = SecretBytes::<MAX_BYTES>::zeroed(curve.domain().scalar_bytes());
@@ -50,6 +56,11 @@ impl<C: CurveRef> SecretKey<C> {
 
     /// From a big-endian scalar with any number of leading zeros.
     pub fn from_bytes(curve: C, bytes: &[u8]) -> Result<Self> {
+        Self::read(curve_for_ec_keys(curve)?, bytes)
+    }
+
+    #[inline(always)]
+    fn read(curve: C, bytes: &[u8]) -> Result<Self> {
         frame::wiped(frame::COPYING, || {
             let mut key =
                 Self { curve, scalar: Zeroizing::new(Uint::ZERO), policy: Policy::Modern };
@@ -58,6 +69,14 @@ impl<C: CurveRef> SecretKey<C> {
                 false => Err(Error::InvalidSecretKey),
             }
         })
+    }
+
+    /// The key with this scalar, which must not be zero.
+    ///
+    /// It stays on the scalar's curve, whatever its form. On an Edwards or Montgomery curve it thus
+    /// works in that form's own coordinates, as no standard and no other interface does.
+    pub fn from_scalar(scalar: &Scalar<C>) -> Result<Self> {
+        frame::wiped(frame::COPYING, || Self::read(scalar.curve().clone(), &scalar.to_bytes()))
     }
 
     /// The same key under another policy for signing and deriving.

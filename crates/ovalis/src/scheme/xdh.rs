@@ -171,7 +171,6 @@ impl SecretKey {
 
     /// The clamped scalar modulo the order, big-endian. With a peer in the subgroup it gives the
     /// same secret, on this form of the curve or another.
-    #[doc(hidden)]
     pub fn to_scalar(&self) -> SecretBytes<MAX_KEY_BYTES> {
         let mut bytes = SecretBytes::zeroed(self.algorithm.key_len());
         scrubbed(|| self.residue().write_be_bytes(&mut bytes.0));

@@ -1,10 +1,10 @@
 //! The generated ladder step takes a small a24 in one word. A larger one must not reach it.
 
 use num_bigint::BigUint;
+use ovalis::PublicKey;
 use ovalis::catalog::CURVE25519;
-use ovalis::curve::{EdwardsCurve, Explicit, Form};
+use ovalis::curve::{EdwardsCurve, Explicit, Form, SubgroupPoint};
 use ovalis::field::PrimeField;
-use ovalis::{PublicKey, SecretKey};
 
 fn hex(digits: &str) -> Vec<u8> {
     BigUint::parse_bytes(digits.as_bytes(), 16).unwrap().to_bytes_be()
@@ -27,7 +27,7 @@ fn a_curve_over_the_25519_field_whose_a24_has_32_bits() {
         cofactor: None,
     };
     let curve = &EdwardsCurve::new(field.clone(), &explicit).unwrap();
-    let key = SecretKey::from_bytes(curve, &[0x55; 25]).unwrap();
-    let shared = key.derive(&PublicKey::from_sec1(curve, &generator).unwrap()).unwrap();
+    let key = ovalis_testkit::watched::key(curve, &[0x55; 25]);
+    let shared = key.derive(&PublicKey::from(SubgroupPoint::generator(curve))).unwrap();
     assert_eq!(*shared, hex("28cd51dcb716e8a769841f3ec0ccb62a24ad161c6829ac215d40e1dcc0100a9c"));
 }

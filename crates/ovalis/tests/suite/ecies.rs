@@ -166,7 +166,9 @@ fn an_ephemeral_key_outside_the_subgroup_is_refused() {
 #[test]
 fn a_sec_1_key_on_the_curve_of_x25519_is_refused() {
     let modern = Ecies::new(&Dialect::MODERN);
-    let result = modern.encrypt(&key("Curve25519").public_key().unwrap(), b"");
+    let key = ovalis_testkit::watched::key(&ovalis::catalog::CURVE25519, &[7]);
+    let result =
+        modern.decrypt(&key, &[&key.public_key().unwrap().to_sec1(), &[0; 48][..]].concat());
     assert!(matches!(result, Err(Error::Unsupported(_))));
 }
 

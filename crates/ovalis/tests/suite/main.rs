@@ -6,6 +6,7 @@ mod drbg;
 mod ecies;
 mod eddsa;
 mod forms;
+mod front;
 mod hpke;
 mod pairing;
 mod rsa;

@@ -9,7 +9,8 @@ use crate::hex_field;
 pub fn published_parameters() {
     let published = data_json("curves/curves.json");
     let entries = published["curves"].as_array().unwrap();
-    assert_eq!((entries.len(), catalog::all().len()), (106, 106));
+    // Three more are the Weierstrass forms of the NUMS t1 curves, which the suite derives again.
+    assert_eq!((entries.len(), catalog::all().len()), (106, 109));
 
     for entry in entries {
         let curve = Curve::named(entry["name"].as_str().unwrap()).unwrap();

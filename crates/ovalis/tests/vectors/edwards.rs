@@ -1,6 +1,6 @@
 //! X25519, X448, Ed25519 and Ed448.
 
-use ovalis::eddsa::{self, Prehasher, Signature, Variant};
+use ovalis::eddsa::{self, Signature, Variant};
 use ovalis::xdh;
 use ovalis_testkit::{bytes, data_json, data_text, is_brief};
 
@@ -62,9 +62,8 @@ pub fn rfc_8032() {
             let context = bytes(vector["context"].as_str().unwrap_or(""));
             let mut variant = Variant::with_context(&context).unwrap();
             if name.ends_with("ph") {
-                let mut hasher = Prehasher::new(algorithm);
-                hasher.update(&message);
-                (variant, message) = (variant.prehashed(), hasher.finish().to_vec());
+                let digest = algorithm.prehash(&|feed| feed(&message), &mut [0; 64]).to_vec();
+                (variant, message) = (variant.prehashed(), digest);
             }
             check(algorithm, variant, [&seed, &public, &message, &signature]);
             count += 1;

@@ -35,7 +35,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<()> {
     let PublicMaterial::Ec(recipient) = key.material() else {
         bail!("the card cannot encrypt to a key of {}", key.algorithm())
     };
-    key.restrictions().check(Operation::Encrypt, Method::Ecdh)?;
+    key.restrictions().check(Operation::Encrypt, Method::Ecdh).map_err(ovalis_keys::Error::from)?;
     suite.dialect().check_policy(policy)?;
     EciesCard::check_curve(recipient.curve(), policy)?;
     let plaintext = arguments.file.read(limits::KEY_FILE)?;

@@ -74,7 +74,7 @@ impl ParameterOutput {
         let Some(encoding) = self.encoding() else { return self.listing(&Listing::of(curve)) };
         let written = match encoding.format {
             KeyFormat::C | KeyFormat::Rust => curve.clone(),
-            _ => curves::weierstrass(curve)?,
+            _ => curve.to_weierstrass()?,
         };
         let bytes = curves::encode(&written, &encoding)?;
         if written != *curve {

@@ -17,7 +17,6 @@
 mod nonce;
 mod sign;
 mod signature;
-mod traits;
 mod verify;
 
 pub use self::nonce::Nonce;
@@ -31,16 +30,9 @@ pub mod hazmat {
 use super::secret_key::read_leftmost_bits;
 use crate::curve::Domain;
 use crate::int::Uint;
-use crate::{Error, Result};
 
 /// The lengths of the digests of [`Hash::ALL`](crate::Hash::ALL), which would link every function.
 const DIGEST_LENGTHS: [u8; 5] = [64, 48, 32, 28, 20];
-
-/// Fails on a curve whose standard defines a signature scheme of its own, so that ECDSA is used
-/// there only by a caller who names it.
-pub fn check_is_default(domain: &Domain) -> Result<()> {
-    if domain.name() == Some("SM2") { Err(Error::Sm2Key) } else { Ok(()) }
-}
 
 /// Reads a digest into a zeroed scalar: cut to the order's length, so below 2n, and then reduced.
 fn read_digest(domain: &Domain, z: &mut Uint, digest: &[u8]) {

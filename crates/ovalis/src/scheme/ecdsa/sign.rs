@@ -12,16 +12,6 @@ use crate::scheme::secret_key::{MAX_CANDIDATES, read_residue};
 use crate::{CurveRef, Error, Hash, Result, SecretKey, SignatureFault};
 
 impl<C: CurveRef> SecretKey<C> {
-    /// Signs with the curve's default hash function and a hedged nonce.
-    ///
-    /// It refuses a key on the curve SM2, whose verifiers expect another scheme. To use ECDSA there
-    /// all the same, call [`sign_with`](Self::sign_with).
-    #[cfg(feature = "std")]
-    pub fn sign(&self, message: &[u8]) -> Result<Signature> {
-        super::check_is_default(self.curve().domain())?;
-        self.sign_with(Hash::default_for(self.curve().domain()), message, Nonce::hedged()?)
-    }
-
     /// Signs with the given hash function and kind of nonce.
     pub fn sign_with(&self, hash: Hash, message: &[u8], nonce: Nonce) -> Result<Signature> {
         self.sign_prehashed(hash, &hash.digest(message), nonce)

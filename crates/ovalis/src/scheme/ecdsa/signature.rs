@@ -33,7 +33,21 @@ impl Signature {
 
     /// From the two big-endian numbers, with any number of leading zeros.
     pub fn from_scalars(curve: impl CurveRef, r: &[u8], s: &[u8]) -> Result<Self> {
-        let domain = curve.domain();
+        Self::read_scalars(curve.domain(), r, s)
+    }
+
+    /// From `r || s`, each exactly as long as the order (IEEE 1363), as most cards return it.
+    pub fn from_raw(curve: impl CurveRef, bytes: &[u8]) -> Result<Self> {
+        Self::read_raw(curve.domain(), bytes)
+    }
+
+    /// From strict DER, with nothing after it.
+    pub fn from_der(curve: impl CurveRef, bytes: &[u8]) -> Result<Self> {
+        Self::read_der(curve.domain(), bytes)
+    }
+
+    #[inline(always)]
+    fn read_scalars(domain: &Domain, r: &[u8], s: &[u8]) -> Result<Self> {
         let mut this = Self::blank(domain);
         match read_residue(domain, &mut this.r, r) && read_residue(domain, &mut this.s, s) {
             true => Ok(this),
@@ -41,18 +55,18 @@ impl Signature {
         }
     }
 
-    /// From `r || s`, each exactly as long as the order (IEEE 1363), as most cards return it.
-    pub fn from_raw(curve: impl CurveRef, bytes: &[u8]) -> Result<Self> {
-        match bytes.split_at_checked(curve.domain().scalar_bytes()) {
-            Some((r, s)) if r.len() == s.len() => Self::from_scalars(curve, r, s),
+    #[inline(always)]
+    pub(crate) fn read_raw(domain: &Domain, bytes: &[u8]) -> Result<Self> {
+        match bytes.split_at_checked(domain.scalar_bytes()) {
+            Some((r, s)) if r.len() == s.len() => Self::read_scalars(domain, r, s),
             _ => Err(SignatureFault::Encoding.into()),
         }
     }
 
-    /// From strict DER, with nothing after it.
-    pub fn from_der(curve: impl CurveRef, bytes: &[u8]) -> Result<Self> {
+    #[inline]
+    pub(crate) fn read_der(domain: &Domain, bytes: &[u8]) -> Result<Self> {
         let DerPair([r, s]) = DerPair::from_der(bytes).map_err(|_| SignatureFault::Encoding)?;
-        Self::from_scalars(curve, r.as_bytes(), s.as_bytes())
+        Self::read_scalars(domain, r.as_bytes(), s.as_bytes())
     }
 
     /// `r || s`, each as long as the order.
@@ -85,21 +99,20 @@ impl Signature {
 
     /// Whichever of (r, s) and (r, n - s) has the low s. Both are valid if one is.
     pub fn with_low_s(mut self, curve: impl CurveRef) -> Self {
-        self.lower_s(curve);
+        self.lower_s(curve.domain());
         self
     }
 
     /// The same in place.
-    #[doc(hidden)]
-    pub fn lower_s(&mut self, curve: impl CurveRef) {
-        if let Some(s) = self.lower_twin(curve.domain()) {
+    pub(crate) fn lower_s(&mut self, domain: &Domain) {
+        if let Some(s) = self.lower_twin(domain) {
             self.s = s;
         }
     }
 
     /// n - s, if that is below s.
     #[inline(never)]
-    fn lower_twin(&self, domain: &Domain) -> Option<Uint> {
+    pub(crate) fn lower_twin(&self, domain: &Domain) -> Option<Uint> {
         let twin = domain.order().value().wrapping_sub(&self.s);
         twin.is_below(&self.s).is_true_vartime().then_some(twin)
     }

@@ -8,7 +8,12 @@ use crate::{CurveRef, Error, Hash, PreparedKey, PublicKey, Result, SignatureFaul
 impl<C: CurveRef> PublicKey<C> {
     /// Checks a signature made with the curve's default hash function.
     pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
-        self.verify_prehashed(&Hash::default_for(self.curve().domain()).digest(message), signature)
+        self.verify_with(Hash::default_for(self.curve().domain()), message, signature)
+    }
+
+    /// Checks a signature made with the given hash function.
+    pub fn verify_with(&self, hash: Hash, message: &[u8], signature: &Signature) -> Result<()> {
+        self.verify_prehashed(&hash.digest(message), signature)
     }
 
     /// Checks a signature on a digest, which the caller must have computed: anyone can make a

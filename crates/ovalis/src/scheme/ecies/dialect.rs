@@ -161,7 +161,6 @@ impl Dialect {
     }
 
     /// The cipher on a curve whose field has this many bits.
-    #[doc(hidden)]
     pub fn cipher_for(&self, field_bits: usize) -> Cipher {
         self.large_curve_cipher.filter(|_| field_bits > 256).unwrap_or(self.cipher)
     }

@@ -122,6 +122,12 @@ impl Algorithm {
         self.domain().field_bits() / 8 + 1
     }
 
+    /// The digest that the prehashed variant signs, which is also written into `out`.
+    pub fn prehash<'a>(self, message: Pieces, out: &'a mut [u8; DIGEST_BYTES]) -> &'a [u8] {
+        (self.descriptor.hash)(message, out);
+        out
+    }
+
     fn hash(self, message: Pieces) -> SecretBytes<MAX_SIGNATURE_BYTES> {
         let mut out = SecretBytes::zeroed(2 * self.key_len());
         (self.descriptor.hash)(message, &mut out.0);
@@ -165,7 +171,8 @@ impl<'a> Variant<'a> {
         Ok(Self { context, is_prehashed: false })
     }
 
-    /// Ed25519ph or Ed448ph, with the same context. The message is then a [`Prehasher`]'s digest.
+    /// Ed25519ph or Ed448ph, with the same context. The message is then a digest from
+    /// [`Algorithm::prehash`].
     pub fn prehashed(self) -> Self {
         Self { is_prehashed: true, ..self }
     }
@@ -173,44 +180,6 @@ impl<'a> Variant<'a> {
     fn check(self, message: &[u8]) -> Result<()> {
         let fits = !self.is_prehashed || message.len() == DIGEST_BYTES;
         fits.then_some(()).ok_or(Error::DigestLength)
-    }
-}
-
-/// Hashes a message for a prehashed variant: SHA-512, or 64 bytes of SHAKE256.
-#[derive(Clone)]
-pub struct Prehasher(PrehashState);
-
-#[derive(Clone)]
-enum PrehashState {
-    Ed25519(Sha512),
-    Ed448(Shake256),
-}
-
-impl Prehasher {
-    /// Starts an empty message.
-    pub fn new(algorithm: Algorithm) -> Self {
-        Self(match algorithm.key_len() {
-            32 => PrehashState::Ed25519(Sha512::new()),
-            _ => PrehashState::Ed448(Shake256::default()),
-        })
-    }
-
-    /// Appends to the message.
-    pub fn update(&mut self, bytes: &[u8]) {
-        match &mut self.0 {
-            PrehashState::Ed25519(state) => Digest::update(state, bytes),
-            PrehashState::Ed448(state) => state.update(bytes),
-        }
-    }
-
-    /// The digest.
-    pub fn finish(self) -> [u8; DIGEST_BYTES] {
-        let mut digest = [0; DIGEST_BYTES];
-        match self.0 {
-            PrehashState::Ed25519(state) => digest = state.finalize().into(),
-            PrehashState::Ed448(state) => state.finalize_xof_into(&mut digest),
-        }
-        digest
     }
 }
 

@@ -100,8 +100,12 @@ impl SecretKey {
         })
     }
 
-    /// Signs a message that may change while it is read, such as a file or shared memory. Each call
-    /// of `message` passes all of it, piece by piece, to the function that it is given.
+    /// Signs a digest from [`Algorithm::prehash`] with Ed25519ph or Ed448ph.
+    pub fn sign_prehashed(&self, digest: &[u8]) -> Result<Signature> {
+        self.sign_with(Variant::default().prehashed(), digest)
+    }
+
+    /// Signs a message that may change while it is read, such as a file or shared memory.
     ///
     /// EdDSA reads a message once for the nonce and once for the challenge. Two challenges for one
     /// nonce give the key away, so the second reading also computes the nonce again, and a

@@ -78,10 +78,13 @@ impl PublicKey {
         self.verify_pieces(variant, &|feed| feed(message), signature)
     }
 
-    /// The same for a message that is not in memory. `message` is called at most once, and gives
-    /// each piece to the function that it is passed.
-    #[doc(hidden)]
-    pub fn verify_pieces(
+    /// Checks an Ed25519ph or Ed448ph signature on a digest from [`Algorithm::prehash`].
+    pub fn verify_prehashed(&self, digest: &[u8], signature: &Signature) -> Result<()> {
+        self.verify_with(Variant::default().prehashed(), digest, signature)
+    }
+
+    /// Checks a signature on a message that is not in memory, which is read at most once.
+    pub(crate) fn verify_pieces(
         &self,
         variant: Variant,
         message: Pieces,

@@ -74,18 +74,26 @@ impl SecretKey {
         digest: &[u8],
         rng: &mut R,
     ) -> Result<Block> {
+        self.policy().check_rsa(self.public_key().bits())?;
+        self.policy().check_hash(padding.hash())?;
+        if let Padding::Pss { mask_hash, .. } = padding {
+            self.policy().check_hash(mask_hash)?;
+        }
         self.sign_digest(padding, digest, &mut Source(rng))
     }
 
-    fn sign_digest(&self, padding: Padding, digest: &[u8], random: Random) -> Result<Block> {
+    /// Signs under no policy.
+    pub(crate) fn sign_digest(
+        &self,
+        padding: Padding,
+        digest: &[u8],
+        random: Random,
+    ) -> Result<Block> {
         let public = self.public_key();
-        self.policy().check_rsa(public.bits())?;
-        self.policy().check_hash(padding.hash())?;
         padding.check_digest(digest)?;
         let block = match padding {
             Padding::Pkcs1 { hash } => encode_pkcs1(public, hash, digest)?,
             Padding::Pss { hash, mask_hash, salt_length } => {
-                self.policy().check_hash(mask_hash)?;
                 encode_pss(public, [hash, mask_hash], digest, salt_length, random)?
             }
         };

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use ovalis::curve::{Form, SubgroupPoint};
+use ovalis::ecdsa::Nonce;
 use ovalis::forms::{Conversion, Equation};
-use ovalis::{CurveFault, Error, Point, PointFault, Policy, PublicKey, SecretKey};
+use ovalis::{CurveFault, Error, Hash, Point, PointFault, PublicKey};
 
 use super::tiny::{Affine, Tiny, integer, load, point};
 
@@ -81,14 +82,11 @@ fn every_sum_and_multiple() {
             );
             for (k, product) in (0..n as u8).zip(tiny.multiples(generator)).skip(1) {
                 for curve in [&curve, &tabled] {
-                    let key =
-                        SecretKey::from_bytes(curve, &[k]).unwrap().with_policy(Policy::Legacy);
+                    let key = ovalis_testkit::watched::key(curve, &[k]);
                     assert_eq!(Ok(key.public_key().unwrap().to_sec1().to_vec()), expected(product));
                     assert_eq!(key.derive(&peer).unwrap()[0], expected(product).unwrap()[1]);
-                    assert_eq!(
-                        key.public_key().unwrap().verify(b"m", &key.sign(b"m").unwrap()),
-                        Ok(())
-                    );
+                    let signature = key.sign_with(Hash::SHA256, b"m", Nonce::deterministic());
+                    assert_eq!(key.public_key().unwrap().verify(b"m", &signature.unwrap()), Ok(()));
                 }
             }
         }

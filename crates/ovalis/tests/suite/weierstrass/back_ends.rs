@@ -113,9 +113,9 @@ fn strict(curve: &Curve) -> Weierstrass<Strict> {
 
 /// The results of every operation.
 pub fn transcript(curve: impl CurveRef) -> Result<Vec<Vec<u8>>> {
-    let secret = SecretKey::from_bytes(curve.clone(), b"thirteen byte")?;
-    let secret = secret.with_policy(ovalis::Policy::Legacy);
-    let public = PublicKey::from_sec1(curve.clone(), &secret.public_key()?.to_sec1_compressed()?)?;
+    let secret = ovalis_testkit::watched::key(curve.clone(), b"thirteen byte");
+    let public = Point::from_sec1(curve.clone(), &secret.public_key()?.to_sec1_compressed()?)?;
+    let public = PublicKey::from(public.into_subgroup_vartime()?);
     let signature = secret.sign_with(Hash::SHA256, b"message", Nonce::deterministic())?;
     public.verify_prehashed(&Hash::SHA256.digest(b"message"), &signature)?;
     let sum = Point::mul(public.point(), &[200])?.add(&public.point().neg()?)?;

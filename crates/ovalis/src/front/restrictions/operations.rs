@@ -21,7 +21,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    pub(super) fn words(self) -> &'static str {
+    pub(in crate::front) fn words(self) -> &'static str {
         match self {
             Self::Sign => "signing",
             Self::Verify => "verifying",
@@ -32,7 +32,8 @@ impl Operation {
     }
 }
 
-/// RFC 7517, section 4.3. COSE numbers them from 1 in this order (RFC 9052, table 5).
+/// The values of `key_ops` (RFC 7517, section 4.3). COSE numbers them from 1 in this order (RFC
+/// 9052, table 5), and an [`Operations`] has bit i for the one at index i.
 const NAMES: [&str; 8] =
     ["sign", "verify", "encrypt", "decrypt", "wrapKey", "unwrapKey", "deriveKey", "deriveBits"];
 
@@ -44,9 +45,9 @@ const WRAP: u8 = 1 << 4;
 const UNWRAP: u8 = 1 << 5;
 const DERIVE: u8 = 3 << 6;
 
-/// A set of those, with bit i for the name at index i.
+/// A set of the eight operations that JWK's and COSE's `key_ops` can list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Operations(pub(super) u8);
+pub struct Operations(u8);
 
 /// The values of `use` (RFC 7517, section 4.2), and what each allows.
 const USES: [(&str, Operations); 2] =
@@ -55,11 +56,12 @@ const USES: [(&str, Operations); 2] =
 impl Operations {
     const NONE: Self = Self(0);
 
-    /// An unknown value allows nothing that Ovalis does.
+    /// What a value of JWK's `use` allows. An unknown value allows nothing.
     pub fn of_use(value: &str) -> Self {
         USES.iter().find(|(name, _)| *name == value).map_or(Self::NONE, |&(_, allowed)| allowed)
     }
 
+    /// The value of `use` that allows exactly these, if there is one.
     pub fn as_use(self) -> Option<&'static str> {
         USES.iter().find(|&&(_, allowed)| allowed == self).map(|&(name, _)| name)
     }
@@ -75,11 +77,14 @@ impl Operations {
         (1..).zip(NAMES).filter(move |&(number, _)| self.0 >> (number - 1) & 1 == 1)
     }
 
+    /// Those that are in both sets.
+    #[must_use]
     pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
     /// What the public key may do, given what its private key may.
+    #[must_use]
     pub fn of_public_half(self) -> Self {
         let pairs = [(SIGN, VERIFY), (DECRYPT, ENCRYPT), (UNWRAP, WRAP)];
         Self(pairs.into_iter().fold(self.0, |set, (private, public)| {
@@ -87,7 +92,7 @@ impl Operations {
         }))
     }
 
-    pub fn allow(self, operation: Operation, method: Method) -> bool {
+    pub(super) fn allow(self, operation: Operation, method: Method) -> bool {
         // On a curve, encryption is key agreement, and producers list either.
         let agreement = if method == Method::Ecdh { DERIVE } else { 0 };
         // The Web Cryptography API gives every public key for ECDH an empty list.

@@ -1,12 +1,37 @@
-//! The `signature` crate's traits, with the curve's default hash function and hedged nonces.
+//! Signing with every choice left to its default, and the `signature` crate's traits, which have no
+//! place for choices.
 
 use rand_core::TryCryptoRng;
 use signature::hazmat::PrehashVerifier;
 use signature::{RandomizedSigner, Verifier};
 
-use super::{Nonce, Signature};
+use super::SignatureAlgorithm;
+use crate::ecdsa::{Nonce, Signature};
 use crate::int::Word;
 use crate::{CurveRef, Error, Hash, PreparedKey, PublicKey, SecretKey};
+
+impl<C: CurveRef> SecretKey<C> {
+    /// Signs with ECDSA, the curve's default hash function and a hedged nonce.
+    ///
+    /// It refuses a key on a curve whose verifiers expect another algorithm, such as SM2. To use
+    /// ECDSA there all the same, call [`sign_with`](Self::sign_with).
+    #[cfg(feature = "std")]
+    pub fn sign(&self, message: &[u8]) -> crate::Result<Signature> {
+        self.sign_by_default(message, &mut crate::OsRng)
+    }
+
+    fn sign_by_default<R: TryCryptoRng + ?Sized>(
+        &self,
+        message: &[u8],
+        rng: &mut R,
+    ) -> crate::Result<Signature> {
+        let domain = self.curve().domain();
+        if SignatureAlgorithm::default_for(domain)? != SignatureAlgorithm::Ecdsa {
+            return Err(Error::Unsupported("this curve's signatures here; use `front::KeyRef`"));
+        }
+        self.sign_with(Hash::default_for(domain), message, Nonce::hedged_with(rng)?)
+    }
+}
 
 impl From<Error> for signature::Error {
     fn from(_: Error) -> Self {
@@ -20,9 +45,7 @@ impl<C: CurveRef> RandomizedSigner<Signature> for SecretKey<C> {
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<Signature> {
-        super::check_is_default(self.curve().domain())?;
-        let hash = Hash::default_for(self.curve().domain());
-        Ok(self.sign_with(hash, message, Nonce::hedged_with(rng)?)?)
+        Ok(self.sign_by_default(message, rng)?)
     }
 }
 
