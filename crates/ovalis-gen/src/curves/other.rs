@@ -123,10 +123,7 @@ pub(super) const ROWS: &[Row] = &[
     // The short Weierstrass forms of the twisted Edwards curves, which is where their keys are.
     Row {
         name: "numsp256t1-weierstrass",
-        aliases: &[],
-        oids: &[],
         standards: &["draft-black-numscurves-02"],
-        form: Form::Weierstrass,
         modulus: "ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff43",
         a: "dcb81f1a4360d3429892213fcf3cd9f9ee00322606860044fe1111d0ed4e2f2f",
         b: "ec0e4d4ba7a03705f948dc20f42a681f34e584cd5611209285584e6ae0dd8138",
@@ -134,13 +131,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "1362aed77a8350f2810bea97de9279d95323cdcf7772cd13998be4e490250b00",
         order: "3fffffffffffffffffffffffffffffffbe6aa55ad0a6bc64e5b84e6f1122b4ad",
         cofactor: 4,
+        ..PRIME
     },
     Row {
         name: "numsp384t1-weierstrass",
-        aliases: &[],
-        oids: &[],
         standards: &["draft-black-numscurves-02"],
-        form: Form::Weierstrass,
         modulus: "fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffec3",
         a: "f46ee62cbec4e563ebb05163a29dc61a354a0852d72d179f45ed8bd1fb81ebdbc97cf5c7bc61bd9e51803ed298816cff",
         b: "5047b8115b09e1f181ccc8896201795af2a3d478bde4dfb1192a519288cd5ccaa33c5c858112e0769de6110450854799",
@@ -148,13 +143,11 @@ pub(super) const ROWS: &[Row] = &[
         gy: "20276a9047774d442954237c59f97bba9daa915bf1e32c5060012fec06f4f71a8716d70c19f957498346d440f5725c32",
         order: "3fffffffffffffffffffffffffffffffffffffffffffffffecd7d11ed5a259a25a13a0458e39f4e451d6d71f70426e25",
         cofactor: 4,
+        ..PRIME
     },
     Row {
         name: "numsp512t1-weierstrass",
-        aliases: &[],
-        oids: &[],
         standards: &["draft-black-numscurves-02"],
-        form: Form::Weierstrass,
         modulus: "fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffdc7",
         a: "5033da41c3c4e263c2d7aafaab6f70d56f8928d139c91dffd4dbce4fd2b2ff2f29925fc689d534a4726430e9426b4e900982a8894a4f285699bb70340ae1a708",
         b: "c41d1fb5a45c7fe617ee1f7efaa904fc8c3001ca4f73bc7abe7336bd4e83a037ad2d1210bf14f1985da47a2a18974b35620e37e0f70a76555f8b668d355f5a56",
@@ -162,6 +155,7 @@ pub(super) const ROWS: &[Row] = &[
         gy: "878e6dad360493b263f06f22a7fb10edfb82dd1ce7804c78196f8cf9bf1e82d84d2e250ae9de4ea81c0a5f9c4e4a4baf621929c6697ff5ea7c2edd716120d32f",
         order: "3fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffa7e50809efdabbb9a624784f449545f0dcea5ff0cb800f894e78d1cb0b5f0189",
         cofactor: 4,
+        ..PRIME
     },
     Row {
         name: "FRP256v1",
