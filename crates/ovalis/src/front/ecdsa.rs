@@ -21,10 +21,10 @@ pub fn sign<C: CurveRef, R: TryCryptoRng + ?Sized>(
     if let Message::Pieces(_) = message {
         key.policy().check_curve(domain).and(key.policy().check_hash(hash))?;
     }
+    let storage = &mut [0; _];
+    let digest = message.digest(hash, domain.scalar_bytes(), storage)?;
     let nonce =
         if options.deterministic { Nonce::deterministic() } else { Nonce::hedged_with(rng)? };
-    let storage = &mut None;
-    let digest = message.digest(hash, domain.scalar_bytes(), storage)?;
     // The signature is used where it lies, as a move would cost firmware code and stack.
     let mut signed = key.sign_prehashed(hash, digest, nonce);
     let signature = signed.as_mut().map_err(|error| *error)?;
@@ -42,7 +42,7 @@ pub fn verify<'s, C: CurveRef>(
     readings: impl Iterator<Item = &'s [u8]>,
     options: &Verifying,
 ) -> Result<Verified> {
-    let (domain, storage) = (key.material.curve().domain(), &mut None);
+    let (domain, storage) = (key.material.curve().domain(), &mut [0; _]);
     let (hash, digest) = if let Message::UnknownDigest(digest) = message {
         key.allowed(Operation::Verify, Method::Other)?;
         (None, digest)

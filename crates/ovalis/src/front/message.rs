@@ -1,7 +1,7 @@
 //! What is signed, and which hash function goes with it.
 
 use super::{Error, Restrictions, Result};
-use crate::{Bytes, Hash, Pieces};
+use crate::{Hash, Pieces};
 
 /// A message, or the digest of one. It is never reinterpreted.
 #[derive(Clone, Copy)]
@@ -81,11 +81,11 @@ impl<'a> Message<'a> {
         self,
         hash: Hash,
         padded_len: usize,
-        storage: &'a mut Option<Bytes<{ Hash::MAX_LEN }>>,
+        storage: &'a mut [u8; Hash::MAX_LEN],
     ) -> Result<&'a [u8]> {
         let given = match self {
-            Self::Bytes(bytes) => return Ok(storage.insert(hash.digest(bytes))),
-            Self::Pieces(pieces) => return Ok(storage.insert(hash.digest_pieces(pieces))),
+            Self::Bytes(bytes) => return Ok(hash.digest_pieces(&|feed| feed(bytes), storage)),
+            Self::Pieces(pieces) => return Ok(hash.digest_pieces(pieces, storage)),
             Self::Digest(given) | Self::UnknownDigest(given) => given,
         };
         let extra = given.len().checked_sub(hash.output_len());

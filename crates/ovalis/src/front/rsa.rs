@@ -63,7 +63,7 @@ impl SecretKind for SecretKey {
 
         // The policy is not applied to the function in MGF1. Only the key's own file can have asked
         // for SHA-1 there, as OpenSSL's do, and collisions do no harm in a mask.
-        let storage = &mut None;
+        let storage = &mut [0; _];
         let digest = message.digest(hash, 0, storage)?;
         Ok(key.sign_digest(padding, digest, &mut Source(rng))?)
     }
@@ -88,7 +88,7 @@ impl PublicKind for PublicKey {
         let mask_hash =
             if let Some(Padding::Pss { mask_hash, .. }) = wanted { mask_hash } else { hash };
 
-        let storage = &mut None;
+        let storage = &mut [0; _];
         let digest = message.digest(hash, 0, storage)?;
         let signature = readings.find(|bytes| bytes.len() == public.block_len());
         let signature = signature.ok_or(Error::Library(SignatureFault::Encoding.into()))?;

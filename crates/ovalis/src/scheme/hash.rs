@@ -183,15 +183,17 @@ impl Hash {
 
     /// The digest of a message.
     pub fn digest(self, message: &[u8]) -> Bytes<{ Self::MAX_LEN }> {
-        self.digest_pieces(&|feed| feed(message))
+        let mut out = Bytes::zeroed(self.output_len());
+        (self.0.digest)(&|feed| feed(message), &mut out);
+        out
     }
 
-    /// The digest of a message in pieces. Unlike a [`Hasher`], it links only this function.
+    /// The digest of a message in pieces, which is also written into the start of `out`. Unlike a
+    /// [`Hasher`], it links only this function.
     #[inline(always)]
-    pub fn digest_pieces(self, message: Pieces) -> Bytes<{ Self::MAX_LEN }> {
-        let mut out = Bytes::zeroed(self.output_len());
-        (self.0.digest)(message, &mut out);
-        out
+    pub fn digest_pieces<'a>(self, message: Pieces, out: &'a mut [u8; Self::MAX_LEN]) -> &'a [u8] {
+        (self.0.digest)(message, out);
+        out.get(..self.output_len()).unwrap_or(out)
     }
 
     pub(crate) fn digest_secret(self, message: Pieces) -> SecretDigest {
