@@ -7,13 +7,13 @@ use ovalis::curve::{Explicit, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, Uint};
 use ovalis::{CurveRef, Policy, rsa};
 use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader, Restrictions};
-use ovalis_keys::{PrivateMaterial, PublicMaterial};
+use ovalis_keys::{PrivateMaterial, PublicMaterial, moving_rsa_key};
 
 use crate::arguments::{self, Output, give, input, required};
 use crate::curve::Curve;
 use crate::curve::run_time::Room;
 use crate::flags::{Flags, OVALIS_COMPRESSED, OVALIS_EXPLICIT, OVALIS_LEGACY, OVALIS_UNRESTRICTED};
-use crate::guard::{guard, guard_rsa};
+use crate::guard::guard;
 use crate::last_error::note;
 use crate::object::{Object, Place};
 use crate::private_key::PrivateKey;
@@ -98,7 +98,7 @@ pub unsafe extern "C" fn ovalis_private_key_load(
     password_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard_rsa(|| unsafe {
+    guard(|| unsafe {
         Place::new(key)?.fill(|key| {
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
             let reader = match self::password(password, password_len)? {
@@ -107,7 +107,9 @@ pub unsafe extern "C" fn ovalis_private_key_load(
             };
             let found = reader.private_key(input(data, data_len)?)?;
             match found.material() {
-                PrivateMaterial::Rsa(rsa) => key.put(None, (**rsa).clone().with_policy(policy)),
+                PrivateMaterial::Rsa(rsa) => {
+                    moving_rsa_key(|| key.put(None, (**rsa).clone().with_policy(policy)))
+                }
                 _ => key.decode(curve_for(&found.algorithm(), curve)?, policy, &found.to_bytes()?),
             }?;
             key.bind(Terms { file: Some((found.restrictions(), policy)) });
@@ -126,7 +128,7 @@ pub unsafe extern "C" fn ovalis_public_key_load(
     data_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    guard_rsa(|| unsafe {
+    guard(|| unsafe {
         Place::new(key)?.fill(|key| {
             let found = reader(curve).public_key(input(data, data_len)?)?;
             match found.material() {
@@ -150,7 +152,7 @@ pub unsafe extern "C" fn ovalis_curve_load(
     storage_size: usize,
     storage_len: *mut usize,
 ) -> Status {
-    guard_rsa(|| {
+    guard(|| {
         give(curve, || {
             // SAFETY: the contract.
             let found = keys::curves::read(unsafe { input(data, data_len)? })?;
@@ -186,7 +188,7 @@ pub unsafe extern "C" fn ovalis_private_key_encode(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard_rsa(|| {
+    guard(|| {
         // SAFETY: the contract.
         let (out, mut encoding, password) = unsafe {
             let out = Output::new(out, out_size, out_len)?;
@@ -195,13 +197,15 @@ pub unsafe extern "C" fn ovalis_private_key_encode(
         encoding.password = password.map(|password| password.to_vec().into());
         let key = required(key)?;
         let restrictions = restrictions(key, flags)?;
-        let key: keys::PrivateKey = match key.get::<rsa::SecretKey>() {
-            Ok(rsa) => rsa.clone().into(),
-            Err(_) => key.with_bytes(|bytes| {
-                Ok(keys::PrivateKey::from_bytes(&algorithm(key.curve()?), bytes)?)
-            })?,
+        let write = |key: keys::PrivateKey| {
+            out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
         };
-        out.put(&key.with_restrictions(restrictions).encode(&encoding).map_err(misfit)?)
+        match key.get::<rsa::SecretKey>() {
+            Ok(rsa) => moving_rsa_key(|| write(rsa.clone().into())),
+            Err(_) => key.with_bytes(|bytes| {
+                write(keys::PrivateKey::from_bytes(&algorithm(key.curve()?), bytes)?)
+            }),
+        }
     })
 }
 

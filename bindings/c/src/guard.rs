@@ -24,14 +24,6 @@ pub fn guard(call: impl FnOnce() -> Result) -> Status {
     status
 }
 
-/// Runs a call that may move an RSA private key, whose copies lie deeper than [`guard`] wipes.
-#[cfg(not(target_os = "none"))]
-pub fn guard_rsa(call: impl FnOnce() -> Result) -> Status {
-    // Without optimisation each move is a copy of 11 KB.
-    const DEPTH: usize = if cfg!(debug_assertions) { 256 } else { 96 } * 1024;
-    guard(|| ovalis::scrubbed_to::<DEPTH, _>(call))
-}
-
 /// Runs a call that moves no secret itself. The library wipes its own frames.
 #[cfg(target_os = "none")]
 #[inline(always)]

@@ -19,8 +19,8 @@ pub enum Hash {
 }
 
 impl Hash {
-    /// The function to name to the front door. A host leaves the default to it. Bare metal must not,
-    /// or it would link every function that a digest could come from.
+    /// The `hash` option for the front door. On a host the default is `None`, so that the front door
+    /// chooses. That links every function, so on bare metal it is the curve's default instead.
     #[inline(always)]
     pub fn option(
         &self,

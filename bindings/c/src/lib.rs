@@ -7,6 +7,17 @@
 // With some choices of curves a whole family of schemes is unreachable.
 #![cfg_attr(chosen_curves, allow(unused))]
 
+// A key is larger on a host, and the header knows a host only by the macros of these systems.
+#[cfg(not(any(
+    target_os = "none",
+    target_os = "linux",
+    target_os = "android",
+    target_os = "freebsd",
+    target_vendor = "apple",
+    windows
+)))]
+compile_error!("ovalis.h would give keys the wrong size on this system; use a bare-metal target");
+
 // Each module depends only on those above it.
 mod status;
 

@@ -49,7 +49,7 @@ pub unsafe trait Object: Sized {
         Ok(&self.head()?.terms)
     }
 
-    /// A value of another type is on another curve.
+    /// The value, if it is a `T`. One of another type is for another curve or algorithm.
     #[inline(never)]
     fn get<T: 'static>(&self) -> Result<&T> {
         if self.head()?.kind != TypeId::of::<T>() {

@@ -107,12 +107,17 @@ pub unsafe extern "C" fn ovalis_private_key_generate_rsa(
     flags: u32,
     random: Option<&Random>,
 ) -> Status {
-    crate::guard::guard_rsa(|| {
+    guard_secrets(|| {
         // SAFETY: the contract.
         unsafe { Place::new(key)? }.fill(|key| {
             let (policy, rng) =
                 (Flags::new(flags, OVALIS_LEGACY)?.policy(), &mut random::source(random)?);
-            key.put(None, ovalis::rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ())?)
+            ovalis_keys::moving_rsa_key(|| {
+                key.put(
+                    None,
+                    ovalis::rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ())?,
+                )
+            })
         })
     })
 }

@@ -57,16 +57,16 @@ impl Signer<'_> {
         is_prehashed: bool,
         out: &Output,
     ) -> Result {
-        // EdDSA reads its input twice, and another thread or a device may write to it meanwhile. So
-        // it is given copies, and the library notices if two readings differ.
+        // Another thread or a device may write to the input meanwhile, and one nonce with two inputs
+        // gives the key away. A digest is read twice, so it is copied first. EdDSA reads a message
+        // twice, so each piece is copied, and the library notices if the two readings differ.
         let buffer = &mut [0; PIECE];
         let pieces = |feed: &mut dyn FnMut(&[u8])| {
             data.chunks(PIECE).for_each(|piece| feed(copy(piece, &mut [0; PIECE])));
         };
         let message = match (K::HAS_OWN_HASH, is_prehashed) {
-            (true, true) => Message::Digest(copy(data, buffer)),
+            (_, true) => Message::Digest(copy(data, buffer)),
             (true, false) => Message::Pieces(&pieces),
-            (false, true) => Message::Digest(data),
             (false, false) => Message::Bytes(data),
         };
 
@@ -81,7 +81,7 @@ impl Signer<'_> {
             [format, ..] if K::HAS_OWN_HASH || object.curve().is_err() => format,
             _ => return Err(Status::InvalidParameter),
         };
-        // It wants room for the longest, so that a buffer never works for some signatures only.
+        // Require room for the longest signature, or a buffer would work for some and not others.
         out.require(key.signature_len(options.format)?)?;
         let mut random = self.random.copied().unwrap_or(Random { fill: None, context: null_mut() });
         match &key.sign(message, &options, &mut random) {
@@ -130,7 +130,7 @@ impl Verifier<'_> {
                 options.hash = hash.option(object, K::HAS_OWN_HASH, Message::Bytes(data))?;
                 Message::Bytes(data)
             }
-            // Nothing depends on which function made it, so it may have any length.
+            // With no policy and no restriction to check, the digest may come from any function.
             None if options.policy == Policy::Legacy && restrictions.method.is_none() => {
                 Message::UnknownDigest(data)
             }
@@ -258,8 +258,12 @@ pub unsafe extern "C" fn ovalis_hazmat_sign_with_k(
             return Err(Status::DigestLength);
         }
         // The hash function matters only to a key that is restricted to one.
+        let fits = |hash: ovalis::Hash| {
+            hash.output_len() == digest.len()
+                && Message::Digest(digest).check_fits_default().is_ok()
+        };
         let method = match restrictions.hash() {
-            Some(hash) if hash.output_len() == digest.len() => Method::Ecdsa(hash),
+            Some(hash) if fits(hash) => Method::Ecdsa(hash),
             _ => Method::Other,
         };
         with_ec!(curve, |c| {

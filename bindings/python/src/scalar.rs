@@ -14,7 +14,7 @@ use crate::error::{Result, invalid};
 ///
 /// Unlike an `int`, it is computed on in constant time, is wiped when freed, and is not printed.
 #[pyclass(module = "ovalis", frozen)]
-pub struct Scalar(ovalis::Scalar);
+pub struct Scalar(Box<ovalis::Scalar>);
 
 /// What multiplies a point, or is the other operand of a scalar.
 #[derive(FromPyObject)]
@@ -38,7 +38,7 @@ impl Factor<'_> {
     /// The residue modulo the curve's order.
     pub fn to_scalar(&self, curve: &ovalis::Curve) -> Result<ovalis::Scalar> {
         match self {
-            Self::Scalar(scalar) => Ok(scalar.get().0.clone()),
+            Self::Scalar(scalar) => Ok((*scalar.get().0).clone()),
             Self::Int(int) => {
                 let order = to_int(int.py(), &curve.parameters().order)?;
                 let bytes = self.to_bytes(curve, &order, curve.scalar_bytes())?;
@@ -49,13 +49,17 @@ impl Factor<'_> {
 }
 
 impl Scalar {
-    /// It runs in a frame that is wiped, since moving a scalar leaves copies on the stack.
+    /// Moving a scalar leaves copies on the stack, so it is made and boxed in a frame that is wiped.
+    fn made(make: impl FnOnce() -> Result<ovalis::Scalar>) -> Result<Self> {
+        ovalis::scrubbed(|| make().map(|scalar| Self(scalar.into())))
+    }
+
     fn combine(
         &self,
         other: &Factor,
         operation: impl FnOnce(&ovalis::Scalar, &ovalis::Scalar) -> Result<ovalis::Scalar>,
     ) -> Result<Self> {
-        ovalis::scrubbed(|| operation(&self.0, &other.to_scalar(self.0.curve())?).map(Self))
+        Self::made(|| operation(&self.0, &other.to_scalar(self.0.curve())?))
     }
 }
 
@@ -71,25 +75,29 @@ fn inverse(scalar: &ovalis::Scalar) -> Result<ovalis::Scalar> {
 impl Scalar {
     #[new]
     fn new(curve: &Any, value: Bound<'_, PyInt>) -> Result<Self> {
-        Factor::Int(value).to_scalar(&curve::curve(curve)?).map(Self)
+        Self::made(|| Factor::Int(value).to_scalar(&curve::curve(curve)?))
     }
 
     /// A uniform scalar from the operating system's randomness.
     #[staticmethod]
     fn random(curve: &Any) -> Result<Self> {
-        Ok(Self(ovalis::Scalar::random(curve::curve(curve)?)?))
+        Self::made(|| Ok(ovalis::Scalar::random(curve::curve(curve)?)?))
     }
 
     /// From a big-endian number, which must be below the order.
     #[staticmethod]
     fn from_bytes(curve: &Any, data: &Any) -> Result<Self> {
-        Ok(Self(ovalis::Scalar::from_bytes(curve::curve(curve)?, &convert::secret_bytes(data)?)?))
+        Self::made(|| {
+            Ok(ovalis::Scalar::from_bytes(curve::curve(curve)?, &convert::secret_bytes(data)?)?)
+        })
     }
 
     /// A big-endian number of any length, such as a digest, modulo the order.
     #[staticmethod]
     fn reduce(curve: &Any, data: &Any) -> Result<Self> {
-        Ok(Self(ovalis::Scalar::reduce(curve::curve(curve)?, &convert::secret_bytes(data)?)))
+        Self::made(|| {
+            Ok(ovalis::Scalar::reduce(curve::curve(curve)?, &convert::secret_bytes(data)?))
+        })
     }
 
     /// The curve.
@@ -105,7 +113,7 @@ impl Scalar {
 
     /// The inverse. Zero is refused.
     fn invert(&self) -> Result<Self> {
-        inverse(&self.0).map(Self)
+        Self::made(|| inverse(&self.0))
     }
 
     fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
@@ -144,8 +152,8 @@ impl Scalar {
         self.combine(&other, |own, other| Ok((other * inverse(own)?)?))
     }
 
-    fn __neg__(&self) -> Self {
-        Self(-&self.0)
+    fn __neg__(&self) -> Result<Self> {
+        Self::made(|| Ok(self.0.neg()))
     }
 
     // Python has no secret truth value, so these two make theirs public.
@@ -154,7 +162,7 @@ impl Scalar {
     }
 
     fn __eq__(&self, other: Factor) -> Result<bool> {
-        Ok(self.0.equals(&other.to_scalar(self.0.curve())?).declassify())
+        ovalis::scrubbed(|| Ok(self.0.equals(&other.to_scalar(self.0.curve())?).declassify()))
     }
 
     fn __repr__(&self) -> String {

@@ -19,7 +19,7 @@
 use ovalis::catalog::fixed::SECP256K1 as CURVE;
 use ovalis::curve::SubgroupPoint;
 use ovalis::int::Choice;
-use ovalis::{Error, Hash, Hasher, Result, SignatureFault, scrubbed, valgrind};
+use ovalis::{Error, Hash, Result, SignatureFault, scrubbed, valgrind};
 use zeroize::Zeroizing;
 
 type Scalar = ovalis::Scalar<CURVE>;
@@ -121,9 +121,11 @@ fn challenge(r: &[u8], public_key: &PublicKey, message: &[u8]) -> Scalar {
 
 /// SHA-256 of the tag's digest, twice, and then the parts.
 fn tagged_hash(tag: &str, parts: &[&[u8]]) -> Zeroizing<[u8; 32]> {
-    let (tag, mut hasher) = (Hash::SHA256.digest(tag.as_bytes()), Hasher::new(Hash::SHA256));
-    [&*tag, &*tag].iter().chain(parts).for_each(|part| hasher.update(part));
-    let mut digest = Zeroizing::new([0; 32]);
-    digest.copy_from_slice(&Zeroizing::new(hasher.finish()));
+    let tag = Hash::SHA256.digest(tag.as_bytes());
+    let pieces = |feed: &mut dyn FnMut(&[u8])| {
+        [&*tag, &*tag].iter().chain(parts).for_each(|part| feed(part))
+    };
+    let (mut digest, mut storage) = (Zeroizing::new([0; 32]), Zeroizing::new([0; Hash::MAX_LEN]));
+    digest.copy_from_slice(Hash::SHA256.digest_pieces(&pieces, &mut storage));
     digest
 }

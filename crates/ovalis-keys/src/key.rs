@@ -139,6 +139,13 @@ conversions! {
     Rsa: rsa::SecretKey, rsa::PublicKey;
 }
 
+/// Runs a step that moves an RSA private key by value, and wipes the copies that this leaves on the
+/// stack. Each has 11 KB, and a build without optimisation makes many more of them.
+pub fn moving_rsa_key<T>(step: impl FnOnce() -> T) -> T {
+    const DEPTH: usize = if cfg!(debug_assertions) { 256 } else { 96 } * 1024;
+    ovalis::scrubbed_to::<DEPTH, T>(step)
+}
+
 fn no_bare_form() -> Error {
     Error::Unsuitable("an RSA key has no bare form; write it as PEM or DER".into())
 }
@@ -153,7 +160,9 @@ impl PrivateKey {
             Algorithm::EdDsa(algorithm) => eddsa::SecretKey::generate(*algorithm)?.into(),
             Algorithm::Xdh(algorithm) => xdh::SecretKey::generate(*algorithm)?.into(),
             &Algorithm::Rsa(bits) => {
-                rsa::SecretKey::generate_with(bits, &mut OsRng, policy, &mut |_| ())?.into()
+                let generate =
+                    || rsa::SecretKey::generate_with(bits, &mut OsRng, policy, &mut |_| ());
+                moving_rsa_key(|| generate().map(Self::from))?
             }
         })
     }
@@ -172,7 +181,9 @@ impl PrivateKey {
     pub fn with_policy(self, policy: Policy) -> Self {
         let material = match self.material {
             PrivateMaterial::Ec(key) => PrivateMaterial::Ec(key.with_policy(policy)),
-            PrivateMaterial::Rsa(key) => PrivateMaterial::Rsa(key.with_policy(policy).into()),
+            PrivateMaterial::Rsa(key) => {
+                PrivateMaterial::Rsa(moving_rsa_key(|| key.with_policy(policy).into()))
+            }
             other => other,
         };
         Self { material, ..self }

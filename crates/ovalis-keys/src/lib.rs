@@ -56,7 +56,7 @@ pub use error::{Error, Result};
 pub use format::Container;
 pub use format::encoding::{Encoding, Format};
 pub use inspect::Item;
-pub use key::{Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial};
+pub use key::{Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, moving_rsa_key};
 pub use ovalis::front::{
     Algorithm, Method, Operation, Pss, Restrictions, RsaPadding, SignatureAlgorithm,
     SignatureFormat, Signing, Verified, Verifying,

@@ -28,7 +28,6 @@
 //! - Secrets are wiped on drop, and appear in no `Debug` output or error.
 //! - No input causes a panic.
 //! - Making anything new that is weaker than 112 bits needs [`Policy::Legacy`].
-//! - Items that this documentation hides serve Ovalis's other crates, and may change in any release.
 //!
 //! The code has not been audited. `docs/security.md` says what has been checked.
 

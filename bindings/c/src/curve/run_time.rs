@@ -123,7 +123,7 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
             base.check_apart(storage)?;
             // SAFETY: the contract.
             let (place, table) = unsafe { arguments::storage(storage, geometry.words(group))? };
-            // Its keys use the table too, unless they are on another form.
+            // If the keys of `base` are on `base` itself, those of the new curve are on the new curve.
             let keys = base.keys.filter(|&keys| !core::ptr::eq(keys, base));
             Ok(place.write(Curve { handle: group.prepare(table, geometry)?, keys, ..*base }))
         })

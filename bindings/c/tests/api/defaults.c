@@ -74,6 +74,23 @@ static void sha1_with_zeros_in_front(void) {
     GIVES(OVALIS_UNSUITABLE_KEY, ovalis_verify_prehashed(&half, DER, 0, IN(digest), IN(signature)));
     GIVES(OVALIS_UNSUITABLE_KEY,
           ovalis_sign_prehashed(&bound, USUAL, DER, 0, OS, IN(digest), IN(out), &len));
+    GIVES(OVALIS_UNSUITABLE_KEY, ovalis_hazmat_sign_with_k(&bound, DER, (const uint8_t *)"k", 1,
+                                                           IN(digest), IN(out), &len));
+}
+
+// On a digest of zeros, r = s = x(Q) is a signature that anyone can write down.
+static void a_digest_of_zeros(void) {
+    ovalis_private_key key = private_key(ovalis_curve_p256(), "07");
+    ovalis_public_key half = public_half(&key), loaded;
+    buffer zeros = room(32), forged = room(64), point, file;
+    OUTPUT(point, ovalis_public_key_to_bytes, &half, 0);
+    memset(zeros.data, 0, 32);
+    memcpy(forged.data, point.data + 1, 32);
+    memcpy(forged.data + 32, point.data + 1, 32);
+    OUTPUT(file, ovalis_public_key_encode, &half, "pem", 0);
+    OK(ovalis_public_key_load(&loaded, NULL, IN(file)));
+    GIVES(OVALIS_LEGACY_REQUIRED,
+          ovalis_verify_prehashed(&loaded, ovalis_signature_raw(), 0, IN(zeros), IN(forged)));
 }
 
 static void digests(void) {
@@ -153,11 +170,31 @@ static void a_message_that_changes(void) {
     munmap(pages, 2 * page);
 }
 
+// The digest is read for the nonce and again for s. Here it changes when the randomness is drawn.
+static int change_digest(void *digest, uint8_t *out, size_t len) {
+    *(uint8_t *)digest ^= 1;
+    memset(out, 7, len);
+    return 0;
+}
+
+static void a_digest_that_changes(void) {
+    ovalis_private_key key = new_key(ovalis_curve_p256());
+    ovalis_public_key half = public_half(&key);
+    buffer digest = text("a digest that has 32 bytes in it"), first = copy(IN(digest)),
+           out = room(72);
+    OK(ovalis_sign_prehashed(&key, ovalis_hash_sha256(), DER, 0,
+                             &(ovalis_random){change_digest, digest.data}, IN(digest), IN(out),
+                             &out.len));
+    OK(ovalis_verify_prehashed(&half, DER, 0, IN(first), IN(out)));
+}
+
 void test_defaults(void) {
+    a_digest_that_changes();
     weak_signatures(ovalis_curve_p256(), ovalis_hash_sha1());
     weak_signatures(curve_named("P-192"), ovalis_hash_sha256());
     restrictions();
     sha1_with_zeros_in_front();
+    a_digest_of_zeros();
     digests();
     things_left_unsaid();
     storage_apart();

@@ -116,9 +116,9 @@ impl Parts {
         }
         match ["d", "p", "q"].map(|name| self.get(name)) {
             [None, None, None] => Ok(Key::Public(public.into())),
-            [Some(d), Some(p), Some(q)] => {
+            [Some(d), Some(p), Some(q)] => crate::moving_rsa_key(|| {
                 Ok(Key::Private(rsa::SecretKey::new(public, d, p, q)?.into()))
-            }
+            }),
             _ => Err(Error::Unsupported("RSA private keys that lack d, p or q".into())),
         }
     }

@@ -38,7 +38,8 @@ pub fn decode_private(key: AnyRef) -> Result<PrivateKey> {
         return Err(Error::Unsupported("RSA keys with more than two primes".into()));
     }
     let public = rsa::PublicKey::new(number(n)?, number(e)?)?;
-    Ok(rsa::SecretKey::new(public, number(d)?, number(p)?, number(q)?)?.into())
+    let [d, p, q] = [number(d)?, number(p)?, number(q)?];
+    crate::moving_rsa_key(|| Ok(rsa::SecretKey::new(public, d, p, q)?.into()))
 }
 
 pub fn encode_public(key: &rsa::PublicKey) -> Result<Buffer> {

@@ -72,8 +72,8 @@ impl<C: CurveRef> PublicKind for PublicKey<C> {
         options.refuse_eddsa_options()?;
         options.refuse_rsa_options()?;
         let domain = key.material.curve().domain();
-        // Where the curve has no default, a sound ECDSA signature is still valid. Any other may be
-        // a sound one of the curve's own standard, so it is unsupported rather than invalid.
+        // Where the curve has no default, as on SM2, ECDSA is tried. A signature that fails as ECDSA
+        // may be right by the curve's own standard, so it is called unsupported and not invalid.
         let chosen = choose(options.algorithm, key.restrictions, domain);
         let algorithm = chosen.unwrap_or(SignatureAlgorithm::Ecdsa);
         let verdict = algorithm.verify(key, message, readings, options);

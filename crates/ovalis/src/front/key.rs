@@ -20,7 +20,7 @@ pub(super) trait Prepared {
     fn verify(&self, digest: &[u8], signature: &Signature) -> crate::Result<()>;
 }
 
-/// A kind of private key. Call it through [`KeyRef`]. What it leaves out, that kind cannot do.
+/// A kind of private key. Call it through [`KeyRef`]. A method that is not overridden refuses.
 pub trait SecretKind: Sized {
     /// The bytes of its signature.
     type Signature: AsRef<[u8]>;
@@ -60,7 +60,7 @@ pub trait AgreementKind {
     fn agree(key: &Self, peer: &Self::Peer, cofactor: bool) -> crate::Result<SharedSecret>;
 }
 
-/// A kind of public key. Call it through [`KeyRef`]. What it leaves out, that kind cannot do.
+/// A kind of public key. Call it through [`KeyRef`]. A method that is not overridden refuses.
 pub trait PublicKind: Sized {
     /// As [`SecretKind::HAS_OWN_HASH`].
     const HAS_OWN_HASH: bool = false;

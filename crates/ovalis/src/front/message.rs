@@ -52,7 +52,8 @@ impl<'a> Message<'a> {
     }
 
     /// For firmware that links only a default hash function, and so cannot call [`hash`](Self::hash).
-    /// Fails on a digest that only has that function's length: one in text, or SHA-1 after zeros.
+    /// Fails on bytes that may have that function's length but cannot be its digest: a shorter digest
+    /// in text, or SHA-1 after zeros.
     #[inline(always)]
     pub fn check_fits_default(self) -> Result<()> {
         match self {
@@ -62,7 +63,8 @@ impl<'a> Message<'a> {
     }
 
     /// Fails on a digest in text that has the length of a longer digest: SHA-256 in hex and SHA-384
-    /// in base64 have 64 digits, and SHA-1 in base64 has 28. A real one looks so once in 2^55.
+    /// in base64 have 64 digits, and SHA-1 in base64 has 28. The chance that a real digest consists
+    /// only of such characters is at most 2^-55.
     #[inline(always)]
     pub(super) fn check_is_no_text(self) -> Result<()> {
         let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte);
@@ -99,10 +101,10 @@ impl<'a> Message<'a> {
     }
 }
 
-/// Whether 16 to 20 bytes follow zeros. Zeros in front do not make a SHA-1 digest a strong one, and
-/// a longer digest starts with eight zero bytes only once in 2^64.
+/// Whether a long digest has at most 20 bytes after its leading zeros. It is then no stronger than
+/// SHA-1, and is treated as SHA-1. A real digest starts with eight zero bytes only once in 2^64.
 #[inline]
 fn is_padded_sha1(digest: &[u8]) -> bool {
-    let zeros = digest.iter().take_while(|&&byte| byte == 0).count();
-    digest.len() > 20 && matches!(digest.len() - zeros, 16..=20)
+    let front = digest.get(..digest.len().saturating_sub(20)).unwrap_or_default();
+    !front.is_empty() && front.iter().all(|&byte| byte == 0)
 }

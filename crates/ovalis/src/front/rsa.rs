@@ -76,7 +76,7 @@ impl PublicKind for PublicKey {
         mut readings: impl Iterator<Item = &'s [u8]>,
         options: &Verifying,
     ) -> Result<Verified> {
-        // The padding holds the hash function, so its length has to tell which it is.
+        // The padding names the hash function, so that is always inferred from the digest's length.
         let message = if let Message::UnknownDigest(digest) = message {
             Message::Digest(digest)
         } else {

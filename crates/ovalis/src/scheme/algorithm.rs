@@ -1,5 +1,5 @@
-//! Which kind of key a curve has. It is a part of the front door, and lies here because the keys of
-//! ECDSA and ECDH ask it too.
+//! Which kind of key a curve has. The front door exports this. It is defined one layer lower
+//! because the constructors of `SecretKey` and `PublicKey` need the same decision.
 
 use core::fmt;
 

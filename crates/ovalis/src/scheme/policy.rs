@@ -5,8 +5,8 @@ use crate::curve::Domain;
 use crate::{Error, Result};
 
 /// Whether weak curves and hash functions may make new keys, signatures and secrets. Decrypting is
-/// always allowed. So is verifying in this crate, where the program names the curve and the hash
-/// function; `ovalis-keys`, where a file names them, applies the policy to that too.
+/// always allowed. So is a key's own `verify`, for which the program names the curve and the hash
+/// function. The [front door](crate::front), where a file may name them, applies it to that too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 // A whole word, so that a key has no padding, which firmware would copy a byte at a time.

@@ -74,7 +74,8 @@ impl<C: CurveRef> SecretKey<C> {
     /// The key with this scalar, which must not be zero.
     ///
     /// It stays on the scalar's curve, whatever its form. On an Edwards or Montgomery curve it thus
-    /// works in that form's own coordinates, as no standard and no other interface does.
+    /// works in that form's own coordinates, as no standard and no other interface does, and
+    /// nothing can be encrypted to it.
     pub fn from_scalar(scalar: &Scalar<C>) -> Result<Self> {
         frame::wiped(frame::COPYING, || Self::read(scalar.curve().clone(), &scalar.to_bytes()))
     }

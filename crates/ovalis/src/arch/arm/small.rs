@@ -53,7 +53,8 @@ impl<const N: usize> Ready<'_, N> {
     }
 }
 
-/// The multiplication in loops for this width. The widest field has a quicker one of its own.
+/// The looped multiplication for a field of this many words. The widest field that the build allows
+/// has a quicker routine, made for that one width.
 #[inline(always)]
 pub const fn multiplier(words: usize) -> Code {
     if words == crate::arch::FIELD_WORDS {

@@ -38,9 +38,10 @@ pub fn detect() -> &'static [Kernel] {
     ];
     cpufeatures::new!(base, "bmi2", "avx2", "pclmulqdq");
     cpufeatures::new!(adx, "adx");
-    cpufeatures::new!(ifma, "avx512f", "avx512dq", "avx512ifma");
+    cpufeatures::new!(ifma, "avx512f", "avx512dq", "avx512vl", "avx512ifma");
     match (base::get(), adx::get(), ifma::get()) {
-        // Valgrind executes ADX, but leaves it out of CPUID. Under it, `ifma` runs portable code.
+        // Valgrind executes ADX but leaves it out of CPUID. It cannot execute IFMA, so under
+        // Valgrind that kernel runs a portable twin.
         (true, ..) if valgrind::is_running() => ALL,
         (true, true, true) => ALL,
         (true, true, false) => &ALL[..2],
