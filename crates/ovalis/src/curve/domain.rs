@@ -1,4 +1,4 @@
-//! What is public about a curve, whatever computes on it.
+//! A curve's public parameters, apart from the arithmetic that computes on it.
 
 use super::{Coordinates, strength};
 use crate::int::{Modulus, Uint};
@@ -61,7 +61,8 @@ pub struct Domain {
     order: Modulus,
     generator: Coordinates,
     embedding_degree: Option<u32>,
-    // These follow from the rest. Held ready, they are constants in firmware that names its curve.
+    // These follow from the fields above. They are stored so that the compiler sees them as
+    // constants in firmware that uses one fixed curve.
     field_bits: usize,
     has_cofactor: bool,
     is_legacy: bool,
@@ -185,7 +186,7 @@ impl Domain {
         &self.generator
     }
 
-    /// Completes a domain whose generator could only be checked on its curve.
+    /// Stores the generator. It comes last, because checking it needs the curve's arithmetic.
     pub(super) fn set_generator(&mut self, generator: Coordinates) {
         (self.parameters.gx, self.parameters.gy) = (generator.x, generator.y);
         self.generator = generator;

@@ -1,7 +1,7 @@
 //! The interface between a form of curve and the schemes.
 //!
-//! It speaks in plain integers and can be a trait object, so a scheme is compiled once and
-//! dispatches on the width once for each scalar multiplication.
+//! The interface passes plain integers and can be a trait object. So a scheme is compiled once for
+//! all fields, and pays one dynamic call for each scalar multiplication.
 
 use zeroize::Zeroize;
 
@@ -21,7 +21,7 @@ pub trait Group: Engine {
 pub struct Coordinates {
     pub x: Uint,
     pub y: Uint,
-    /// If so, x and y are zero.
+    /// Whether this is the neutral point. If so, x and y are zero.
     pub neutral: Choice,
 }
 
@@ -43,7 +43,7 @@ impl Coordinates {
         Ok(point)
     }
 
-    /// Writes a returned result in place.
+    /// Stores the point of a successful result in `self`, or passes its error on.
     #[inline(always)]
     pub fn set(&mut self, result: Result<Self>) -> Result<()> {
         *self = result?;

@@ -16,8 +16,8 @@ pub(super) mod sealed {
     /// Keeps other crates from implementing `CurveRef`, which would let them pair a curve with
     /// another curve's table.
     pub trait Sealed: Sized {
-        /// Another curve in this one's place. Only a [`Curve`](super::Curve) can hold any curve, so
-        /// the other references give `None`.
+        /// The curve that the closure gives in place of this one. Only a [`Curve`](super::Curve)
+        /// can hold an arbitrary curve, so the other references give `None`.
         fn replaced(&self, _: impl FnOnce(&super::Curve) -> Option<super::Curve>) -> Option<Self> {
             None
         }

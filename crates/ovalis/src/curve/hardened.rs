@@ -10,7 +10,7 @@ use crate::arch::{frame, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, bits_at, read_be_bytes, words_for};
 use crate::{Error, Result};
 
-/// The hardened setting, which is its source of randomness.
+/// The hardened setting. The value holds the source of randomness that the setting draws on.
 ///
 /// Under it every multiplication by a secret blinds the scalar, starts from random projective
 /// coordinates and a random representation, and checks that its result is on the curve. A signature
@@ -29,7 +29,7 @@ impl Hardening {
         Self(fill)
     }
 
-    /// A number below 2^bits, for no more bits than an order has.
+    /// A random number below 2^bits. `bits` is at most the length of the longest order.
     fn below_power(self, bits: usize) -> Result<Zeroizing<Uint>> {
         let (mut bytes, mut value) = (Zeroizing::new([0; MAX_BYTES]), Zeroizing::new(Uint::ZERO));
         let bytes = &mut bytes[..bits.div_ceil(8).min(MAX_BYTES)];
@@ -38,7 +38,8 @@ impl Hardening {
         Ok(Zeroizing::new(value.shifted_right(8 * bytes.len() - bits)))
     }
 
-    /// A field element that is not zero. One bit short of the field is always in range.
+    /// A random field element that is not zero. It is one bit shorter than the field, and so always
+    /// in range.
     pub(crate) fn scale(self, domain: &Domain) -> Result<Zeroizing<Uint>> {
         let mut scale = self.below_power(domain.field_bits() - 1)?;
         let is_zero = scale.is_zero();
@@ -76,7 +77,8 @@ impl Hardening {
         })
     }
 
-    /// kP from the table of P, as rP + (k - r)P: a table has no rows for a longer scalar.
+    /// kP from the table of P. A table has no rows for the longer scalar k + rn, so this computes
+    /// rP + (k - r)P for a random r.
     pub(crate) fn mul_table<G: Group + ?Sized>(
         self,
         group: &G,
@@ -90,7 +92,7 @@ impl Hardening {
                 (self.below_power(order.bits())?, self.below_power(order.bits())?);
             order.reduce_once(&mut low);
             order.reduce_once(&mut high);
-            // One of them alone would favour small residues.
+            // r is the product of two random residues, since one alone would favour small values.
             let r = Zeroizing::new(order.mul(&low, &high));
 
             let share = |scalar: &Uint| {
@@ -130,9 +132,10 @@ fn checked<G: Group + ?Sized>(
     is_sound.declassify().then_some(point).ok_or(Error::Fault)
 }
 
-/// The length of r in k + rn. A run of equal bits in n leaves as many bits of k bare, less the length
-/// of r (Schindler and Wiemers, "Efficient side-channel attacks on scalar blinding on elliptic curves
-/// with special structure"). Such runs fill up to half of the order when the prime is sparse.
+/// The length of r in the blinded scalar k + rn. A run of equal bits in n leaves bits of k
+/// unmasked: as many as the run is longer than r (Schindler and Wiemers, "Efficient side-channel
+/// attacks on scalar blinding on elliptic curves with special structure"). Such runs fill up to
+/// half of the order when the prime is sparse.
 fn blinding_bits(order: &Modulus) -> usize {
     let length = order.bits() - order.bits() / 2;
     let has_run = (order.bits() / 2..order.bits().saturating_sub(24))

@@ -1,9 +1,12 @@
 //! Curves, their points, and scalar multiplication.
 //!
 //! A curve is a value. Its type says only what form it has and how its field is represented, as in
-//! `Weierstrass<Montgomery<4>>`. Keys and points hold a [`CurveRef`] to it: either a plain
-//! reference, which keeps the type and lets the linker drop every other, or a [`Curve`], which
-//! stands for any.
+//! `Weierstrass<Montgomery<4>>`. Keys and points hold a [`CurveRef`] to it. That is either a plain
+//! reference, which keeps the type and lets the linker drop the code of every other type, or a
+//! [`Curve`], which can hold a curve of any type.
+//!
+//! Costs in this module count field operations: M is a product, S a square, and D a product by a
+//! constant of the curve.
 
 pub(crate) mod binary;
 mod custom;

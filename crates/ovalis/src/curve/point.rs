@@ -66,7 +66,7 @@ impl<C: CurveRef> Point<C> {
     /// The affine x and y, each big-endian and as long as a field element. The neutral point gives
     /// [`PointFault::Neutral`], on every form of curve.
     pub fn coordinates(&self) -> Result<[SecretBytes<MAX_BYTES>; 2]> {
-        // Public: the error shows it.
+        // Public: the error reveals whether the point is neutral.
         if self.is_neutral().declassify() {
             return Err(PointFault::Neutral.into());
         }
@@ -209,7 +209,7 @@ impl<C: CurveRef> SubgroupPoint<C> {
         Self::trusted(curve, coordinates)
     }
 
-    /// Sets it to `04 || x || y`, and refuses the other forms.
+    /// Sets the point from `04 || x || y`, and refuses the other encodings.
     #[inline(always)]
     pub(crate) fn read_uncompressed(&mut self, bytes: &[u8]) -> Result<()> {
         let Point { curve, coordinates } = &mut self.0;
@@ -217,7 +217,7 @@ impl<C: CurveRef> SubgroupPoint<C> {
         check_order_vartime(curve.group(), coordinates)
     }
 
-    /// Sets it to kG, for a k from 1 to n - 1.
+    /// Sets the point to kG, for a k from 1 to n - 1.
     #[inline(always)]
     pub(crate) fn set_public_multiple(&mut self, k: &Uint) -> Result<()> {
         let Point { curve, coordinates } = &mut self.0;

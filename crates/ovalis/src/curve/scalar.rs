@@ -10,10 +10,10 @@ use crate::arch::{FixedTiming, frame, scrubbed_to};
 use crate::int::{Choice, MAX_BYTES, Modulus, Timing, Uint, Word, read_be_bytes};
 use crate::{Error, Result, SecretBytes};
 
-/// More stack than arithmetic modulo the order takes on a host.
+/// The bytes of stack to wipe: more than arithmetic modulo the order takes on a host.
 const DEPTH: usize = 4096;
 
-/// A random scalar is reduced from so many bytes more than the order has, which leaves it within
+/// A random scalar is reduced from this many bytes more than the order has, which leaves it within
 /// 2^-128 of uniform.
 const EXTRA_RANDOM_BYTES: usize = 16;
 
@@ -123,7 +123,7 @@ impl<C: CurveRef> Scalar<C> {
         frame::wiped(frame::COPYING, || self.value.is_zero())
     }
 
-    /// Whether the two are one number for one curve.
+    /// Whether the two are equal and belong to the same curve.
     pub fn equals(&self, other: &Scalar<impl CurveRef>) -> Choice {
         let _timing = FixedTiming::begin();
         let same_curve = Choice::from(self.curve.domain() == other.curve.domain());
@@ -185,7 +185,7 @@ impl<C: CurveRef> Scalar<C> {
         operation: impl FnOnce(&Modulus, &Uint, &Uint) -> Uint,
     ) -> Result<Self> {
         sealed::Digits::check(other, self.curve.domain())?;
-        // The `Result` is made within, so that no copy of the scalar is left on the way out.
+        // The `Result` is built inside the closure, so that no unwiped copy of the scalar is left.
         scrubbed_to::<DEPTH, _>(|| {
             let value = operation(self.order(), &self.value, &other.value);
             Ok(Self { curve: self.curve.clone(), value })

@@ -9,8 +9,8 @@ const COMPRESSED: u8 = 2;
 const UNCOMPRESSED: u8 = 4;
 const HYBRID: u8 = 6;
 
-/// The one way in for a point, which is public. The result is on the curve.
-/// The neutral point of an Edwards curve is also read as (0, 1).
+/// Decodes a public point in any SEC 1 form, and checks that it is on the curve. On an Edwards
+/// curve, (0, 1) is also read as the neutral point.
 pub fn decode_vartime<G: Group + ?Sized>(group: &G, bytes: &[u8]) -> Result<Coordinates> {
     let len = group.domain().field_bytes();
     let number = |bytes| Uint::from_be_bytes(bytes).ok_or(PointFault::Range);
@@ -104,7 +104,7 @@ pub fn encode(
     len: usize,
     compression_bit: Option<u8>,
 ) -> Bytes<MAX_POINT_BYTES> {
-    // Public: the length of the encoding shows it.
+    // Public: the length of the encoding reveals whether the point is neutral.
     match compression_bit {
         _ if point.neutral.declassify() => write(NEUTRAL, point, len, 0),
         Some(bit) => write(COMPRESSED | bit, point, len, 1),

@@ -3,7 +3,7 @@
 /// Below this many bits, a curve or a hash function is legacy (SP 800-131A).
 pub const MINIMUM: u32 = 112;
 
-/// (size of the field Q, log2 of 2^-10 L_Q[1/3, (32/9)^(1/3)]), rounded down.
+/// Pairs of a field's size Q in bits, and log2 of 2^-10 L_Q[1/3, (32/9)^(1/3)] rounded down.
 ///
 /// That is the cost of the special tower number field sieve, the fastest variant known. The
 /// factor fits it to Barbulescu and Duquesne's estimates for BN curves ("Updating key size
@@ -26,7 +26,8 @@ const SIEVE_COST: [(u32, u32); 15] = [
     (65536, 372),
 ];
 
-/// Interpolates the table. The function is concave, so this errs on the weak side.
+/// The strength in bits of a field of this size, interpolated from the table. The true cost is
+/// concave, so this underestimates it.
 pub const fn of_finite_field(bits: u32) -> u32 {
     let mut rows = SIEVE_COST.as_slice();
     while let [(size, cost), rest @ ..] = rows {

@@ -57,8 +57,8 @@ impl Explicit<'_> {
         is_valid.then_some(p).ok_or(CurveFault::Modulus.into())
     }
 
-    /// Everything that can be checked without a point, for a field of q elements. The generator
-    /// is left at zero.
+    /// Checks everything that can be checked without a point, for a field of q elements. The
+    /// generator is left at zero.
     pub(super) fn domain(&self, modulus: &Uint, q: &Uint) -> Result<Domain> {
         let element = |bytes| {
             let value =
@@ -88,7 +88,7 @@ impl Explicit<'_> {
         Ok(Domain::new(None, parameters, order, embedding_degree))
     }
 
-    /// The generator, if it is a point of order n. The curve is sound in all else.
+    /// The generator, if it is a point of order n. All the other checks must have passed.
     pub(super) fn checked_generator(&self, group: &impl Group) -> Result<Coordinates> {
         let point = sec1::decode_vartime(group, self.generator).map_err(|error| match error {
             Error::InvalidPoint(fault) => CurveFault::Generator(fault).into(),
@@ -104,8 +104,8 @@ impl Explicit<'_> {
     }
 }
 
-/// The h with |q + 1 - hn| <= 2 sqrt(q). That interval is shorter than n, so h is (q + 1) / n,
-/// rounded to the nearest.
+/// The cofactor: the h within Hasse's bound, |q + 1 - hn| <= 2 sqrt(q). That interval must be
+/// shorter than n, so h is (q + 1) / n, rounded to the nearest.
 fn cofactor(q: &Uint, n: &Uint) -> Result<Uint> {
     // Whether x^2 > factor * q. The right side always fits.
     let exceeds = |x: &Uint, factor| {

@@ -1,4 +1,4 @@
-//! What is done in affine coordinates, for any point of the curve.
+//! Operations in affine coordinates. They are right for points of any order.
 
 use super::{Affine, Model};
 use crate::field::{BinaryField, BinaryValues, Values};
@@ -29,7 +29,7 @@ impl<F: BinaryField> Model<F> {
         Some(if f.encode(&z).bit(0).is_true_vartime() == bit { y } else { f.sum(&y, x) })
     }
 
-    /// P + Q for points that are not neutral, and whether the sum is.
+    /// P + Q for points that are not neutral, and whether the sum is neutral.
     pub(super) fn add_affine(&self, p: &Affine<F>, q: &Affine<F>) -> (Affine<F>, Choice) {
         let (f, [x1, y1], [x2, y2]) = (&self.field, p, q);
         let (dx, dy) = (f.sum(x1, x2), f.sum(y1, y2));
@@ -53,9 +53,9 @@ impl<F: BinaryField> Model<F> {
 
     /// Whether P = 4Q for some Q, on a curve whose number of points is a multiple of 4.
     ///
-    /// With l^2 + l = x + a, a half of P has the square of its x equal to y + lx. The other half
-    /// differs by the point of order 2, which is a double, so either will do. And the trace of a
-    /// square is that of its root.
+    /// If P is a double and l^2 + l = x + a, one half of P has an x whose square is y + lx. A
+    /// square has the same trace as its root, so `is_double` can test that half from y + lx. The
+    /// other half gives the same answer: it differs by the point of order 2, which is a double.
     pub(super) fn is_quadruple(&self, [x, y]: &Affine<F>) -> Choice {
         let f = &self.field;
         let l = f.solve_quadratic(&self.a.add(f, x));

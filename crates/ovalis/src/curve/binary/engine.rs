@@ -24,7 +24,8 @@ impl<F: BinaryField> BinaryCurve<F> {
         self.export(&self.model.to_affine(point), point.is_neutral(self.field()))
     }
 
-    /// A blinded scalar goes to the ladder, since the tau-adic recoding would reduce it.
+    /// Whether to multiply by a tau-adic expansion. A blinded scalar goes to the ladder instead,
+    /// since the recoding would reduce it and so undo the blinding.
     fn uses_tau(&self, bits: usize) -> bool {
         !self.use_ladder && koblitz::applies(&self.model, bits)
     }
@@ -33,7 +34,8 @@ impl<F: BinaryField> BinaryCurve<F> {
         koblitz::mul(&self.model, self.domain.order(), k, self.import_lambda(point))
     }
 
-    /// Its tables of multiples stay out of the frame of a Koblitz curve's sum.
+    /// The sum of two terms, with shared doublings. It is a separate function so that its tables
+    /// take no stack when a Koblitz curve uses tau-adic expansions instead.
     #[inline(never)]
     fn interleaved_vartime(&self, terms: &[Term; 2]) -> Lambda<F> {
         let (model, order) = (&self.model, self.domain.order());
@@ -47,7 +49,7 @@ impl<F: BinaryField> BinaryCurve<F> {
         if !self.uses_tau(order.bits()) || terms.iter().all(|term| term.table.is_some()) {
             return self.interleaved_vartime(terms);
         }
-        // There are no doublings to share.
+        // A tau-adic multiplication has no doublings to share, so the terms are computed apart.
         let [first, second] = terms.each_ref().map(|term| {
             let k = Multiplier::residue(term.scalar, order);
             match term.table {

@@ -3,8 +3,8 @@
 //! With b = 1 and a = 0 or 1, squaring each coordinate is an endomorphism tau. Let t be tau if
 //! a = 1, and -tau if a = 0. Then t^2 = t - 2 in either case, and k can be written in base t.
 //!
-//! An r in Z\[t\] takes P to the neutral point only if n divides |r|^2. That rules out most
-//! exceptional additions.
+//! An r in Z\[t\] takes P to the neutral point only if n divides the norm |r|^2. So most additions
+//! here cannot be exceptional, that is, meet equal, opposite or neutral points.
 
 use super::lambda::Lambda;
 use super::tau_adic::{Expansion, MAX_DEGREE, SPACING};
@@ -20,7 +20,7 @@ pub fn applies<F: BinaryField>(model: &Model<F>, bits: usize) -> bool {
         && (bits..=MAX_DEGREE).contains(&model.field.bits())
 }
 
-/// About 2M + 3.5S for each bit of the field.
+/// kP, in about 2M + 3.5S for each bit of the field.
 pub fn mul<F: BinaryField>(
     model: &Model<F>,
     order: &Modulus,
@@ -31,7 +31,7 @@ pub fn mul<F: BinaryField>(
         let (f, degree) = (&model.field, model.field.bits());
         let table = &mut f.zero_table();
         digit_multiples(model, table, &point);
-        // tau^m is the identity.
+        // tau^m is the identity. So t^m is 1, or -1 if t = -tau and m is odd.
         let negative_period = matches!(model.a, Coefficient::Zero) && degree % 2 == 1;
         let digits = Expansion::new(k.words, degree, negative_period);
         let select = |index| {
@@ -52,9 +52,9 @@ pub fn mul<F: BinaryField>(
             sum =
                 Lambda([f.conjugate(x, SPACING), f.conjugate(l, SPACING), f.conjugate(z, SPACING)]);
 
-            // The sum is t^4 sP and the entry dP. None of s, t^4 s + d and t^4 s - d is zero, as they
-            // are odd. Each has a size below 4.2 * 2^(m/2 - 2 index) + 9.4, whose square is below
-            // 2^length.
+            // The sum is t^4 sP and the entry dP. None of s, t^4 s + d and t^4 s - d is zero, as
+            // they are odd. Each has a size below 4.2 * 2^(m/2 - 2 index) + 9.4, whose square is
+            // below 2^length. While that is below n, the addition is not exceptional.
             let length = (degree + 7).saturating_sub(SPACING * index).max(9);
             if length < order.bits() {
                 model.add_distinct(&mut sum, &entry);
@@ -66,7 +66,8 @@ pub fn mul<F: BinaryField>(
     })
 }
 
-/// dP for each digit d. No sum or difference here has |r|^2 above 23, and n exceeds that.
+/// Fills the table with dP for each digit d. No addition here is exceptional: no sum or difference
+/// of its operands has a norm above 23, and n exceeds that.
 #[inline(never)]
 fn digit_multiples<F: BinaryField>(
     model: &Model<F>,

@@ -1,16 +1,16 @@
 //! kP for a secret k and any point that is not neutral, by the ladder of López and Dahab ("Fast
 //! multiplication on elliptic curves over GF(2^m) without precomputation").
 //!
-//! It starts from the neutral point (1, 0), so leading zeros need no care. No step gives (0, 0):
-//! in a sum that would take two equal points, and they differ by P; in a double it would take
-//! b = 0.
+//! The ladder starts from the neutral point (1, 0), so leading zeros of k need no care. No step
+//! gives the invalid pair (0, 0): an addition would need two equal points, but they differ by P,
+//! and a doubling would need b = 0.
 
 use super::{Affine, Model};
 use crate::curve::mul::Multiplier;
 use crate::field::{BinaryField, Field, Values};
 use crate::int::Choice;
 
-/// (X, Z).
+/// (X, Z), which stands for the points with x = X/Z.
 pub type XOnly<F> = [<F as Field>::Element; 2];
 
 /// kP and (k + 1)P. A bit costs 5M + 4S, and 1D unless b = 1.
@@ -42,7 +42,7 @@ pub fn mul<F: BinaryField>(model: &Model<F>, k: &Multiplier, x: &F::Element) -> 
     [double, sum]
 }
 
-/// kP in full from the ladder's result, unless it is neutral.
+/// Both affine coordinates of kP, from the ladder's result and P. kP must not be neutral.
 pub fn recover<F: BinaryField>(
     f: &F,
     [[x1, z1], [x2, z2]]: &[XOnly<F>; 2],
@@ -57,7 +57,8 @@ pub fn recover<F: BinaryField>(
     let slope = f.product(&f.sum(&first, &second), &inverse);
     let y3 = f.sum(&f.product(&f.sum(x, &x3), &slope), y);
 
-    // If (k + 1)P is neutral, kP is -P. If x = 0, P has order 2, and that or kP always is.
+    // If (k + 1)P is neutral, kP is -P. This also covers x = 0: then P has order 2, so either kP or
+    // (k + 1)P is neutral.
     let mut point = [x3, y3];
     f.copy_all_if(&mut point, &[f.copied(x), f.sum(x, y)], f.is_zero(z2));
     point

@@ -1,21 +1,22 @@
 //! Lambda coordinates (Oliveira, López, Aranha and Rodríguez-Henríquez, "Two is the fastest prime:
 //! lambda coordinates for binary elliptic curves").
 //!
-//! They cannot hold the point with x = 0, which has order 2, and so serve only the subgroup.
+//! A point (x, y) is held as x and l = x + y/x. That excludes the point with x = 0, which has order
+//! 2, so these coordinates serve only the subgroup of order n.
 
 use super::{Affine, Model};
 use crate::curve::mul::GroupLaw;
 use crate::field::{BinaryField, Field, Values};
 use crate::int::{Choice, Uint};
 
-/// (X, L, Z).
+/// (X, L, Z), which stands for x = X/Z and l = L/Z, or for the neutral point if Z = 0.
 pub struct Lambda<F: Field>(pub [F::Element; 3]);
 
-/// (x, l).
+/// A table entry: the affine (x, l).
 type Entry<F> = [<F as Field>::Element; 2];
 
 impl<F: BinaryField> Lambda<F> {
-    /// Taking Z = x needs no inversion.
+    /// Converts (x, y) with no inversion, by taking Z = x.
     pub fn from_affine(f: &F, [x, y]: Affine<F>) -> Self {
         let xx = f.squared(&x);
         let l = f.sum(&xx, &y);
@@ -37,14 +38,15 @@ impl<F: BinaryField> Lambda<F> {
 }
 
 impl<F: BinaryField> Model<F> {
-    /// y = x(x + l).
+    /// Converts back to (x, y), where y = x(x + l).
     pub(super) fn to_affine(&self, point: &Lambda<F>) -> Affine<F> {
         let [x, l] = self.normalize(point);
         let y = self.field.product(&x, &self.field.sum(&x, &l));
         [x, y]
     }
 
-    /// P + Q in 8M + 2S, or in 11M + 2S if Q has a Z; and A, which is zero just if P = Q.
+    /// P + Q in 8M + 2S, or in 11M + 2S if Q has a Z. It also returns A = L1 Z2 + L2 Z1, which is
+    /// zero exactly when P = Q.
     ///
     /// Z3 is zero if P = -Q, as it should be, but also if P = Q or either is neutral.
     fn chord(
@@ -88,7 +90,7 @@ impl<F: BinaryField> Model<F> {
         sum
     }
 
-    /// The entries for points that are not neutral, with one inversion (Montgomery).
+    /// Converts points that are not neutral to entries, with one inversion (Montgomery's trick).
     pub(super) fn normalize_all(&self, entries: &mut [Entry<F>], points: &[[F::Element; 3]]) {
         let f = &self.field;
         // Until its turn comes, an entry holds the product of every Z before its own.
@@ -176,7 +178,7 @@ impl<F: BinaryField> GroupLaw<2> for Model<F> {
     fn odd_multiples<const N: usize>(&self, base: &Entry<F>, count: usize) -> [Entry<F>; N] {
         let mut step = self.lift(base);
         self.double(&mut step, 1);
-        // An odd multiple below the order is not 2P.
+        // No addition is exceptional, since an odd multiple below the order is never 2P.
         let (mut multiple, mut entries) = (self.lift(base), self.field.zero_table());
         let points: &mut [_; N] = &mut self.field.zero_table();
         let points = &mut points[..count.min(N)];

@@ -130,7 +130,8 @@ impl<F: BinaryField> BinaryCurve<F> {
         [self.field().element(&point.x), self.field().element(&point.y)]
     }
 
-    /// The one way out for a computed point.
+    /// Converts a computed point to integers, and checks the field's status. Every result does
+    /// this.
     fn export(&self, [x, y]: &Affine<F>, neutral: Choice) -> Result<Coordinates> {
         let mut point = Coordinates::affine(self.field().encode(x), self.field().encode(y));
         point.copy_if(&Coordinates::NEUTRAL, neutral);

@@ -3,8 +3,9 @@
 //! Rodríguez-Henríquez, "Fast point multiplication algorithms for binary elliptic curves with and
 //! without precomputation").
 //!
-//! Here t is the complex number with t^2 = t - 2. The size of r = r0 + r1 t is given by
-//! |r|^2 = r0^2 + r0 r1 + 2 r1^2, and r is *odd*, or no multiple of t, if r0 is.
+//! Here t is the complex number with t^2 = t - 2, and m is the field's degree. The size of r = r0 +
+//! r1 t is given by |r|^2 = r0^2 + r0 r1 + 2 r1^2. We call r *odd* if it is not a multiple of t,
+//! which is so when r0 is odd.
 
 use core::ops::{Add, Mul, Neg, Sub};
 
@@ -16,8 +17,8 @@ use crate::int::{Choice, MAX_FIELD_BITS, Word, bits_at, words_for};
 /// Each digit is worth t^SPACING times the one below.
 pub const SPACING: usize = 4;
 
-/// The digits, apart from their signs. Number i is 2i + 1 modulo t^5, where t is 6 modulo 32.
-/// None has a size above 4.
+/// The digits as [r0, r1], apart from their signs. Digit number i is 2i + 1 modulo t^5. (Modulo
+/// t^5, the ring is the integers modulo 32, with t = 6.) None has a size above 4.
 const DIGITS: [[i8; 2]; 8] = [[1, 0], [-3, 1], [-1, 1], [1, 1], [-3, 2], [-1, 2], [1, 2], [1, -3]];
 
 /// The largest degree that this build has room for.
@@ -30,13 +31,14 @@ const WORDS: usize = words_for(MAX_DEGREE / 2 + 16);
 pub struct Expansion(Zeroizing<[u8; Self::len(MAX_DEGREE)]>);
 
 impl Expansion {
-    /// What is left after j digits has a size below 4.2 * 2^(m/2 - 2j) + 4/3. From j = m/4 + 3 that
-    /// is below sqrt(2), so it is 1 or -1, and is the last digit.
+    /// The number of digits. What is left of the scalar after j digits has a size below 4.2 *
+    /// 2^(m/2 - 2j) + 4/3. From j = m/4 + 3 that is below sqrt(2), so the rest is 1 or -1, and is
+    /// the last digit.
     pub const fn len(degree: usize) -> usize {
         degree.div_ceil(SPACING) + 4
     }
 
-    /// For k below 2^m, modulo t^m - 1, or t^m + 1 if `negative_period`.
+    /// Expands a k below 2^m, modulo t^m - 1, or modulo t^m + 1 if `negative_period`.
     #[inline(never)]
     pub fn new(k: &[Word], degree: usize, negative_period: bool) -> Self {
         let Element(mut r0, mut r1) = reduce(k, degree, negative_period);
@@ -45,7 +47,8 @@ impl Expansion {
             return Self(digits);
         };
         for digit in lower {
-            // Taking away u = (r mod t^5) - 16 leaves an odd multiple of t^4.
+            // The digit is the one congruent to (r mod t^5) - 16. Subtracting it leaves an odd
+            // multiple of t^4.
             let residue = r0.0[0].wrapping_add(r1.0[0].wrapping_mul(6));
             let negative = !Choice::from_low_bit(residue >> 4).mask();
             let number = (residue ^ negative) >> 1 & 7;
@@ -55,7 +58,7 @@ impl Expansion {
                 Integer::from((value as Word ^ negative).wrapping_sub(negative) as SignedWord)
             });
 
-            // 1/t^4 = (3t - 1) / 16.
+            // r = (r - digit) / t^4, where 1/t^4 = (3t - 1) / 16.
             let (a, b) = (r0 - d0, (r1 - d1).twice());
             (r0, r1) = ((-(a + b + b.twice())).sixteenth(), (a + a.twice() + b).sixteenth());
         }
@@ -80,7 +83,7 @@ const fn packed(coordinate: usize) -> u32 {
     all
 }
 
-/// An odd r = k - q (t^m -+ 1) with |r| < 4.2 * 2^(m/2).
+/// Reduces k to an odd r = k - q (t^m -+ 1) with |r| < 4.2 * 2^(m/2).
 ///
 /// q is k / t^m = k conj(t^m) / 2^m, with an error e below 2 in one coordinate and below 1 in the
 /// other, so |e| < 2.83. Then r = e t^m +- q, and |q| < 2^(m/2) + |e|, with m >= 6.
@@ -114,7 +117,7 @@ impl Mul for Element {
     }
 }
 
-/// Two's complement. Products wrap, but every final value fits.
+/// A signed integer in two's complement. Products wrap, but every final value fits.
 #[derive(Clone, Copy)]
 struct Integer([Word; WORDS]);
 

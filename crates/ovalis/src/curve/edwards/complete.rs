@@ -5,11 +5,11 @@ use crate::curve::mul::{GroupLaw, Multiplier};
 use crate::field::{Field, Values};
 use crate::int::{Choice, Uint};
 
-/// (X, Y, Z, T).
+/// (X, Y, Z, T), which stands for (X/Z, Y/Z), with XY = ZT.
 pub struct Extended<F: Field>(pub [F::Element; 4]);
 
 impl<F: Field> Extended<F> {
-    /// 4M.
+    /// Converts the completed coordinates (E, G, H, F), in 4M.
     #[inline]
     pub fn from_completed(k: &F, [e, g, h, f]: &[F::Element; 4]) -> Self {
         Self([k.product(e, f), k.product(g, h), k.product(f, g), k.product(e, h)])
@@ -19,7 +19,7 @@ impl<F: Field> Extended<F> {
         Self([f.zero(), f.one(), f.one(), f.zero()])
     }
 
-    /// The other point with x = 0 has y = -1.
+    /// Whether the point is (0, 1). Testing x is not enough, as (0, -1) is on the curve too.
     pub fn is_neutral(&self, f: &F) -> Choice {
         let [x, y, z, _] = &self.0;
         f.is_zero(x) & f.equals(y, z)
@@ -27,8 +27,9 @@ impl<F: Field> Extended<F> {
 }
 
 impl<F: Field> Model<F> {
-    /// P + Q. The unified law and its dual each give the sum or all zeros, and never both the
-    /// second (Bernstein and Lange, "A complete set of addition laws for incomplete Edwards curves").
+    /// P + Q. The unified law and its dual each give either the sum or all zeros, and at least one
+    /// gives the sum (Bernstein and Lange, "A complete set of addition laws for incomplete Edwards
+    /// curves").
     pub(super) fn add_complete(
         &self,
         Extended([x1, y1, z1, t1]): &Extended<F>,

@@ -13,7 +13,8 @@ use crate::int::{Uint, Word};
 use crate::tuning::SMALLEST_CODE;
 use crate::{Error, PointFault, Result};
 
-/// A curve behind a pointer. Were this a `Group`, a program would link all of the engine.
+/// What the two traits below share. It stands in for `Group`, because a `dyn Group` would make a
+/// program link every operation of the engine.
 pub trait Standard: Sync {
     fn domain(&self) -> &Domain;
 }
@@ -29,7 +30,8 @@ where
 
 /// What X25519 and X448 ask of their curves.
 pub trait Rfc7748: Standard {
-    /// On a Montgomery curve, the u of kP, or 0. The given u is below 2p, and may be the twist's.
+    /// On a Montgomery curve, the u of kP, or 0 if kP is neutral. The u of P is below 2p, and P may
+    /// be on the twist.
     fn ladder(&self, k: &Multiplier, u: &Uint) -> Result<Uint>;
 
     /// The u of kG, on this curve or on the Montgomery curve that belongs to it.
@@ -60,7 +62,7 @@ enum Multiples<'a, F: PrimeField> {
     Stored(&'a [Word]),
 }
 
-/// A scalar's digits, the multiples of its point, and whether the term is taken with a minus.
+/// One term of a sum: the scalar's digits, the point's multiples, and whether it is subtracted.
 type Stream<'a, F> = (Digits<'a>, Multiples<'a, F>, bool);
 
 fn stream<'a, F: PrimeField>(
@@ -81,7 +83,8 @@ impl<F: PrimeField> EdwardsCurve<F> {
         }))
     }
 
-    /// Its multiples stay out of the frame of a curve that has a table.
+    /// kG by the window method. It is a separate function so that its multiples of G take no stack
+    /// on a curve that has a table.
     #[inline(never)]
     fn base_without_table(&self, out: &mut Completed<F>, k: &Multiplier) {
         frame::wiped(F::allowance(100), || {
@@ -103,14 +106,15 @@ impl<F: PrimeField> EdwardsCurve<F> {
         work(Multiples::Computed(&multiples))
     }
 
-    /// In the subgroup only the neutral point has x = 0.
+    /// Whether the cofactor times the point is neutral. That product is in the subgroup, where only
+    /// the neutral point has x = 0.
     fn is_small_vartime(&self, mut point: Completed<F>) -> Result<bool> {
         let f = self.field();
         self.model.double(&mut point, self.domain.parameters.cofactor.bits_vartime() - 1);
         self.checked(f.is_zero(&f.product(&point.0[0], &f.one())).is_true_vartime())
     }
 
-    /// The sum of the two terms, less kG.
+    /// The sum of the two terms, minus kG.
     fn less_base_vartime(&self, [first, second]: [Stream<F>; 2], k: &Uint) -> Completed<F> {
         let Some(table) = self.table else {
             let generator = [self.domain.parameters.gx, self.domain.parameters.gy];
@@ -185,7 +189,8 @@ where
     }
 }
 
-/// In a frame of its own, so that the plain setting does not pay for its stack.
+/// kG under the hardened setting. It is a separate function so that the plain setting does not pay
+/// for its stack.
 #[inline(never)]
 fn hardened_base(curve: impl CurveRef, k: &Uint, setting: Hardening) -> Result<Coordinates> {
     Coordinates::computed(|out| mul_generator(&curve.harden(setting), out, k))
@@ -208,7 +213,7 @@ where
         })
     }
 
-    /// x^2 = (1 - y^2) / (a - dy^2), and a/d is no square.
+    /// x^2 = (1 - y^2) / (a - dy^2). The denominator is never zero, since a/d is not a square.
     fn abscissa_vartime(&self, y: &Uint, odd: bool) -> Result<Uint> {
         let (f, model) = (self.field(), &self.model);
         let yy = f.squared(&self.element_vartime(y)?);
@@ -223,9 +228,9 @@ where
         self.is_small_vartime(self.completed(point))
     }
 
-    /// With k = u/v, it is the same to test vR + uA - (vs)G, where u and v have half the length
-    /// (Antipa and others, "Accelerated verification of ECDSA signatures"). A row of the table
-    /// serves the upper half of vs, so half of the doublings go.
+    /// Writes k as u/v modulo n, with u and v half as long as n, and tests vR + uA - (vs)G instead
+    /// (Antipa and others, "Accelerated verification of ECDSA signatures"). The upper half of vs
+    /// uses a later row of G's table. So every scalar is short, which saves half the doublings.
     fn verify_vartime(&self, s: &Uint, r: &[Uint; 2], k: &Uint, a: &[Uint; 2]) -> Result<bool> {
         let order = self.domain.order();
         let fraction = order.fraction_vartime(k);

@@ -56,7 +56,7 @@ impl<F: PrimeField> Engine for EdwardsCurve<F> {
         f.negate_if(&mut y, is_odd ^ odd.into());
         let y = f.encode(&y);
         self.check_vartime(x, &y)?;
-        // Zero has no odd opposite.
+        // If y = 0, neither root is odd.
         (y.bit(0).is_true_vartime() == odd).then_some(y).ok_or(PointFault::NotOnCurve.into())
     }
 

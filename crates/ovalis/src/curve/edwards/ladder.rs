@@ -1,7 +1,8 @@
 //! Montgomery's ladder ("Speeding the Pollard and elliptic curve methods of factorization").
 //!
-//! It starts from the neutral point (1, 0), so leading zeros need no care. It is right for every u
-//! of the curve and of its twist, with Z = 0 for a neutral result; u = 0 gives X/Z = 0 or Z = 0.
+//! The ladder starts from the neutral point (1, 0), so leading zeros of k need no care. It is right
+//! for every u of the curve and of its twist, with Z = 0 for a neutral result; u = 0 gives X/Z = 0
+//! or Z = 0.
 
 use ovalis_formulas::ladder;
 
@@ -25,7 +26,7 @@ impl<F: Field> Ladder<F> {
         Self { is_small: f.encode(&a24).bits_vartime() <= 26, a24 }
     }
 
-    /// The u of kP, or 0 if that is neutral, and whether it is.
+    /// The u of kP, or 0 if kP is neutral; and whether kP is neutral.
     pub fn mul(&self, f: &F, k: &Multiplier, u: F::Element) -> (F::Element, Choice) {
         let scale = k.randomizer.map_or_else(|| f.one(), |factor| f.element(factor));
         let x = f.product(&u, &scale);

@@ -13,7 +13,7 @@ use crate::field::{Field, Values};
 use crate::int::{Choice, Uint};
 use crate::tuning::FUSES_SIGNED_ADDITION;
 
-/// The lazy sums (E, G, H, F), which stand for x = E/G and y = H/F.
+/// (E, G, H, F), which stands for x = E/G and y = H/F. Each is a lazy sum: it may be unreduced.
 pub struct Completed<F: Field>(pub [F::Element; 4]);
 
 type Entry<F> = [<F as Field>::Element; 3];
@@ -180,7 +180,7 @@ impl<F: Field> GroupLaw<3> for Model<F> {
         _: bool,
     ) {
         let f = &self.field;
-        // Where there is no such routine, its operand is not worth making.
+        // Build the extra operand only on a target that has this fused routine.
         if FUSES_SIGNED_ADDITION && self.twist == Twist::MinusOne {
             let [x, y, t] = f.copied_all(entry);
             let operand = [x, y, t, f.make(|flag| f.copy_if(flag, &f.one(), negative))];

@@ -36,7 +36,7 @@ use crate::{CurveFault, Error, PointFault, Result};
 pub struct EdwardsCurve<F: Field> {
     pub(crate) domain: Domain,
     pub(crate) model: Model<F>,
-    /// Set just if the form is Montgomery's.
+    /// Present exactly when the curve is in Montgomery form.
     pub(crate) ladder: Option<Ladder<F>>,
     pub(crate) table: Option<Table<'static>>,
 }
@@ -99,7 +99,7 @@ impl<F: PrimeField> EdwardsCurve<F> {
     }
 
     /// The same curve with multiples of its generator in `storage`, of at least
-    /// [`Geometry::words`]. EdDSA finds no others.
+    /// [`Geometry::words`]. EdDSA uses only a table that the curve itself holds.
     pub fn with_table_in(self, storage: &'static mut [Word], geometry: Geometry) -> Result<Self> {
         let geometry = fill_table(&self, self.domain.generator(), geometry, storage)?;
         Ok(Self { table: Some(Table { words: storage, geometry }), ..self })
@@ -137,13 +137,14 @@ impl<F: PrimeField> EdwardsCurve<F> {
         Extended::from_completed(f, &fractions)
     }
 
-    /// The one way out for a computed point.
+    /// Converts a computed point to integers, and checks the field's status. Every result does
+    /// this.
     fn export(&self, point: &Extended<F>) -> Result<Coordinates> {
         let (f, Extended([x, y, z, t])) = (self.field(), point);
         let [first, second, divisor] = match self.ladder {
-            // All three are zero at the point of order 2, which so comes out as (0, 0).
+            // All three are zero at the point of order 2, which therefore comes out as (0, 0).
             Some(_) => [f.sum(x, t), f.sum(z, y), f.difference(x, t)],
-            // Public: it is refused, and no multiple of the generator is there.
+            // Public: a point at infinity is refused, and is never a multiple of the generator.
             None if self.checked(f.is_zero(z))?.declassify() => {
                 return Err(PointFault::AtInfinity.into());
             }

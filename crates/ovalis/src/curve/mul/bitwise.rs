@@ -6,8 +6,8 @@ use super::multiplier::OddDigits;
 use super::{Entry, GroupLaw, Multiplier};
 use crate::int::{Choice, Modulus, Uint};
 
-/// kP for a secret k and a point of order n. Every digit is 1 or -1, and the sign of `point`
-/// follows it.
+/// kP for a secret k and a point of order n. Every digit of k is 1 or -1, and `point` is negated in
+/// place to match each digit's sign.
 #[inline(always)]
 pub fn mul<L: GroupLaw<K>, const K: usize>(
     law: &L,
@@ -23,7 +23,8 @@ pub fn mul<L: GroupLaw<K>, const K: usize>(
         law.negate_if(point, negative ^ was_negative);
         was_negative = negative;
         law.double(sum, 1);
-        // The bound is that of `window::mul`, for a window of 1. The first sum is neutral.
+        // `window::mul` explains when an addition cannot be exceptional; here the window is 1. The
+        // first addition needs the complete law, as the sum starts neutral.
         let length = digits.bits - index;
         match length > 1 && length + 1 < order.bits() {
             true => law.add_distinct(sum, point),

@@ -31,7 +31,7 @@ pub fn fill<L: GroupLaw<K>, const K: usize>(
     }
 }
 
-/// For a secret k no longer than n. Each digit reads the whole of its row.
+/// kP for a secret k no longer than n. Each look-up reads a whole row, to hide the digit.
 #[inline(always)]
 pub fn mul<L: GroupLaw<K>, const K: usize>(
     law: &L,

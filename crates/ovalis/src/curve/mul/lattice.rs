@@ -10,7 +10,8 @@ use crate::int::{Modulus, Uint, Word, bits_at, words_for};
 /// The precision of the quotients, beyond the order's length.
 const GUARD_BITS: usize = 32;
 
-/// The basis (u + v, v) and (v, -u), where n = u^2 + uv + v^2 and lambda = -(u + v)/v.
+/// A short basis of the lattice: (u + v, v) and (v, -u), where n = u^2 + uv + v^2 and lambda =
+/// -(u + v)/v modulo n.
 pub struct Lattice {
     pub basis: [Uint; 2],
     /// u/n and v/n, times 2^GUARD_BITS and the least power of two above n, rounded down.
@@ -57,11 +58,12 @@ impl Lattice {
         Some((lattice, order.neg(&order.div_vartime(&sum, &v))))
     }
 
-    /// Two odd numbers in two's complement, with k = k1 + k2 lambda modulo n. k is no longer than n.
+    /// Splits a k no longer than n into odd k1 and k2, in two's complement, with k = k1 + k2 lambda
+    /// modulo n.
     ///
-    /// (k1, k2) = (k, 0) - c1 (u + v, v) - c2 (v, -u). The exact c are ku/n and kv/n. Each is rounded
-    /// down, and then up to the parity that makes both halves odd. That leaves it off by at most
-    /// 1 + 2^-GUARD_BITS, so the halves are at most that many times u + 2v.
+    /// (k1, k2) = (k, 0) - c1 (u + v, v) - c2 (v, -u), where c1 and c2 approximate ku/n and kv/n.
+    /// Each c is rounded down, and then up to the parity that makes both halves odd. Its error is
+    /// at most 1 + 2^-GUARD_BITS, so each half is at most (1 + 2^-GUARD_BITS)(u + 2v) in size.
     pub fn split(&self, k: &Uint, order: &Modulus) -> [Uint; 2] {
         let [u, v] = &self.basis;
         let sum = u.wrapping_add(v);

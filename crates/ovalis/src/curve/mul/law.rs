@@ -26,8 +26,8 @@ pub trait GroupLaw<const K: usize> {
         *point = self.lift(entry);
     }
 
-    /// What a multiplier makes of the neutral point. Multipliers work in place, since a
-    /// microcontroller pays for every move with stack.
+    /// Runs a multiplication on a sum that starts neutral, and returns the sum. Multiplications
+    /// work in place, since moving a point costs a microcontroller stack.
     #[inline(always)]
     fn computed(&self, multiplier: impl FnOnce(&mut Self::Point)) -> Self::Point {
         let mut sum = self.neutral();
@@ -78,7 +78,7 @@ pub trait GroupLaw<const K: usize> {
         None
     }
 
-    /// Q = lambda Q, where there is a lattice.
+    /// Q = lambda Q, on a curve that has a lattice.
     fn endomorphism(&self, _entry: &mut Entry<Self, K>) {}
 
     /// P = P + Q or P - Q, with a secret sign. If `is_distinct`, P is none of Q, -Q and neutral.

@@ -1,6 +1,8 @@
 //! Scalar multiplication on any form of curve, one algorithm to a file.
 //!
-//! Each leaves its result in `sum`, which starts as the neutral point.
+//! Each leaves its result in `sum`, which starts as the neutral point. An addition is called
+//! *exceptional* if its operands are equal or opposite, or one is neutral. The fast formulas may
+//! fail then, so an algorithm uses them only where it can rule that out.
 
 pub mod bitwise;
 pub mod fixed_base;
@@ -43,8 +45,8 @@ pub fn sum_vartime<L: GroupLaw<K>, const K: usize>(
             import(q, second.point);
             bitwise::sum_vartime(law, sum, order.bits(), &[(first.scalar, p), (second.scalar, q)])
         }
-        // Only the second point needs its multiples on the stack. Saving the first's room takes
-        // another copy of the code.
+        // The first point has a table, so only the second needs multiples on the stack. This case
+        // costs another copy of the code, so it is compiled only where stack is scarce.
         (Some(_), _) if SMALL_STACK => {
             wnaf_vartime::sum::<L, K, 2, COLUMNS>(law, sum, order, terms, import)
         }
@@ -52,7 +54,7 @@ pub fn sum_vartime<L: GroupLaw<K>, const K: usize>(
     }
 }
 
-/// The same for at most [`MAX_TERMS`] terms.
+/// The sum of at most [`MAX_TERMS`] terms, with `import` as in `sum_vartime`.
 pub fn long_sum_vartime<L: GroupLaw<K>, const K: usize>(
     law: &L,
     order: &Modulus,

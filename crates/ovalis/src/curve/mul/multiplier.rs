@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 use crate::arch::{WORD_BITS, portable};
 use crate::int::{Choice, MAX_BYTES, Modulus, Uint, Word, bits_at, words_for};
 
-/// Holds any scalar, and what adding multiples of the order or a last window can put on top.
+/// Room for any scalar, with spare bits for an added multiple of the order and for the last window.
 pub type MultiplierWords = [Word; words_for(Multiplier::MAX_BITS + 8)];
 
 /// The secret k of kP, as the algorithms of this folder take it. It need not be below the order.
@@ -41,9 +41,10 @@ impl<'a> Multiplier<'a> {
 /// A scalar as a sum of d(i) 2^(i * window), with every d(i) odd and |d(i)| < 2^window (Joye and
 /// Tunstall, "Exponent recoding and regular exponentiation algorithms").
 ///
-/// An even k is replaced by k - n, which is odd, no longer, and gives the same point. An odd k with
-/// |k| < 2^L is the sum of (2 b(j) - 1) 2^j, where the b(j) are the bits of (k >> 1) + 2^(L-1); a digit is
-/// `window` such terms. The digits from bit j up are then worth (k >> j) | 1.
+/// An even k is replaced by k - n, which is odd, is no longer than k or n, and gives the same
+/// point. An odd k with |k| < 2^L is the sum of (2 b(j) - 1) 2^j, where the b(j) are the bits of (k
+/// >> 1) + 2^(L-1). A digit gathers `window` such terms. The digits from bit j up are then worth (k
+/// >> j) | 1.
 #[derive(Clone, Copy)]
 pub struct OddDigits<'a> {
     odd: &'a [Word],
@@ -60,7 +61,8 @@ pub struct Digit {
 }
 
 impl<'a> OddDigits<'a> {
-    /// The odd scalar goes into `storage`, which starts as zero and which the caller wipes.
+    /// Recodes k. Its odd form goes into `storage`, which starts as zero and which the caller
+    /// wipes.
     #[inline(always)]
     pub fn new(
         storage: &'a mut MultiplierWords,
@@ -80,7 +82,7 @@ impl<'a> OddDigits<'a> {
         Self { odd, window, bits, count: bits.div_ceil(window.max(1)) }
     }
 
-    /// A window with the value v is the digit 2v + 1 - 2^window.
+    /// The digit at `index`. A window of bits b(j) with the value v is the digit 2v + 1 - 2^window.
     #[inline(always)]
     pub fn digit(&self, index: usize) -> Digit {
         let top_bit = 1 << (self.window - 1);

@@ -8,7 +8,7 @@ use crate::field::Field;
 use crate::int::{Modulus, Uint};
 use crate::tuning::WINDOW;
 
-/// The odd multiples of the point that a window can name.
+/// How many odd multiples of the point a digit can select.
 pub(super) const COLUMNS: usize = 1 << (WINDOW - 1);
 
 /// sum = k * point. It overwrites `point` with each entry that it looks up, to save stack.
@@ -27,7 +27,7 @@ pub fn mul<L: GroupLaw<K>, const K: usize>(
     law.fill_odd_multiples(&mut table, point, columns);
     let (table, entry) = (&table[..columns.min(COLUMNS)], point);
 
-    // Splitting reduces the scalar, which would undo its blinding.
+    // A blinded scalar is not split: splitting reduces it, which would undo the blinding.
     let (halves, mut storage);
     let streams: &[OddDigits] = match law.lattice().filter(|_| k.bits <= order.bits()) {
         Some(lattice) => {
@@ -44,9 +44,10 @@ pub fn mul<L: GroupLaw<K>, const K: usize>(
     let OddDigits { bits, count, .. } = streams[0];
     for index in (0..count).rev() {
         // The sum is mP and the entry dP, with |m| >= 2^window > |d|. The addition is exceptional
-        // only if n divides m, m + d or m - d. None is zero, and each is below 2^length in size:
-        // m + d is the scalar's top part, which is one bit shorter than that, and so is 2|d|.
-        // With two halves, n would have to divide a norm that is not zero and is below 3 * 4^length.
+        // only if n divides m, m + d or m - d. None of them is zero. Each is below 2^length in
+        // size, because m + d, which is the scalar's top part, and 2|d| are below 2^(length - 1).
+        // For a split scalar, n would have to divide a norm that is not zero and is below 3 *
+        // 4^length.
         let length = (bits - index * window).max(window + 1) + 1;
         let reach = if streams.len() > 1 { 2 * length + 2 } else { length };
         for (half, digits) in streams.iter().enumerate() {

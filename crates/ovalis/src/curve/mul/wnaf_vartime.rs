@@ -1,5 +1,6 @@
 //! Sums of public multiples, by interleaving signed sliding windows (Möller, "Algorithms for
-//! multi-exponentiation"). One digit in w + 1 is set, and the terms share their doublings.
+//! multi-exponentiation"). On average one digit in w + 1 is not zero, and the terms share their
+//! doublings.
 //!
 //! The digits are read from the top, so they need no storage (Okeya, Schmidt-Samoa, Spahn and
 //! Takagi, "Signed binary representations revisited"). They are as sparse as a width-w NAF's.
@@ -78,8 +79,9 @@ pub fn sum<L: GroupLaw<K>, const K: usize, const N: usize, const ROOM: usize>(
     })
 }
 
-/// Doubles a sum down through the digits of all the streams. At each, `add` is given the sum, the
-/// stream's index, the place of |digit| among 1, 3, 5, ..., and whether the digit is negative.
+/// Runs through the digits of all the streams from the top, doubling `sum` between positions. For
+/// each digit that is not zero it calls `add` with the sum, the stream's index, the place of
+/// |digit| among 1, 3, 5, ..., and whether the digit is negative.
 #[inline(always)]
 pub fn interleave<L: GroupLaw<K>, const K: usize>(
     law: &L,
@@ -105,10 +107,11 @@ pub fn interleave<L: GroupLaw<K>, const K: usize>(
     }
 }
 
-/// The digits of a number in two's complement. Each is odd, and below 2 * columns in size.
+/// A stream of the non-zero digits of a number k in two's complement, from the top. Each is odd,
+/// and below 2 * columns in size.
 ///
-/// The number is 2k - k, the sum of (b(j - 1) - b(j)) 2^j over its bits. The terms that are not
-/// zero alternate in sign, so a window of w of them is at most 2^(w - 1) in size.
+/// With b(j) for its bits, k = 2k - k is the sum of the terms (b(j - 1) - b(j)) 2^j. Those that are
+/// not zero alternate in sign, so a window of w terms is at most 2^(w - 1) in size.
 #[derive(Clone, Copy)]
 pub struct Digits<'a> {
     words: &'a [Word],

@@ -30,8 +30,8 @@ pub fn chord<F: Field>(
     f.scale(y1, factor);
 }
 
-/// After [`chord`], P + Q for rise = Y2 - Y1, and P - Q for rise = -Y2 - Y1, in 1M + 1S. The rise
-/// is that of the old Z.
+/// Finishes what [`chord`] began, in 1M + 1S: P + Q for rise = Y2 - Y1, and P - Q for rise = -Y2 -
+/// Y1. Y1 and Y2 are taken before P moves to the new Z.
 pub fn third_point<F: Field>(
     f: &F,
     [x, y]: &mut CoZ<F>,
@@ -63,7 +63,8 @@ called_in_firmware! {
     }
 }
 
-/// Doubles `point`, which is P and does not have order 2, and moves the affine P to its Z.
+/// Makes the co-Z pair P and 2P. Both arguments start as P, which must not have order 2. `point` is
+/// doubled, and the affine copy is rescaled to its Z.
 pub fn first_pair<F: Field>(model: &Model<F>, [x, y]: &mut Affine<F>, point: &mut Jacobian<F>) {
     model.double(point, 1);
     rescale(&model.field, x, y, &point.0[2]);

@@ -77,9 +77,10 @@ impl<F: PrimeField> Weierstrass<F> {
     }
 
     called_in_firmware!(
-        /// [`Engine::mul`], with the multiplier's fields as separate arguments. The compiler carries
-        /// a constant argument into a function, and can then drop unused code; it does not carry one
-        /// through a struct or a closure. So this marks its frame itself, without `frame::wiped`.
+        /// [`Engine::mul`], with the multiplier's fields as separate arguments. The compiler
+        /// propagates a constant argument into a function, and can then drop unused code, but not
+        /// through a struct or a closure. For that reason too this marks its own frame for wiping,
+        /// instead of passing a closure to `frame::wiped`.
         fn multiply(
             &self,
             frame: &mut Frame,
@@ -103,7 +104,7 @@ impl<F: PrimeField> Weierstrass<F> {
             self.export_jacobian(out, sum)
         }
 
-        /// The same for [`Engine::mul_table`].
+        /// [`Engine::mul_table`], with separate arguments for the reason given at `multiply`.
         #[expect(clippy::too_many_arguments, reason = "a constant does not pass through a struct")]
         fn multiply_by_table(
             &self,

@@ -18,7 +18,8 @@ impl<F: Field> Model<F> {
         Jacobian(jacobian::double(&Over(&self.field), self.shape, &self.a, &point.0))
     }
 
-    /// The addition likewise. It is wrong for equal points, and for a neutral `point`.
+    /// The addition as separate field operations. It is wrong for equal points, and for a neutral
+    /// `point`.
     pub(super) fn add_formula(&self, point: &Jacobian<F>, entry: &Affine<F>) -> Jacobian<F> {
         Jacobian(jacobian::add(&Over(&self.field), &point.0, entry))
     }

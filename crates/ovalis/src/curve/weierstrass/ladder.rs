@@ -1,7 +1,7 @@
 //! kP for a secret k by the Montgomery ladder on co-Z points, in 11M + 5S a bit and no table.
 //!
-//! Z is carried along, for 2M of those. Recovering it at the end divides by the x of P, and x = 0
-//! is a point of P-256.
+//! 2M of that cost keeps Z up to date. Recovering Z at the end instead would divide by the x of P,
+//! and P-256 has a point with x = 0.
 
 use super::jacobian::Jacobian;
 use super::{Affine, Model, co_z};
@@ -10,7 +10,7 @@ use crate::curve::mul::{GroupLaw, Multiplier, MultiplierWords};
 use crate::field::{Field, Values};
 use crate::int::{Choice, Modulus, bits_at};
 
-/// P has order n.
+/// sum = kP, for a point of order n.
 pub fn mul<F: Field>(
     model: &Model<F>,
     sum: &mut Jacobian<F>,
@@ -20,8 +20,8 @@ pub fn mul<F: Field>(
 ) {
     let f = &model.field;
 
-    // The ladder starts from a leading 1. With N the multiple 2^s n that has `top` bits, one of
-    // k + N and k + 2N has exactly one bit more.
+    // The ladder needs a leading 1 at a fixed place, so a multiple of n is added to k. With N the
+    // multiple 2^s n that has `top` bits, one of k + N and k + 2N has exactly `top + 1` bits.
     let (mut padded, bits) = k.widened(order);
     let top = bits + 1;
     let multiple = shifted_left(order, top - order.bits());
