@@ -22,7 +22,7 @@ pub trait BinaryField: Field {
     }
 }
 
-/// What follows from [`BinaryField`], in the manner of [`Values`].
+/// Operations derived from [`BinaryField`]. Like those of [`Values`], they return their result.
 pub trait BinaryValues: BinaryField {
     /// a^(2^times).
     #[inline]
@@ -58,7 +58,8 @@ pub trait BinaryValues: BinaryField {
                 .fold(self.copied(c), |z, _| self.sum(&self.conjugate(&z, 2), c));
         }
         // With any t of trace 1, z is the sum of c^(2^j) t^(2^i) over 0 <= i < j < m (IEEE 1363,
-        // A.4.7). The trace is linear and not zero, so a power of x will do, and which is public.
+        // A.4.7). The trace is linear and not zero, so some power of x has trace 1. Which one
+        // depends only on the field, and so is public.
         let mut powers = (0..degree).map(|exponent| self.element(&monomial(exponent)));
         let t = powers.find(|t| self.trace(t).is_true_vartime()).unwrap_or_else(|| self.zero());
         let (mut z, mut w) = (self.zero(), self.copied(c));
@@ -72,8 +73,8 @@ pub trait BinaryValues: BinaryField {
 
     /// Whether the polynomial is irreducible, so that this is a field at all (Rabin).
     ///
-    /// If x^(2^m) = x, it has distinct factors whose degrees divide m. One of degree d < m would
-    /// also divide x^(2^d) + x, which would then have no inverse.
+    /// If x^(2^m) = x, the polynomial has distinct factors whose degrees divide m. A factor of
+    /// degree d < m would also divide x^(2^d) + x, which would then have no inverse.
     fn is_field_vartime(&self) -> bool {
         let (degree, x) = (self.bits(), self.element(&monomial(1)));
         let difference = |d| self.sum(&self.conjugate(&x, d), &x);

@@ -65,11 +65,11 @@ pub trait Field {
     /// An element. It may be a handle to storage in a device, so it need not be `Copy`.
     type Element;
 
-    /// The stack, in bytes, that the deepest of these methods takes. On bare metal so much more is
-    /// wiped after a secret computation.
+    /// The stack, in bytes, that the deepest of these methods takes. On bare metal, the wipe after
+    /// a secret computation goes this much deeper.
     const STACK_BYTES: usize = 512;
 
-    /// The length of an encoded element.
+    /// The length of an encoded element, in bits.
     fn bits(&self) -> usize;
 
     /// A new element, with the value zero.

@@ -21,7 +21,7 @@ pub struct Montgomery<const N: usize> {
 }
 
 impl<const N: usize> Montgomery<N> {
-    /// The field modulo p. That p is prime is left to the curve, which checks it.
+    /// The field modulo p. It does not check that p is prime: the curve does.
     pub fn new(p: &Uint) -> Result<Self> {
         const { assert!(N > 0) };
         if N * WORD_BITS > MAX_FIELD_BITS {
@@ -58,8 +58,8 @@ fn low_words<const N: usize>(value: &Uint) -> &[Word; N] {
 impl<const N: usize> Field for Montgomery<N> {
     type Element = [Word; N];
 
-    /// Assembly stays within the allowance that every wipe has. The portable formulas, which run
-    /// where there is none, keep about six elements more.
+    /// Assembly stays within the margin that every stack wipe covers. The portable formulas, which
+    /// run where there is no assembly, keep about six elements more.
     const STACK_BYTES: usize =
         if Prime::<N>::ALWAYS_TUNED { 0 } else { 256 + 6 * size_of::<[Word; N]>() };
 

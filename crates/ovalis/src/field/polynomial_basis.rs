@@ -8,9 +8,9 @@ use crate::{CurveFault, Error, Result};
 
 /// GF(2^m) modulo any trinomial or pentanomial whose degree is at most 571 and fits in `N` words.
 ///
-/// An element is any polynomial of its class that fills no more words than m bits do. Timing
-/// depends on the reduction polynomial and on nothing else. The vector kernels need `N` words to
-/// be a multiple of 128 bits.
+/// An element is a polynomial in as many words as m bits need. It need not be fully reduced: its
+/// degree may reach the top of the last word. Timing depends on the reduction polynomial and on
+/// nothing else. The vector kernels need `N` words to be a multiple of 128 bits.
 #[derive(Clone)]
 pub struct PolynomialBasis<const N: usize> {
     polynomial: Polynomial,
@@ -19,8 +19,8 @@ pub struct PolynomialBasis<const N: usize> {
 }
 
 impl<const N: usize> PolynomialBasis<N> {
-    /// The field modulo the polynomial that has the coefficient of x^i at bit i. That it is
-    /// irreducible is left to the curve, which checks it.
+    /// The field modulo the polynomial that has the coefficient of x^i at bit i. It does not check
+    /// that the polynomial is irreducible: the curve does.
     pub fn new(polynomial: &Uint) -> Result<Self> {
         const { assert!(N > 0) };
         if N * WORD_BITS > MAX_FIELD_BITS {
@@ -35,7 +35,8 @@ impl<const N: usize> PolynomialBasis<N> {
         }
         let terms = || (0..bits).rev().filter(|&bit| polynomial.bit(bit).is_true_vartime());
         let count = terms().count();
-        // Otherwise x or x + 1 divides it.
+        // A polynomial with an even number of terms is divisible by x + 1, and one with no constant
+        // term by x.
         if count % 2 == 0 || !polynomial.bit(0).is_true_vartime() {
             return Err(CurveFault::Polynomial.into());
         }
@@ -51,8 +52,9 @@ impl<const N: usize> PolynomialBasis<N> {
         Self::modulo(Polynomial::with_kernels(exponents, tuned))
     }
 
-    /// The trace of x^k is the sum s(k) of the k-th powers of the polynomial's roots. Newton's
-    /// identities give it: each term x^(m-j) adds s(k - j) if j < k, and k if j = k.
+    /// Builds the field, with its table of traces. The trace of x^k is the sum s(k) of the k-th
+    /// powers of the polynomial's roots. Newton's identities give it: each term x^(m-j) adds s(k -
+    /// j) if j < k, and k if j = k.
     const fn modulo(polynomial: Polynomial) -> Self {
         let (exponents, degree) = (polynomial.exponents(), polynomial.degree());
         let (mut traces, mut k) = ([0; N], 1);
@@ -82,7 +84,7 @@ impl<const N: usize> PolynomialBasis<N> {
 impl<const N: usize> Field for PolynomialBasis<N> {
     type Element = [Word; N];
 
-    /// The levels of Karatsuba's method.
+    /// Room for the temporaries at every level of Karatsuba's multiplication.
     const STACK_BYTES: usize = 20 * size_of::<[Word; N]>();
 
     fn bits(&self) -> usize {

@@ -7,8 +7,8 @@ use crate::tuning::SHALLOW_ARITHMETIC;
 
 /// GF(2^255 - 19) if `N` words are 256 bits, and GF(2^448 - 2^224 - 1) if they are 448.
 ///
-/// An element is any `N` words, and stands for their residue. The catalogue's curves over these
-/// primes hold one each, and there is no other way to make one.
+/// An element is any number of `N` words, and stands for its residue modulo p. This type has no
+/// public constructor: the catalogue's curves over these primes each hold one.
 #[derive(Clone)]
 pub struct Solinas<const N: usize>(SolinasPrime<N>);
 

@@ -5,7 +5,7 @@ use crate::arch::frame;
 use crate::int::{Choice, Uint};
 
 pub trait Values: Field {
-    /// The stack to wipe below a [`frame`] whose callees keep up to so many elements there.
+    /// The bytes of stack to wipe below a [`frame`] whose callees keep up to `elements` elements.
     #[inline(always)]
     fn allowance(elements: usize) -> usize {
         frame::helpers_and::<Self::Element>(elements) + Self::STACK_BYTES
@@ -113,7 +113,7 @@ pub trait Values: Field {
         (0..times).fold(self.copied(a), |power, _| self.squared(&power))
     }
 
-    /// 2ab = (a + b)^2 - a^2 - b^2: a squaring, where the other two are at hand.
+    /// 2ab = (a + b)^2 - a^2 - b^2. It costs one squaring, given a^2 and b^2.
     fn twice_product(
         &self,
         [a, aa]: [&Self::Element; 2],

@@ -66,7 +66,8 @@ impl<T> Shortcut<T> {
     }
 }
 
-/// (x, y) -> (beta x, y) on a curve with a = 0, which multiplies the subgroup by the lattice's lambda.
+/// The map (x, y) -> (beta x, y) on a curve with a = 0. It multiplies a point of the subgroup by
+/// the lattice's lambda.
 pub(crate) struct Endomorphism<F: Field> {
     pub beta: F::Element,
     pub lattice: Lattice,
@@ -96,7 +97,8 @@ impl<F: PrimeField> Weierstrass<F> {
         Self::with_model(field, domain)?.with_endomorphism()
     }
 
-    /// Reads neither the generator nor its order, which may not be checked yet.
+    /// Chooses the equation that the formulas work on. It reads neither the generator nor its
+    /// order, which may not be checked yet.
     fn with_model(field: F, domain: &Domain) -> Result<Self> {
         let parameters = domain.parameters();
         if parameters.form != Form::Weierstrass || field.modulus() != parameters.modulus {
@@ -132,7 +134,8 @@ impl<F: PrimeField> Weierstrass<F> {
         Ok(Self { domain: domain.clone(), model, isomorphism, table: None, use_ladder: false })
     }
 
-    /// If lambda G has the y of G, its x differs by a cube root of unity, which is beta.
+    /// Finds the endomorphism of a curve with a = 0, if there is one. If lambda G has the y of G,
+    /// its x is that of G times a cube root of unity, which is beta.
     fn with_endomorphism(mut self) -> Result<Self> {
         if !SMALLEST_CODE
             && self.model.shape == Shape::Zero
@@ -183,7 +186,8 @@ impl<F: PrimeField> Weierstrass<F> {
         affine
     }
 
-    /// The one way out for a computed point. A neutral one is given as (0, 0).
+    /// Converts a computed point to integers, and checks the field's status. Every result does
+    /// this. The caller passes a neutral point as (0, 0).
     #[inline(always)]
     fn export(&self, out: &mut Coordinates, [x, y]: &mut Affine<F>, neutral: Choice) -> Result<()> {
         let f = self.field();

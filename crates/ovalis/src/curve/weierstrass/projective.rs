@@ -9,7 +9,7 @@ use crate::int::Choice;
 pub struct Projective<F: Field>([F::Element; 3]);
 
 impl<F: Field> Projective<F> {
-    /// A neutral point comes as (0, 0).
+    /// From affine coordinates, which are (0, 0) for the neutral point.
     pub fn new(f: &F, [x, mut y]: Affine<F>, neutral: Choice) -> Self {
         let mut z = f.one();
         f.copy_if(&mut y, &z, neutral);
@@ -17,7 +17,7 @@ impl<F: Field> Projective<F> {
         Self([x, y, z])
     }
 
-    /// The affine point, which is (0, 0) if neutral, and whether it is.
+    /// The affine coordinates, which are (0, 0) for the neutral point; and whether it is neutral.
     pub fn normalize(&self, f: &F) -> (Affine<F>, Choice) {
         let [x, y, z] = &self.0;
         let inverse = f.inverse(z);
@@ -83,7 +83,7 @@ impl<F: Field> Model<F> {
         let f = &self.field;
         let mut sum = self.add_odd_order(p, q);
         if even_order {
-            // P - Q has order 2, so the points are distinct.
+            // That fails only if P - Q has order 2. Then P and Q differ, so the chord applies.
             let failed = f.is_zero(&sum.0[1]) & f.is_zero(&sum.0[2]);
             f.copy_all_if(&mut sum.0, &self.add_chord(p, q).0, failed);
             f.copy_all_if(&mut sum.0, &p.0, f.is_zero(&q.0[2]));
@@ -105,7 +105,7 @@ impl<F: Field> Model<F> {
         }
         let mut sum = Projective::new(f, f.zeros(), Choice::YES);
         for index in (0..k.bits).rev() {
-            // P - P does not have order 2.
+            // This formula can always double, since P - P does not have order 2.
             sum = self.add_odd_order(&sum, &sum);
             let next = self.add_complete(&sum, &point, even_order);
             f.copy_all_if(&mut sum.0, &next.0, k.bit(index));

@@ -1,4 +1,4 @@
-//! Between residues and polynomials, in constant time.
+//! Conversion between residues modulo p and the polynomials that stand for them, in constant time.
 
 use zeroize::Zeroizing;
 
@@ -32,8 +32,9 @@ impl<const N: usize> Conversion<N> {
         Self { modulus, powers, offset, scale }
     }
 
-    /// Horner's rule in 1/phi, from the low word of value * phi^(len + 1) up. Each step adds one word
-    /// to a reduced polynomial, so the result is within 2 of half the basis's largest row sum.
+    /// The polynomial for a residue, by Horner's rule in 1/phi, from the low word of value *
+    /// phi^(len + 1) up. Each step adds one word to a reduced polynomial, so a coefficient exceeds
+    /// half the basis's largest row sum by at most 2.
     #[inline(never)]
     pub fn decode(&self, ring: &PolynomialRing<N>, value: &Uint) -> Coefficients<N> {
         let scaled = Zeroizing::new(self.modulus.mul_montgomery(&self.scale, value));
@@ -46,8 +47,9 @@ impl<const N: usize> Conversion<N> {
         polynomial
     }
 
-    /// A(gamma) / phi. Adding phi/2 to each coefficient makes it unsigned, and `offset` takes that
-    /// back. The sum is below (N phi + 1) p, so two steps of Montgomery reduction bring it below 2p.
+    /// The residue that a polynomial A stands for: A(gamma) / phi. Adding phi/2 to each coefficient
+    /// makes it unsigned, and `offset` cancels those additions. The sum is below (N phi + 1) p, so
+    /// two steps of Montgomery reduction bring it below 2p.
     #[inline(never)]
     pub fn encode(&self, polynomial: &Coefficients<N>) -> Uint {
         let (p, len) = (self.modulus.words(), self.modulus.len().min(N));

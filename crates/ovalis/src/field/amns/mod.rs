@@ -27,7 +27,8 @@ pub struct Amns<const N: usize> {
     ring: PolynomialRing<N>,
     conversion: Conversion<N>,
     one: AmnsElement<N>,
-    /// w = 1 + (N - 1) |lambda|. A product's coefficients are at most w times its factors' bounds.
+    /// w = 1 + (N - 1) |lambda|. A product's coefficients are at most w times the product of its
+    /// factors' bounds.
     weight: Word,
     /// Half the basis's largest row sum, plus 3. It bounds what a reduction adds, and `one`.
     /// The system has 4 * weight * base < phi.
@@ -40,7 +41,7 @@ pub struct Amns<const N: usize> {
 #[derive(Clone, Copy)]
 pub struct AmnsElement<const N: usize> {
     coefficients: Coefficients<N>,
-    /// No coefficient is larger. This is public.
+    /// A public bound on the size of every coefficient.
     bound: Word,
 }
 
@@ -73,7 +74,8 @@ impl<const N: usize> Amns<N> {
         self.base + mul_add(self.weight * a.bound, b.bound, 0, 0).1
     }
 
-    /// Multiplies by one, which `cap` always leaves room for.
+    /// The same element with a bound of at most rho. It multiplies by one, which `cap` keeps from
+    /// overflowing.
     #[inline(never)]
     fn reduced(&self, a: &AmnsElement<N>) -> AmnsElement<N> {
         if a.bound <= self.rho() {
@@ -95,7 +97,7 @@ impl<const N: usize> Amns<N> {
         if a.bound + b.bound > self.cap {
             return self.combine_reduced::<SUBTRACT>(out, a, b);
         }
-        // Without the barrier these become vector operations, which stall on words just stored.
+        // `opaque` keeps the compiler from using vector loads, which stall on words just stored.
         let both = |index: usize| {
             let (a, b) =
                 (opaque(a.coefficients[index] as Word) as SignedWord, b.coefficients[index]);
@@ -201,9 +203,9 @@ impl<const N: usize> Field for Amns<N> {
         self.encode(a).is_zero()
     }
 
-    /// Adds the basis vectors that the random bits choose, each of which stands for zero (Didier,
-    /// Dosso, El Mrabet, Marrez and Véron, "Randomization of arithmetic over polynomial modular
-    /// number system").
+    /// Randomises the polynomial by adding the basis vectors that the random bits choose. Each of
+    /// them stands for zero (Didier, Dosso, El Mrabet, Marrez and Véron, "Randomization of
+    /// arithmetic over polynomial modular number system").
     fn disguise(&self, a: &mut Self::Element, random: Word) {
         let chosen =
             core::array::from_fn(|index| (random >> (index % WORD_BITS) & 1) as SignedWord);

@@ -13,17 +13,18 @@ type OffDiagonal<const N: usize> = [(usize, SignedWord); N];
 #[derive(Clone)]
 pub struct PolynomialRing<const N: usize> {
     lambda: SignedWord,
-    /// G. Each column is a polynomial that stands for zero in the field.
+    /// The lattice's basis G. Each column is a polynomial that stands for zero in the field.
     basis: Matrix<N>,
     /// -1/G modulo phi.
     inverse: Matrix<N>,
     /// The `pair_products` of each row of `inverse`.
     inverse_pairs: Coefficients<N>,
-    /// Set if G + 1 and -1/G - 1 have one entry to a row, as for a Mersenne prime.
+    /// A sparse form of both matrices. It exists if G + 1 and -1/G - 1 have one entry in each row,
+    /// as they do for a Mersenne prime.
     sparse: Option<[OffDiagonal<N>; 2]>,
 }
 
-/// The values fit by the bounds in the parent module, which test builds check.
+/// The bounds in the parent module keep these methods from overflowing. Test builds check them.
 impl<const N: usize> PolynomialRing<N> {
     /// Whether it pays to trade multiplications for additions. On 32-bit cores both cost the same.
     const SAVES_PRODUCTS: bool = WORD_BITS == 64 && N >= 6 && N.is_multiple_of(2);
@@ -39,15 +40,17 @@ impl<const N: usize> PolynomialRing<N> {
         }
     }
 
-    /// N^2 products. A term of degree N + i folds onto degree i, times lambda.
+    /// The reduced product, from N^2 word products. A term of degree N + i folds onto degree i,
+    /// times lambda.
     #[inline(always)]
     pub fn mul(&self, out: &mut Coefficients<N>, a: &Coefficients<N>, b: &Coefficients<N>) {
         let both = [b.map(|value| value * self.lambda), *b];
         let extended = both.as_flattened();
         let mut product = [0; N];
         if Self::SAVES_PRODUCTS {
-            // The matrix is Toeplitz, with blocks [T, U; L, T]. Three half-size products do:
-            // T(a0 + a1) + (U - T)a1, and T(a0 + a1) + (L - T)a0. As w > 4 |lambda|, the sums fit.
+            // Multiplying by b is a Toeplitz matrix with blocks [T, U; L, T]. So three half-size
+            // products give both halves: T(a0 + a1) + (U - T)a1, and T(a0 + a1) + (L - T)a0. The
+            // sums fit a word, as the weight w exceeds 4 |lambda|.
             let half = N / 2;
             for i in 0..half {
                 let mut sums = [0; 3];
@@ -69,7 +72,7 @@ impl<const N: usize> PolynomialRing<N> {
         self.reduce(out, &product);
     }
 
-    /// N (N + 1) / 2 products.
+    /// The reduced square, from N (N + 1) / 2 word products.
     #[inline(always)]
     pub fn square(&self, out: &mut Coefficients<N>, a: &Coefficients<N>) {
         let (doubled, folded) = (a.map(|value| 2 * value), a.map(|value| value * self.lambda));
@@ -89,7 +92,8 @@ impl<const N: usize> PolynomialRing<N> {
         self.reduce(out, &product);
     }
 
-    /// out = (V + GQ) / phi, with the signed Q = -V/G modulo phi that makes it exact.
+    /// Montgomery reduction of the coefficients: out = (V + GQ) / phi, with the signed Q = -V/G
+    /// modulo phi that makes the division exact.
     #[inline(always)]
     pub fn reduce(&self, out: &mut Coefficients<N>, v: &Wide<N>) {
         let low = v.map(|value| value as SignedWord);

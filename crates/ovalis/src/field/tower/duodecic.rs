@@ -13,7 +13,7 @@ pub struct Tower<const N: usize> {
 }
 
 impl<const N: usize> Tower<N> {
-    /// ξ is neither a square nor a cube.
+    /// The tower over GF(p^2), whose ξ must be neither a square nor a cube.
     pub fn new(fp2: Quadratic<N>) -> Self {
         let sixth = fp2.base.modulus().div_rem_vartime(&Uint::from_word(6)).0;
         let factor = fp2.power(&fp2.times_xi(&fp2.one()), &sixth);
@@ -37,7 +37,7 @@ impl<const N: usize> Tower<N> {
         [f.add_times_v(low, high), f.sub6(all, &f.add6(low, high))]
     }
 
-    /// 18M.
+    /// ab: 18M.
     #[inline(never)]
     pub fn mul(&self, [a0, a1]: &Fp12<N>, [b0, b1]: &Fp12<N>) -> Fp12<N> {
         let f = &self.fp2;
@@ -61,7 +61,7 @@ impl<const N: usize> Tower<N> {
         self.karatsuba(&f.mul6_linear(a0, b0, b2), &high, &all)
     }
 
-    /// (a0 + a1)(a0 + v a1) - (1 + v) a0 a1 + 2 a0 a1 w: 12M.
+    /// a^2 = (a0 + a1)(a0 + v a1) - (1 + v) a0 a1 + 2 a0 a1 w: 12M.
     #[inline(never)]
     pub fn square(&self, [a0, a1]: &Fp12<N>) -> Fp12<N> {
         let f = &self.fp2;

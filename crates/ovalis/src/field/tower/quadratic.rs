@@ -33,7 +33,7 @@ macro_rules! operation {
 impl<const N: usize> Quadratic<N> {
     pub const ZERO: Fp2<N> = [[0; N]; 2];
 
-    /// c is not zero.
+    /// The extension of `base`, with ξ = c + i for a c that is not zero.
     pub fn new(base: Montgomery<N>, c: u8) -> Self {
         Self {
             kernels: base.modulus().words().first_chunk().and_then(|&p| Kernels::new(p, c)),
@@ -116,7 +116,7 @@ impl<const N: usize> Quadratic<N> {
         self.add_times_xi_by_doubling(a, b)
     }
 
-    /// a + ib + cb.
+    /// a + ξb as a + ib + cb, with cb by double-and-add.
     #[inline(never)]
     fn add_times_xi_by_doubling(&self, a: &Fp2<N>, b: &Fp2<N>) -> Fp2<N> {
         let sum = &self.add_times_i(a, b);
@@ -137,14 +137,14 @@ impl<const N: usize> Quadratic<N> {
         self.sub(&self.mul(&self.add(a0, a1), &self.add(b0, b1)), &both)
     }
 
-    /// The conjugate over the norm, or 0 if a is 0.
+    /// 1/a, as the conjugate over the norm, or 0 if a is 0.
     #[inline(never)]
     pub fn invert(&self, a: &Fp2<N>) -> Fp2<N> {
         let conjugate = self.conjugate(a);
         self.scale(&conjugate, &self.base.inverse(&self.mul(a, &conjugate)[0]))
     }
 
-    /// The exponent is public.
+    /// a^exponent, for a public exponent.
     #[inline(never)]
     pub fn power(&self, a: &Fp2<N>, exponent: &Uint) -> Fp2<N> {
         (0..exponent.bits_vartime()).rev().fold(self.one(), |power, index| {

@@ -24,7 +24,7 @@ impl<const N: usize> Quadratic<N> {
         [self.add_times_xi(&a[0], &b[2]), self.add(&a[1], &b[0]), self.add(&a[2], &b[1])]
     }
 
-    /// 3M.
+    /// ab, for b in GF(p^2): 3M.
     #[inline(never)]
     pub(super) fn scale6(&self, [a0, a1, a2]: &Fp6<N>, b: &Fp2<N>) -> Fp6<N> {
         [self.mul(a0, b), self.mul(a1, b), self.mul(a2, b)]
@@ -41,7 +41,7 @@ impl<const N: usize> Quadratic<N> {
         ]
     }
 
-    /// Karatsuba's method: 6M.
+    /// ab, by Karatsuba's method: 6M.
     #[inline(never)]
     pub(super) fn mul6(&self, [a0, a1, a2]: &Fp6<N>, [b0, b1, b2]: &Fp6<N>) -> Fp6<N> {
         let (t0, t1, t2) = (&self.mul(a0, b0), &self.mul(a1, b1), &self.mul(a2, b2));
@@ -52,7 +52,7 @@ impl<const N: usize> Quadratic<N> {
         ]
     }
 
-    /// The adjugate over the norm, or 0 if a is 0.
+    /// 1/a, as the adjugate over the norm, or 0 if a is 0.
     pub(super) fn invert6(&self, a: &Fp6<N>) -> Fp6<N> {
         let [a0, a1, a2] = a;
         let xi_a2 = &self.times_xi(a2);
