@@ -8,15 +8,17 @@
 //! (1 + delta, f, (g + (g mod 2) f) / 2)     otherwise.
 //! ```
 //!
-//! From (m, x) this ends at (±gcd, 0). The next k steps depend only on the low k bits, so they are
-//! found in one word, and applied to the long numbers as a 2x2 matrix.
+//! Started from (f, g) = (m, x), the steps end at (±gcd, 0). The next k steps depend only on the
+//! low k bits of f and g. So they are run in one word, and then applied to the long numbers as a
+//! 2x2 matrix.
 
 use zeroize::Zeroize;
 
 use super::{MAX_FIELD_BITS, bits_at};
 use crate::arch::{self, SignedWord, WORD_BITS, Word, divstep, negated_inverse, opaque};
 
-/// The steps whose state fits one word: k bits, two matrix entries of k + 2, and a sign.
+/// The number k of steps that can run in one word. The word holds k bits of f or g, two matrix
+/// entries of k + 2 bits, and a sign.
 const PACKED_STEPS: usize = (WORD_BITS - 5) / 3;
 /// The steps of one round, which divides by 2^LIMB_BITS and so drops exactly one limb.
 const LIMB_BITS: usize = 3 * PACKED_STEPS;
@@ -30,7 +32,7 @@ const LIMBS: usize = (MAX_FIELD_BITS + 1).div_ceil(LIMB_BITS);
 /// After k steps, 2^k (f, g) = matrix * (f0, g0). The absolute values in a row sum to at most 2^k.
 type Matrix = [[SignedWord; 2]; 2];
 
-/// Whether a number may show in the running time.
+/// Whether the running time may depend on the operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
     Constant,
@@ -39,9 +41,10 @@ pub enum Timing {
 
 /// a = a / x modulo m, or 0 if x is 0.
 ///
-/// m is odd and has `bits` bits. The other two are below it, and x is 0 or coprime to it.
+/// m is odd and has `bits` bits. a and x are below m, and x is 0 or coprime to m.
 pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timing) {
-    // The order is f, g, d, e, m, so that each pair has a third number after it.
+    // The order is f, g, d, e, m. `transform` takes three numbers in a row: the pair that it
+    // updates, and one to add multiples of. For (f, g) those multiples are zero.
     let mut storage: [Limbs; 5] = [[0; _]; _];
     let len = 1 + (bits.saturating_sub(1) / LIMB_BITS).min(LIMBS - 1);
     for (limbs, words) in storage.iter_mut().zip(&[m, x, &[], a, m]) {
@@ -62,8 +65,9 @@ pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timin
         let [fgd @ .., _, _] = &mut storage;
         transform(&matrix, [0, 0], fgd, len);
 
-        // Counting a negative d or e as itself plus m brings both within ±m. Taking off up to
-        // 2^LIMB_BITS more multiples of m then clears the low limb, and keeps the bound.
+        // Choose the multiples of m that make the division of (d, e) exact. First m is added to a
+        // negative d or e, which brings both within ±m. Subtracting up to 2^LIMB_BITS more
+        // multiples of m then clears the low limb, and keeps the bound.
         let [_, g, dem @ ..] = &mut storage;
         let [d, e, _] = &*dem;
         let (signs, lows) = ([sign(&d[..len]), sign(&e[..len])], [d[0], e[0]]);
@@ -112,8 +116,9 @@ fn round(zeta: &mut SignedWord, mut f: SignedWord, mut g: SignedWord) -> Matrix 
 
 /// The matrix of k = PACKED_STEPS steps.
 ///
-/// Steps are linear once the choices are made, so a matrix row rides along in the word of f or g:
-/// it starts as 2^k in its field, and is halved with the rest.
+/// Once its branch is chosen, a step is linear in f and g. So each row of the matrix is packed into
+/// the upper bits of the word for f or g, and the same instructions update both. A diagonal entry
+/// starts as 2^k, and is halved with the rest of the word.
 #[inline(always)]
 fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
     const K: usize = PACKED_STEPS;
@@ -130,7 +135,8 @@ fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
         [*zeta, f, g] = divstep([*zeta, f, g]);
     }
 
-    // The fields are signed, so each is rounded to take off the borrow of the one below.
+    // Unpacks a row. The bit fields are signed, so each is rounded to undo any borrow by the one
+    // below.
     #[inline(always)]
     fn row(word: SignedWord) -> [SignedWord; 2] {
         let second = word.wrapping_add(1 << (SECOND_FIELD - 1)) >> SECOND_FIELD;

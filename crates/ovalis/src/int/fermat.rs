@@ -8,12 +8,13 @@ use crate::arch::{Word, modular, portable};
 
 /// As [`divide`](super::divide), for a prime m. It always takes constant time.
 ///
-/// A Montgomery product by x^(2^i) R^(1 - 2^i) multiplies by (x/R)^(2^i). Those for the bits of
-/// m - 2 make R/x, and a product by 1 takes off the R.
+/// The operands are not converted to Montgomery form. After i Montgomery squarings x has become
+/// x^(2^i) R^(1 - 2^i), and a Montgomery product by that multiplies a by (x/R)^(2^i). Over the set
+/// bits of m - 2 these factors make R/x, and a last product by 1 removes the R.
 pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize) {
     let mut power = Zeroizing::new(Uint::ZERO);
     portable::copy(&mut power.0, x);
-    // The exponent m - 2 is formed a bit at a time. This much is still to be subtracted.
+    // The exponent m - 2 is computed a bit at a time. `debt` is what is still to be subtracted.
     let mut debt: Word = 2;
     for index in 0..bits {
         let digit = bits_at(m, index, 1);

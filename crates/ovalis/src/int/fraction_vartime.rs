@@ -11,7 +11,7 @@ pub struct Fraction {
     pub is_negative: bool,
 }
 
-/// (r, t) in two's complement, with r = t k modulo m.
+/// A row of the extended Euclidean algorithm: (r, t) in two's complement, with r = t k modulo m.
 type Row = [Uint; 2];
 
 impl Modulus {

@@ -21,7 +21,7 @@ pub struct Modulus {
 }
 
 impl Modulus {
-    /// Unless it is even, 1, or wider than any order.
+    /// `None` if m is even, is 1, or is wider than any supported order.
     pub fn new(m: &Uint) -> Option<Self> {
         let bits = m.bits_vartime();
         if m.0[0] & 1 == 0 || !(2..=super::MAX_FIELD_BITS + 1).contains(&bits) {

@@ -1,5 +1,6 @@
 //! The Baillie-PSW test, for public numbers (FIPS 186-5, B.3; Baillie and Wagstaff, "Lucas
-//! Pseudoprimes"). No composite is known to pass, and none can be built for fixed bases.
+//! Pseudoprimes"). No composite is known to pass it, whereas composites can be built to pass the
+//! Miller-Rabin test with fixed bases.
 
 use super::{Modulus, Uint, bits_at};
 use crate::arch::Word;

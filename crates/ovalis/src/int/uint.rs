@@ -1,4 +1,4 @@
-//! The one integer type that crosses layers.
+//! The fixed-width integer in which fields, curves and schemes pass numbers to each other.
 
 use core::fmt;
 
@@ -197,8 +197,8 @@ pub(crate) fn bits_at(words: &[Word], start: usize, count: usize) -> Word {
     joined & Word::MAX >> (WORD_BITS - count)
 }
 
-/// How many words of a big-endian string to move whole. Where flash is dear, the loop over bytes
-/// does it all.
+/// How many words of a big-endian string to copy a word at a time. Where flash is scarce it is
+/// none, so that only the loop over bytes is compiled.
 #[inline(always)]
 fn whole_words(words: usize, bytes: usize) -> usize {
     if DEAR_FLASH { 0 } else { words.min(bytes / WORD_BYTES) }

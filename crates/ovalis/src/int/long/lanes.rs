@@ -1,7 +1,9 @@
 //! A [`Ring`]'s exponentiations on the IFMA kernel.
 //!
-//! The kernel's radix is R' = 2^d R, for the least whole number of limbs with d >= 2. So operands
-//! below 2R give a product below R + m, which serves again. Callers wipe the stack.
+//! The kernel keeps numbers in 52-bit limbs, one to a vector lane, and can work modulo `WAYS`
+//! moduli side by side. Its Montgomery radix is R' = 2^d R, the least whole number of limbs with d
+//! >= 2. So operands below 2R give a product below R + m, which can be an operand in turn. Callers
+//! wipe the stack.
 
 use core::array::from_fn;
 
@@ -83,7 +85,8 @@ impl<'a, const V: usize, const WAYS: usize> Lanes<'a, V, WAYS> {
         forms
     }
 
-    /// The residues of forms times a factor below m. The product is below 2R m / R' + m < 2m.
+    /// Multiplies Montgomery forms by a plain factor below m, which gives plain residues. The
+    /// product is below 2R m / R' + m < 2m, so one subtraction reduces it.
     fn residues(&self, mut forms: Limbs<V>, factor: &[Word]) -> [Natural; WAYS] {
         self.moduli.mul(&mut forms, Some(&split([factor; WAYS])));
         from_fn(|way| {

@@ -1,4 +1,4 @@
-//! Plain arithmetic. It serves to set up keys, so it is short rather than fast.
+//! Arithmetic on long natural numbers. It mostly sets up keys, so it is short rather than fast.
 
 use core::ops::{Deref, DerefMut};
 
@@ -32,7 +32,7 @@ impl Natural {
         this
     }
 
-    /// From big-endian bytes with any number of leading zeros, unless it needs more words.
+    /// From big-endian bytes with any number of leading zeros. `None` if `len` words are too few.
     pub fn from_be_bytes(bytes: &[u8], len: usize) -> Option<Self> {
         let mut this = Self::zero(len);
         read_be_bytes(&mut this, bytes).then_some(this)
@@ -52,7 +52,7 @@ impl Natural {
         top * WORD_BITS + highest.unwrap_or(0) + 1
     }
 
-    /// Releases the value. Each call has its reason beside it.
+    /// Marks the value as public, for the constant-time check. Each call has its reason beside it.
     pub fn declassify(&mut self) {
         valgrind::mark_public(&mut **self);
     }
@@ -61,14 +61,14 @@ impl Natural {
         Choice::from_low_bit(self.words[0])
     }
 
-    /// The lengths may differ.
+    /// Whether the two numbers are equal. Their lengths may differ.
     pub fn equals(&self, other: &[Word]) -> Choice {
         let difference =
             |index| self.get(index).unwrap_or(&0) ^ other.get(index).copied().unwrap_or(0);
         Choice::all_zero(&[(0..self.len.max(other.len())).map(difference).fold(0, |a, b| a | b)])
     }
 
-    /// The other has the same length.
+    /// Whether this is less than `other`, which has the same length.
     pub fn is_below(&self, other: &[Word]) -> Choice {
         Choice::from_carry(portable::borrow(self, other))
     }
@@ -80,7 +80,8 @@ impl Natural {
         even
     }
 
-    /// Takes off m, of the same length, if (carry, self) is at least m. Returns whether it did.
+    /// Subtracts m, of the same length, if this number with `carry` as an extra top bit is at least
+    /// m. Returns whether it did.
     pub fn reduce_once(&mut self, carry: Choice, m: &[Word]) -> Choice {
         let restore = Choice::from_carry(portable::sub(self, m)) & !carry;
         portable::add_masked(self, m, restore.mask());
@@ -104,7 +105,7 @@ impl Natural {
         }
     }
 
-    /// self * factor + addend, in as many words as the two factors have. That must hold it.
+    /// self * factor + addend, which must fit in as many words as the two factors have together.
     pub fn mul_add(&self, factor: &[Word], addend: &[Word]) -> Self {
         let mut sum = Self::zero(self.len + factor.len());
         if factor.len() == self.len {

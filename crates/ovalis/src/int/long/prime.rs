@@ -1,5 +1,5 @@
-//! Tests for secret candidate primes. A composite is thrown away, so it may fail early. What is
-//! done to a prime depends only on its length.
+//! Primality tests for secret candidates. A composite is thrown away, so its test may stop early.
+//! The work done on a prime depends only on its length.
 
 use super::{Natural, Ring};
 use crate::Result;

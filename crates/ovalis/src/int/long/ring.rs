@@ -8,16 +8,17 @@ use crate::arch::{
 };
 use crate::int::{Choice, bits_at, words_for};
 
-/// The room for the powers in an exponentiation. The window is as wide as pays and fits.
+/// The words of room for an exponentiation's table of powers. The window narrows to fit it.
 const TABLE_WORDS: usize = words_for(8 * crate::tuning::POWER_TABLE_BYTES);
-/// Each power is cut into pieces of so many words, and each piece has a table of its own, since
+/// Each power is cut into pieces of this many words, and each piece has a table of its own, since
 /// [`lookup`] is quickest on short entries.
 const COLUMN_WORDS: usize = 16;
 
 /// The integers modulo an odd m > 1, which may be secret. Its length is public.
 ///
-/// Every operand has m's number of words, which gives R. The *form* of x is any number below R that
-/// equals xR modulo m: so a chain of multiplications needs no comparison with m.
+/// Every operand has as many words as m, and R is the word radix to that power. A Montgomery *form*
+/// of x is any number below R that equals xR modulo m. It need not be below m, so a chain of
+/// multiplications needs no comparison with m.
 #[derive(Clone)]
 pub struct Ring {
     m: Natural,
@@ -48,7 +49,8 @@ impl Ring {
     pub fn new(m: Natural, bits: usize) -> Self {
         let mut ring = Self::without_r2(m, bits);
         let len = ring.len();
-        // Doubling reaches the form of 2^len, and squaring then that of 2^(len * WORD_BITS) = R.
+        // R^2 is the form of R. Doubling reaches the form of 2^len, and squaring then reaches that
+        // of 2^(len * WORD_BITS) = R.
         let mut power = Natural::zero(len);
         power[(bits - 1) / WORD_BITS] = 1 << ((bits - 1) % WORD_BITS);
         for _ in bits - 1..len * WORD_BITS + len {
@@ -116,7 +118,7 @@ impl Ring {
         product
     }
 
-    /// The form of a number below R. It is below m.
+    /// The Montgomery form of a number below R, reduced to below m.
     pub fn form(&self, x: &[Word]) -> Natural {
         self.mul(x, &self.r2)
     }
@@ -167,7 +169,7 @@ impl Ring {
         self.mul(&[1], &self.power_of_form(&self.form(base), exponent))
     }
 
-    /// By fixed windows.
+    /// A form of base^exponent from a form of the base, by fixed windows.
     #[inline(never)]
     fn power_of_form(&self, base: &Natural, exponent: &[Word]) -> Natural {
         frame::wiped(frame::helpers_and::<Natural>(5), || {
