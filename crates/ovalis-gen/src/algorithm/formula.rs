@@ -117,11 +117,8 @@ impl Formula {
 
     /// The same steps, in an order that needs the fewest temporaries at once.
     pub fn compact(mut self) -> Self {
-        let (order, mut seen) = (&mut Vec::new(), HashSet::new());
-        let mut room = 1;
-        while !self.extend(order, room, &mut seen) {
-            (room, seen) = (room + 1, HashSet::new());
-        }
+        let order = &mut Vec::new();
+        (1..).find(|&room| self.extend(order, room, &mut HashSet::new()));
         self.steps = order.iter().map(|&index| self.steps[index].clone()).collect();
 
         self

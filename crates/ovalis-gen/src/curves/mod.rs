@@ -94,17 +94,8 @@ pub fn prime_rows() -> impl Iterator<Item = &'static Row> {
 
 /// Every row, in the catalogue's order.
 pub fn rows() -> impl Iterator<Item = &'static Row> {
-    [
-        secg::ROWS,
-        brainpool::ROWS,
-        other::ROWS,
-        bn::ROWS,
-        secg_binary::ROWS,
-        x962_binary::ROWS,
-        edwards::ROWS,
-    ]
-    .into_iter()
-    .flatten()
+    let prime = [secg::ROWS, brainpool::ROWS, other::ROWS, bn::ROWS];
+    prime.into_iter().chain([secg_binary::ROWS, x962_binary::ROWS, edwards::ROWS]).flatten()
 }
 
 pub fn number(hex: &str) -> BigUint {

@@ -116,15 +116,10 @@ impl<'a> Allocator<'a> {
             }
         }
         assert!(self.frame_words * self.cpu.features.word_bits / 8 <= MAX_FRAME_BYTES);
-        let mut kernel = Kernel {
-            is_exported,
-            instructions: self.output,
-            frame_words: self.frame_words,
-            callees: self.code.callees.clone(),
-            registers: Some(self.written),
-        };
-        (self.cpu.reorder)(&mut kernel.instructions);
-        Some(kernel)
+        (self.cpu.reorder)(&mut self.output);
+        let (instructions, frame_words) = (self.output, self.frame_words);
+        let (callees, registers) = (self.code.callees.clone(), Some(self.written));
+        Some(Kernel { is_exported, instructions, frame_words, callees, registers })
     }
 
     fn instruction(&mut self, instruction: &Instruction, ahead: &[Value]) -> Option<()> {
@@ -164,9 +159,7 @@ impl<'a> Allocator<'a> {
             self.locked |= 1 << register;
             targets.push(Var(register));
         }
-        for (&output, target) in outputs.iter().zip(&targets) {
-            self.define(output, target.0);
-        }
+        outputs.iter().zip(&targets).for_each(|(&output, target)| self.define(output, target.0));
         if !is_move {
             self.push(*op, targets, sources);
         }
@@ -368,13 +361,19 @@ impl<'a> Allocator<'a> {
         life != Life::HeldAside && (class == Class::Factor) == (register >= self.budget)
     }
 
+    /// The first of the idlest. A plain loop is much quicker in an unoptimised build script.
     fn free_register(&self, life: Life) -> Option<usize> {
-        let mut free = (0..self.budget).filter(|&register| self.is_free(register));
-        match life {
-            Life::HeldAside => free.next_back(),
-            _ if self.prefers_idle => free.min_by_key(|&register| self.last_mention[register]),
-            _ => free.next(),
+        let (mut best, mut register) = (None::<usize>, 0);
+        let takes_first = !self.prefers_idle && life != Life::HeldAside;
+        while register < self.budget && !(takes_first && best.is_some()) {
+            if self.is_free(register) {
+                let is_idler =
+                    best.is_none_or(|best| self.last_mention[register] < self.last_mention[best]);
+                best = if is_idler || life == Life::HeldAside { Some(register) } else { best };
+            }
+            register += 1;
         }
+        best
     }
 
     /// Locks a register for a new variable, and evicts what it holds.
@@ -426,7 +425,9 @@ impl<'a> Allocator<'a> {
     fn push(&mut self, op: Op, outputs: Vec<Var>, inputs: Vec<Value>) {
         outputs.iter().for_each(|register| self.written |= 1 << register.0);
         if self.prefers_idle {
-            for register in inputs.iter().filter_map(|input| input.var()).chain(outputs.clone()) {
+            for register in
+                inputs.iter().filter_map(|input| input.var()).chain(outputs.iter().copied())
+            {
                 self.last_mention[register.0] = self.output.len() + 1;
             }
         }

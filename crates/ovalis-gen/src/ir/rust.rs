@@ -7,13 +7,9 @@ use crate::processor::Intrinsics;
 
 /// The code as it stands, with variables in place of registers.
 pub fn unallocated(code: &Code) -> Kernel {
-    Kernel {
-        is_exported: true,
-        instructions: without_unused(code),
-        frame_words: code.reserved_words,
-        callees: code.callees.clone(),
-        registers: None,
-    }
+    let (instructions, callees) = (without_unused(code), code.callees.clone());
+    let frame_words = code.reserved_words;
+    Kernel { is_exported: true, instructions, frame_words, callees, registers: None }
 }
 
 /// The function's statements. Its parameters must be named v0, v1 and so on.

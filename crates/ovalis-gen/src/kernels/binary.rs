@@ -37,15 +37,17 @@ pub fn kernels(target: &Target) -> Module {
     let polynomials: BTreeSet<_> = binary.map(|row| exponents(&number(row.modulus))).collect();
     let blank = || Code::new(Features::compiler(target.word_bits), 3);
 
+    let (write_product, writers) = carryless::for_words_of(target.word_bits);
     let mut all = Vec::new();
     for exponents in &polynomials {
         let Some(name) = static_name(target, exponents) else { continue };
         let [mul, square] = ["mul", "square"].map(|what| format!("{}_{what}", name.to_lowercase()));
-        let [mut mul_code, mut square_code] = [blank(), blank()];
-        carryless::mul(&mut mul_code, exponents);
-        module.rust(&mul, &attribute, PRODUCT, &mul_code);
-        carryless::square(&mut square_code, exponents);
-        module.rust(&square, &attribute, SQUARE, &square_code);
+        for (write, (name, parameters)) in writers.iter().zip([(&mul, PRODUCT), (&square, SQUARE)])
+        {
+            let mut code = blank();
+            write(&mut code, exponents);
+            module.rust(name, &attribute, parameters, &code);
+        }
         let fields = format!("exponents: &{exponents:?}, mul: {mul}, square: {square}");
         module.declare(&name, &format!("Kernels {{ {fields} }}"));
         all.push(format!("&{name}"));
@@ -66,7 +68,7 @@ pub fn kernels(target: &Target) -> Module {
             let [] = code.call(&callee, &code.arguments::<3>());
             module.rust(name, "inline(always)", PRODUCT, &code);
         } else {
-            carryless::product(&mut code, words);
+            write_product(&mut code, words);
             module.rust(name, &attribute, PRODUCT, &code);
         }
     }

@@ -99,7 +99,7 @@ pub struct Processor {
     #[cfg_attr(not(test), expect(dead_code, reason = "only the evaluator asks"))]
     pub spoils: fn(Op, Flag) -> bool,
     /// Improves the order of instructions that have their registers.
-    pub reorder: fn(&mut [Instruction]),
+    pub reorder: fn(&mut Vec<Instruction>),
     /// The estimate by which the best of several candidates is chosen.
     pub cost: fn(&Kernel) -> usize,
     /// The kernel's whole assembly, as templates for `naked_asm!`. A callee is `{name}`.

@@ -12,21 +12,17 @@ mod words;
 
 use crate::ir::{Code, Op, Value, ZERO};
 
-/// The unreduced product of two polynomials of so many words. Here and below, 64-bit words need a
-/// processor with vectors.
-pub fn product(code: &mut Code, len: usize) {
-    let product = if code.features.word_bits == 64 { vectors::product } else { words::product };
-    product(code, len);
-}
+/// Writes the unreduced product of two polynomials of so many words.
+pub type Product = fn(&mut Code, usize);
+/// Writes a reduced product or square, from the exponents.
+pub type Reduced = fn(&mut Code, &[usize]);
 
-pub fn mul(code: &mut Code, exponents: &[usize]) {
-    let mul = if code.features.word_bits == 64 { vectors::mul } else { words::mul };
-    mul(code, exponents);
-}
-
-pub fn square(code: &mut Code, exponents: &[usize]) {
-    let square = if code.features.word_bits == 64 { vectors::square } else { words::square };
-    square(code, exponents);
+/// The product, and the reduced product and square. Words of 64 bits need a processor with vectors.
+pub fn for_words_of(bits: usize) -> (Product, [Reduced; 2]) {
+    match bits {
+        64 => (vectors::product, [vectors::mul, vectors::square]),
+        _ => (words::product, [words::mul, words::square]),
+    }
 }
 
 /// The exponents of f * x^(bits - m) below the highest, which is `bits`.

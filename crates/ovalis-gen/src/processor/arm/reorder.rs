@@ -34,12 +34,12 @@ fn effects((index, Instruction { op, outputs, inputs }): (usize, &Instruction)) 
     Effects { index, reads, writes, load, store, is_fence }
 }
 
-pub fn reorder(instructions: &mut [Instruction]) {
+pub fn reorder(instructions: &mut Vec<Instruction>) {
     let mut lines: Vec<Effects> = instructions.iter().enumerate().map(effects).collect();
     raise_spills(&mut lines);
     gather_loads(&mut lines);
-    let old = instructions.to_vec();
-    instructions.iter_mut().zip(lines).for_each(|(new, line)| new.clone_from(&old[line.index]));
+    let mut old = Vec::from_iter(instructions.drain(..).map(Some));
+    instructions.extend(lines.iter().filter_map(|line| old[line.index].take()));
     if instructions.iter().all(|line| !line.op.is_barrier() || line.op == Op::Store) {
         renumber(instructions);
     }
