@@ -67,7 +67,7 @@ impl Shape {
     }
 }
 
-/// What an exchange is to give.
+/// The options of one Diffie-Hellman exchange.
 #[derive(Clone, Copy)]
 pub struct Exchange {
     pub cofactor: bool,
@@ -92,11 +92,12 @@ pub trait Encapsulate {
 
     fn encoded(&self, form: PointForm) -> Result<EncodedPoint>;
 
-    /// Agrees with a new key, which is then forgotten.
+    /// Does the exchange with a new ephemeral key, whose private half is then dropped.
     fn encapsulate(&self, exchange: Exchange, rng: Random, policy: Policy) -> Result<Agreed>;
 }
 
-/// The operations behind [`DecryptionKey`], which it seals. Old data may be read under any policy.
+/// The operations behind [`DecryptionKey`], which it seals. They take no policy, since decrypting
+/// is always allowed.
 pub trait Decapsulate {
     fn shape(&self) -> Shape;
 
@@ -181,7 +182,7 @@ fn agreed_bare(ephemeral: &[u8], secret: &[u8]) -> Agreed {
     Agreed { sent, hashed, secret: SecretBytes(secret) }
 }
 
-/// A bad point in a message is the message's fault.
+/// Reports an invalid point in a message as a decryption error, rather than as a bad key.
 fn blame_message(error: Error) -> Error {
     match error {
         Error::InvalidPoint(_) => DecryptionFault::EphemeralKey.into(),
@@ -196,7 +197,8 @@ fn agree<C: CurveRef>(
     exchange: Exchange,
 ) -> Result<Agreed> {
     let (curve, domain) = (key.curve(), key.curve().domain());
-    // Every other implementation sends a bare coordinate on these, and could not read a SEC 1 point.
+    // On these curves every other implementation sends a bare coordinate, and could not read a SEC
+    // 1 point.
     if matches!(domain.name(), Some("Curve25519" | "Curve448")) {
         return Err(Error::Unsupported("encryption on Curve25519 or Curve448 without an xdh key"));
     }

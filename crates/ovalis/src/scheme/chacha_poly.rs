@@ -1,5 +1,5 @@
 //! ChaCha20-Poly1305 (RFC 8439, sections 2.5 and 2.8) for cores whose long multiplication takes
-//! variable time. The `poly1305` crate multiplies its key that way; [`Modulus`] does not.
+//! variable time. The `poly1305` crate uses that instruction on its key; [`Modulus`] does not.
 
 use chacha20::cipher::{KeyIvInit, StreamCipher};
 use zeroize::Zeroizing;
@@ -15,7 +15,7 @@ const BLOCK_LEN: usize = 16;
 static PRIME: Modulus = {
     let (mut p, mut r2) = (Uint::from_words(&[Word::MAX; 128 / WORD_BITS]), Uint::ZERO);
     (p.0[0], p.0[128 / WORD_BITS]) = (Word::MAX - 4, 3);
-    // 2^260 is 25, so R^2 is 25 * 2^shift.
+    // 2^260 is 25 modulo p, so R^2 is 25 * 2^shift.
     let shift = 2 * WORD_BITS * words_for(130) - 260;
     r2.0[shift / WORD_BITS] = 25 << (shift % WORD_BITS);
     r2.0[shift / WORD_BITS + 1] = 25 >> (WORD_BITS - shift % WORD_BITS);
@@ -56,7 +56,8 @@ fn start<C: KeyIvInit + StreamCipher>(key: &[u8], iv: &[u8]) -> Result<(C, Zeroi
     Ok((cipher, block))
 }
 
-/// Both parts are padded with zeros to whole blocks, so every block gets its extra bit at 2^128.
+/// The Poly1305 tag. The associated data and the ciphertext are each padded with zeros to whole
+/// blocks, so every block gets its extra bit at 2^128.
 fn tag(key: &[u8; 64], associated: &[u8], ciphertext: &[u8]) -> [u8; AEAD_TAG_LEN] {
     const CLAMP: [u8; BLOCK_LEN] = 0x0fff_fffc_0fff_fffc_0fff_fffc_0fff_ffff_u128.to_le_bytes();
     let mut r = Zeroizing::new(Uint::from_le_bytes(&key[..BLOCK_LEN]));

@@ -31,7 +31,8 @@ struct Descriptor {
 pub(super) type Transform = fn(&[u8], &[u8], &mut [u8]) -> Result<()>;
 /// Takes a key, an IV and associated data, works in place, and gives the tag.
 pub(super) type Seal = fn(&[u8], &[u8], &[u8], &mut [u8]) -> Result<[u8; AEAD_TAG_LEN]>;
-/// The reverse. It leaves the data alone unless the tag is right.
+/// Takes a key, an IV, associated data, the data and a tag. It decrypts in place, but only if the
+/// tag is right.
 pub(super) type Open = fn(&[u8], &[u8], &[u8], &mut [u8], &[u8]) -> Result<()>;
 
 #[derive(Clone, Copy)]
@@ -118,7 +119,8 @@ const fn aead<A: AeadInOut<TagSize = U16> + KeyInit>() -> Mode {
     })
 }
 
-/// With ChaCha20 and with XChaCha20.
+/// Poly1305 with ChaCha20 and with XChaCha20: the crate's where multiplication takes constant time,
+/// and otherwise our own.
 const CHACHA_POLY: [Mode; 2] = if crate::tuning::CONSTANT_TIME_MULTIPLIER {
     [aead::<chacha20poly1305::ChaCha20Poly1305>(), aead::<chacha20poly1305::XChaCha20Poly1305>()]
 } else {
@@ -135,8 +137,9 @@ pub(super) fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     crate::arch::scrubbed(|| frame::wiped(frame::helpers_and::<Uint>(36) + 1536, operation))
 }
 
-/// A copy that the constant-time check does not follow. An AEAD crate branches on its verdict,
-/// which is public, where no mark can be put. The check sees the same cipher and MAC in sealing.
+/// A copy of a secret that the constant-time check treats as public. When decrypting, an AEAD crate
+/// branches on whether the tag is right. That is public, but we cannot mark it so inside the crate.
+/// The check still covers the same cipher and MAC when they encrypt.
 fn unwatched(secret: &[u8]) -> SecretBytes<MAX_KEY_LEN> {
     let mut copy = SecretBytes(Bytes::joined(&[secret]));
     valgrind::mark_public(&mut *copy.0);

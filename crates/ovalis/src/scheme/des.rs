@@ -19,7 +19,7 @@ use aes::cipher::{
 };
 use zeroize::Zeroize;
 
-/// One key three times, which is single DES.
+/// Single DES, as triple DES with one key three times.
 pub type Des = TripleDes<U8>;
 /// Two keys: the first is also the third.
 pub type TdesEde2 = TripleDes<U16>;
@@ -73,12 +73,14 @@ const OUTPUTS: [u32; 64] = {
     outputs
 };
 
-/// The key bit for a box's input i is bit i % 4 of that box's nibble, in word i / 4.
+/// A round's 48 key bits. The bit for an S-box's input i is bit i % 4 of that box's nibble, in word
+/// i / 4.
 type RoundKey = [u32; 2];
 
-/// The cipher for a key of `Len` bytes. The keys that it lacks are repeated from the first.
+/// The cipher for a key of `Len` bytes. With fewer than three DES keys, the first is used again.
 pub struct TripleDes<Len> {
-    /// In the order of encryption, so the second key's run backwards.
+    /// The round keys in the order of encryption. The middle pass decrypts, so its keys are
+    /// reversed.
     round_keys: [[RoundKey; 16]; 3],
     key_len: PhantomData<Len>,
 }
@@ -103,7 +105,8 @@ fn cipher_function(right: u32, key: &RoundKey) -> u32 {
         let bits = (expanded ^ key[input / 4] >> (input % 4)) & 0x1111_1111;
         bits | bits << 1 | bits << 2 | bits << 3
     });
-    // Each input bit, from the most significant, rules out half of what is left.
+    // Selects the outputs without a look-up: each input bit, from the most significant, keeps one
+    // half of the remaining candidates.
     let mut outputs = OUTPUTS;
     for (input, mask) in masks.into_iter().enumerate() {
         let (if_clear, if_set) = outputs.split_at_mut(32 >> input);

@@ -22,7 +22,7 @@ impl<C: CurveRef> SecretKey<C> {
     /// The x of hdQ: the cofactor primitive, which is SP 800-56A's.
     pub fn derive_cofactor(&self, peer: &PublicKey<impl CurveRef>) -> Result<SharedSecret> {
         self.policy().check_curve(self.curve().domain())?;
-        // Q has order n, so the cofactor can be folded into the scalar. It is below n.
+        // Q has order n, so the cofactor, which is below n, can be folded into the scalar.
         scrubbed(|| {
             let domain = self.curve().domain();
             let scalar =

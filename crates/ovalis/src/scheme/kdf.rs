@@ -132,7 +132,7 @@ impl<'a> Material<'a> {
         self.xor(start, out)
     }
 
-    /// Adds the bytes from `start` on to `data`.
+    /// XORs the output's bytes from `start` on into `data`.
     pub fn xor(&self, start: usize, mut data: &mut [u8]) -> Result<()> {
         let Self { kdf, hash, salt, secret, info } = *self;
         if kdf == Kdf::Hkdf {
@@ -159,7 +159,7 @@ impl<'a> Material<'a> {
 
 const TOO_LONG: Error = Error::InvalidParameter("the KDF cannot give that many bytes");
 
-/// Adds HKDF-Expand's bytes from `start` on to `data`: T(i) = HMAC(key, T(i - 1) || info || i).
+/// XORs HKDF-Expand's bytes from `start` on into `data`: T(i) = HMAC(key, T(i - 1) || info || i).
 pub(super) fn hkdf_expand_xor(
     hash: Hash,
     key: &[u8],
@@ -184,7 +184,7 @@ pub(super) fn hkdf_expand_xor(
     })
 }
 
-/// Adds `pad` to the front of `data`, and gives what it did not reach.
+/// XORs `pad` into the front of `data`, and returns the rest of `data`.
 pub(super) fn xor_front<'d>(data: &'d mut [u8], pad: &[u8]) -> &'d mut [u8] {
     let (front, rest) = data.split_at_mut(pad.len().min(data.len()));
     front.iter_mut().zip(pad).for_each(|(byte, pad)| *byte ^= pad);

@@ -1,4 +1,4 @@
-//! What may be used to make something new.
+//! The policy on weak curves and hash functions.
 
 use super::Hash;
 use crate::curve::Domain;
@@ -6,7 +6,8 @@ use crate::{Error, Result};
 
 /// Whether weak curves and hash functions may make new keys, signatures and secrets. Decrypting is
 /// always allowed. So is a key's own `verify`, for which the program names the curve and the hash
-/// function. The [front door](crate::front), where a file may name them, applies it to that too.
+/// function. In the [front door](crate::front) a file may name them, so there the policy applies to
+/// verification too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 // A whole word, so that a key has no padding, which firmware would copy a byte at a time.

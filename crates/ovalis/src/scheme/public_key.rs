@@ -25,7 +25,8 @@ impl<C: CurveRef> PublicKey<C> {
         Self::filled(curve_for_ec_keys(curve)?, |point| point.read_uncompressed(bytes))
     }
 
-    /// Makes the point where it will stay, as each move costs a microcontroller code and stack.
+    /// Lets `fill` write the key's point in place, as each move costs a microcontroller code and
+    /// stack.
     #[inline(always)]
     pub(super) fn filled(
         curve: C,

@@ -12,7 +12,8 @@ use crate::curve::Domain;
 use crate::int::{MAX_BYTES, Uint, read_be_bytes};
 use crate::{Curve, CurveRef, Error, Result, Scalar, SecretBytes};
 
-/// A candidate scalar is refused less than half the time, so only a broken source fails this often.
+/// How many random scalars to try. Each is refused less than half the time, so only a broken source
+/// fails this often.
 pub(super) const MAX_CANDIDATES: usize = 128;
 
 /// A private key for ECDSA and ECDH: a scalar from 1 to n - 1 on a Weierstrass or binary curve.

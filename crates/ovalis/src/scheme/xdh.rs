@@ -32,7 +32,7 @@ pub const MAX_KEY_BYTES: usize = 56;
 pub struct Algorithm {
     name: &'static str,
     montgomery: &'static dyn Rfc7748,
-    /// Gives public keys, from its table.
+    /// The curve that computes public keys. By default it is the Edwards one, which has a table.
     base: &'static dyn Rfc7748,
     hardening: Option<Hardening>,
 }
@@ -211,7 +211,8 @@ impl SecretKey {
         scrubbed(|| {
             let u = Uint::from_le_bytes(&peer.bytes).low_bits(bits);
             let shared = self.algorithm.ladder(&clamped(domain, &self.bytes), &u)?;
-            // Public: it is zero for every key if the peer has small order, and else for almost none.
+            // Public: the secret is zero for every key if the peer has small order, and otherwise
+            // for almost no key.
             if shared.is_zero().declassify() {
                 return Err(PointFault::SmallOrder.into());
             }

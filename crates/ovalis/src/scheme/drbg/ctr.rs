@@ -115,7 +115,7 @@ impl CtrDrbg {
         Self { derives: false, ..Self::new(cipher) }
     }
 
-    /// Two inputs as one seed.
+    /// Combines two inputs into one seed, by the derivation function or else by XOR.
     fn combine(&self, parts: [&[u8]; 2]) -> Seed {
         if self.derives {
             return self.cipher.derive(parts);

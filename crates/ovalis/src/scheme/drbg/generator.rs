@@ -9,10 +9,10 @@ use super::{Mechanism, MinEntropy};
 use crate::arch::scrubbed;
 use crate::{Error, Policy, Result, SecretBytes};
 
-/// An entropy input of 256 bits and a nonce of 128, from the poorest source.
+/// Room for an entropy input of 256 bits and a nonce of 128, from the poorest source allowed.
 type Samples = SecretBytes<{ MinEntropy::LEAST.bytes_for(256 + 128) }>;
 
-/// SP 800-90B, section 4.3. They are tested, and thrown away.
+/// How many samples are tested and thrown away at start-up (SP 800-90B, section 4.3).
 const STARTUP_SAMPLES: usize = 1024;
 
 /// The most bytes of personalization or additional input.
@@ -101,7 +101,7 @@ pub struct Drbg<M, S> {
     entropy: MinEntropy,
     tests: Option<HealthTests>,
     interval: u32,
-    /// Since the last seeding.
+    /// The requests served since the last seeding.
     requests: u32,
     /// The process that last seeded it.
     process: u32,
@@ -145,7 +145,8 @@ impl<M: Mechanism, S: TryRng> Drbg<M, S> {
         Ok(())
     }
 
-    /// A fork may have copied the source's buffers too, so the system's randomness goes in as well.
+    /// Reseeds after a fork. The fork may have copied the source's buffers too, so the operating
+    /// system's randomness goes in as well.
     fn part_from_parent(&mut self) -> Result<()> {
         #[cfg(feature = "std")]
         {

@@ -5,7 +5,7 @@ use super::{Mechanism, add, copy};
 use crate::scheme::hash::SecretDigest;
 use crate::{Hash, Policy, Result, SecretBytes};
 
-/// 440 bits for digests up to 256, and 888 above.
+/// A seed has 440 bits for digests of up to 256 bits, and 888 for longer ones.
 type Seed = SecretBytes<111>;
 
 /// Hash_DRBG.

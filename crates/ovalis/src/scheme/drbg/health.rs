@@ -1,8 +1,8 @@
 //! The repetition count and adaptive proportion tests (SP 800-90B, section 4.4), on bytes.
 //!
-//! A source of words can stick in one byte of each. No two neighbours are then equal, and every
-//! window starts on the same byte, so both tests can miss it. The repetition count therefore also
-//! runs on each lane: on the samples that lie eight apart.
+//! A source that gives whole words can get stuck in one byte of each word. Both tests can miss
+//! that: neighbouring bytes still differ, and every window starts at the same byte of a word. So
+//! the repetition count also runs on each *lane*, that is, on samples that lie eight apart.
 
 use zeroize::Zeroizing;
 
@@ -13,7 +13,8 @@ use crate::{Error, Result};
 /// is the rarest that the standard suggests, because an alarm here is final.
 const ALARM_BITS: u32 = 40;
 const WINDOW: usize = 512;
-/// A byte of a word of two, four or eight bytes stays in the same lanes.
+/// With eight lanes, a given byte of a word of two, four or eight bytes always falls in the same
+/// lanes.
 const LANES: usize = 8;
 
 /// The min-entropy that each byte from a noise source has been assessed to hold.
@@ -35,13 +36,14 @@ impl MinEntropy {
         Ok(Self { eighths })
     }
 
-    /// The number of bytes that hold this much.
+    /// The number of bytes that hold this many bits of entropy.
     pub(super) const fn bytes_for(self, bits: usize) -> usize {
         (8 * bits).div_ceil(if self.eighths == 0 { 1 } else { self.eighths as usize })
     }
 }
 
-/// 1 + CRITBINOM(512, 2^-H, 1 - alpha): the least c with P(X >= c) <= alpha = 2^-alarm_bits.
+/// The adaptive proportion test's cutoff, 1 + CRITBINOM(512, 2^-H, 1 - alpha): the least c with P(X
+/// >= c) <= alpha = 2^-alarm_bits.
 const fn proportion_cutoff(eighths: usize, alarm_bits: u32) -> u16 {
     const EIGHTH_ROOT_OF_HALF: f64 = 0.917_004_043_204_671_2;
     let p = power(EIGHTH_ROOT_OF_HALF, eighths);
@@ -64,7 +66,8 @@ const fn power(base: f64, exponent: usize) -> f64 {
     if exponent == 0 { 1.0 } else { base * power(base, exponent - 1) }
 }
 
-/// By eighths of a bit. The compiler fills it, so no floating point runs.
+/// The cutoffs, indexed by entropy in eighths of a bit. They are computed at compile time, so no
+/// floating point runs.
 const PROPORTION_CUTOFFS: [u16; 65] = {
     let (mut cutoffs, mut eighths) = ([0; 65], MinEntropy::LEAST.eighths as usize);
     while eighths < cutoffs.len() {
@@ -109,7 +112,7 @@ impl HealthTests {
             let lane_run = (lane_run & equal(sample, lane_last).mask()).wrapping_add(1);
             *lane = [sample as u8, lane_run as u8];
             self.place = (self.place + 1) % WINDOW;
-            // All go up in steps of one, so none can jump its cutoff.
+            // Every count rises in steps of one, so a test for equality cannot miss its cutoff.
             let repeats = equal(*run, self.cutoffs[0]) | equal(lane_run, self.cutoffs[0]);
             self.alarm = self.alarm | repeats | equal(*count, self.cutoffs[1]);
         }

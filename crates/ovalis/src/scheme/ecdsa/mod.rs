@@ -31,7 +31,8 @@ use super::secret_key::read_leftmost_bits;
 use crate::curve::Domain;
 use crate::int::Uint;
 
-/// The lengths of the digests of [`Hash::ALL`](crate::Hash::ALL), which would link every function.
+/// The lengths of the digests of [`Hash::ALL`](crate::Hash::ALL). They are written out because
+/// naming that list would link every hash function.
 const DIGEST_LENGTHS: [u8; 5] = [64, 48, 32, 28, 20];
 
 /// Reads a digest into a zeroed scalar: cut to the order's length, so below 2n, and then reduced.
@@ -45,9 +46,9 @@ fn is_cut(domain: &Domain, len: usize) -> bool {
     !domain.order_bits().is_multiple_of(8) && len == domain.scalar_bytes()
 }
 
-/// Cards want a digest padded with zeros on the left to the order's length. Cutting that would
-/// push the digest's own bits out, so this drops the zeros. A length that a digest has is never
-/// padded.
+/// Removes the zeros with which cards want a digest padded on the left to the order's length.
+/// Cutting the padded string to the order's length in bits would lose the digest's last bits. A
+/// string that has the length of some digest is never taken to be padded.
 #[inline(always)]
 fn without_padding<'a>(domain: &Domain, digest: &'a [u8]) -> &'a [u8] {
     if !is_cut(domain, digest.len()) {

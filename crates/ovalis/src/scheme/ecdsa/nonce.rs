@@ -38,7 +38,8 @@ impl Nonce {
     fn extra_input(&self, domain: &Domain, feed: &mut dyn FnMut(&[u8])) {
         let Some(fresh) = &self.0 else { return };
         feed(&**fresh);
-        // A catalogue name fixes every parameter, in far fewer blocks. No form has its first byte.
+        // A catalogue name fixes every parameter, and takes far fewer blocks to hash. The two cases
+        // cannot collide, since no name starts with the byte of a `Form`.
         if let Some(name) = domain.name() {
             return feed(name.as_bytes());
         }

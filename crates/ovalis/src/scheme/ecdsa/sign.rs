@@ -22,8 +22,9 @@ impl<C: CurveRef> SecretKey<C> {
         let domain = self.curve().domain();
         self.policy().check_curve(domain)?;
         self.policy().check_hash(hash)?;
-        // The zeros go, or cutting the digest to the order's length would push its own bits out.
-        // A verifier, who is not told the hash function, must be able to see that they are padding.
+        // Padding is removed, since cutting a padded digest to the order's length would lose its
+        // last bits. A verifier is not told the hash function, so padding that it could not
+        // recognise is refused.
         let is_unclear = is_cut(domain, digest.len())
             && digest.len() != hash.output_len()
             && without_padding(domain, digest).len() == digest.len();

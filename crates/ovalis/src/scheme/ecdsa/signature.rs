@@ -103,7 +103,7 @@ impl Signature {
         self
     }
 
-    /// The same in place.
+    /// `with_low_s` in place.
     pub(crate) fn lower_s(&mut self, domain: &Domain) {
         if let Some(s) = self.lower_twin(domain) {
             self.s = s;

@@ -77,7 +77,8 @@ fn verify_vartime(
     if digest.is_empty() {
         return Err(Error::DigestLength);
     }
-    // A zero in front may also be the first byte of a longer digest that the caller has cut.
+    // Leading zeros may be padding, or may belong to a longer digest that the caller has cut. So
+    // both readings are tried.
     let unpadded = without_padding(key.curve().domain(), digest);
     if unpadded.len() < digest.len() {
         match verify_digest_vartime(key, table, unpadded, signature) {

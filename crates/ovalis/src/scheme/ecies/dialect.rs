@@ -72,7 +72,8 @@ pub enum Binding {
     Info,
 }
 
-/// Where the IV, nonce or first counter block comes from. Each key serves one message, so any is safe.
+/// Where the IV, nonce or first counter block comes from. Each key serves one message, so every
+/// choice is safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Iv {
@@ -92,15 +93,15 @@ pub enum Iv {
 pub struct Mac {
     /// The hash function.
     pub hash: Hash,
-    /// The bytes that the KDF gives for its key: 16 to 128.
+    /// The length of the MAC's key, which the KDF gives: 16 to 128 bytes.
     pub key_len: usize,
-    /// Whether the KDF gives its key before the cipher's.
+    /// Whether the KDF gives the MAC's key before the cipher's.
     pub key_first: bool,
     /// Whether its key is hashed before use.
     pub key_hashed: bool,
     /// How the label's length is counted.
     pub label_length: LabelLength,
-    /// The bytes of it that are sent: at least 8.
+    /// The length of the tag that is sent: at least 8 bytes.
     pub tag_len: usize,
 }
 
@@ -117,7 +118,8 @@ pub enum LabelLength {
 }
 
 impl Mac {
-    /// With a key and a tag as long as a digest, the key last, and no length.
+    /// A MAC whose key and tag are as long as a digest, whose key follows the cipher's, and whose
+    /// input omits the label's length.
     pub const fn new(hash: Hash) -> Self {
         let (key_len, tag_len, label_length) =
             (hash.output_len(), hash.output_len(), LabelLength::None);
@@ -144,9 +146,10 @@ impl Dialect {
         })
     }
 
-    /// Fails if the dialect is too weak for new messages: it uses SHA-1 or triple DES, or the MAC's
-    /// key follows a pad of any length. There, a known plaintext gives away the MAC's key for a
-    /// shorter message (Shoup, "A proposal for an ISO standard for public key encryption").
+    /// Fails if the dialect is too weak for new messages: it uses SHA-1 or triple DES, or the KDF
+    /// gives the MAC's key after an XOR pad of variable length. In the last case a known plaintext
+    /// gives away the MAC's key for a shorter message (Shoup, "A proposal for an ISO standard for
+    /// public key encryption").
     pub fn check_policy(&self, policy: Policy) -> Result<()> {
         let shared = if let Shared::HashedX(hash) = self.shared { Some(hash) } else { None };
         let hashes = [Some(self.hash), self.mac.map(|mac| mac.hash), shared];
@@ -178,7 +181,8 @@ impl Dialect {
         if shape.is_bare {
             return Some(self.point);
         }
-        // One changed byte makes a point hybrid, which only a KDF that hashes it would notice.
+        // Anyone can make a point hybrid by changing one byte, and only a KDF that hashes the point
+        // as sent would notice. So that form is read only if the dialect sends it.
         let is_lenient = |form| self.hashed_point.is_none() && form != PointForm::Hybrid;
         PointForm::of_first_byte(first_byte).filter(|&form| form == self.point || is_lenient(form))
     }

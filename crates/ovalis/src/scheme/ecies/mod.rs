@@ -69,23 +69,25 @@ impl<'a> Ecies<'a> {
         Self { label, ..self }
     }
 
-    /// For a KDF that [takes one](crate::kdf::Kdf::takes_salt).
+    /// The salt, for a KDF that [takes one](crate::kdf::Kdf::takes_salt).
     pub const fn with_salt(self, salt: &'a [u8]) -> Self {
         Self { salt, ..self }
     }
 
-    /// For a dialect whose IV is [given](Iv::Given).
+    /// The IV, for a dialect in which it is [given](Iv::Given).
     pub const fn with_iv(self, iv: &'a [u8]) -> Self {
         Self { iv, ..self }
     }
 
-    /// For a dialect that [has one](Dialect::key_id): it is written, and required. Without it none
-    /// is written, and any is skipped, except before an X25519 key, where none can be recognised.
+    /// The key id, for a dialect that [has one](Dialect::key_id). Encryption writes it, and
+    /// decryption requires it. If none is set, encryption writes none and decryption skips any,
+    /// except with an X25519 key, where a prefix cannot be told from the ephemeral key.
     pub const fn with_key_id(self, key_id: u32) -> Self {
         Self { key_id: Some(key_id), ..self }
     }
 
-    /// To encrypt on a weak curve or in a [weak dialect](Dialect::check_policy).
+    /// The policy. A weak curve or a [weak dialect](Dialect::check_policy) can encrypt only under
+    /// the legacy one.
     pub const fn with_policy(self, policy: Policy) -> Self {
         Self { policy, ..self }
     }
@@ -215,7 +217,7 @@ impl<'a> Ecies<'a> {
         Ok(split(message, if has_prefix { PREFIX_LEN } else { 0 })?.1)
     }
 
-    /// Divides what follows V.
+    /// Splits the bytes that follow V into the IV, the data and the tag.
     fn fields<'m>(&self, cipher: Cipher, bytes: &'m mut [u8]) -> Result<Fields<'m>> {
         let (iv, rest) = split(bytes, self.sent_iv_len(cipher))?;
         let len = rest.len().checked_sub(self.dialect.tag_len()).ok_or(DecryptionFault::Length)?;

@@ -1,4 +1,4 @@
-//! From the shared value on: the keys, the cipher and the tag.
+//! The symmetric half of ECIES: the keys from the shared value, the cipher and the tag.
 
 use super::dialect::MAX_MAC_KEY_LEN;
 use super::{Binding, Ecies, Iv, LabelLength, Mac, Shared, put};
@@ -144,7 +144,7 @@ impl<'a> Keys<'a> {
         })
     }
 
-    /// Decrypts a copy of the last block: whether it ends in n bytes of value n, and n.
+    /// Decrypts a copy of the last block. Returns whether it ends in n bytes of value n, and n.
     fn padding(&self, decrypt: Transform, data: &[u8]) -> Result<(Choice, u8)> {
         let mut blocks = data.rchunks(self.cipher.block_len().max(1));
         let last = blocks.next().ok_or(DecryptionFault::Length)?;

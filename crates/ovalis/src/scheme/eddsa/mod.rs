@@ -50,7 +50,7 @@ struct Descriptor {
     name: &'static str,
     /// Fills the output, which for SHA-512 is 64 bytes.
     hash: fn(Pieces, &mut [u8]),
-    /// What sets the variants apart, and whether the plain one goes without it.
+    /// The prefix of the RFC's dom2 or dom4, and whether the plain variant omits it.
     separator: (&'static [u8], bool),
 }
 

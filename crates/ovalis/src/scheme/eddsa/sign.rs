@@ -14,7 +14,7 @@ use crate::scheme::xdh::clamped;
 use crate::{Bytes, Error, Result, SecretBytes};
 
 /// A private key: any 32 or 57 bytes. It computes its own public key, since two signatures of one
-/// message under different public keys would give it away.
+/// message under different public keys would give the private key away.
 #[derive(Clone)]
 pub struct SecretKey {
     seed: SecretBytes<MAX_KEY_BYTES>,
@@ -111,7 +111,7 @@ impl SecretKey {
     /// nonce give the key away, so the second reading also computes the nonce again, and a
     /// difference is [`Error::Fault`].
     pub fn sign_pieces(&self, variant: Variant, message: Pieces) -> Result<Signature> {
-        // A digest has no pieces, and is refused.
+        // This refuses the prehashed variants, whose message is a digest and never comes in pieces.
         variant.check(&[])?;
         let algorithm = self.algorithm();
         self.sign_twice_read(variant, message, |r, parts| {

@@ -35,7 +35,8 @@ impl Context {
         Ok(Self { kdf, cipher, key, base_nonce, exporter_secret, sequence: 0 })
     }
 
-    /// Lends the cipher, the key and the next nonce, which is used up only on success.
+    /// Runs `work` with the cipher, the key and the next nonce. The nonce is used up only on
+    /// success.
     fn step<T>(&mut self, work: impl FnOnce(Aead, &[u8], &[u8]) -> Result<T>) -> Result<T> {
         let Some(Mode::Aead(aead)) = self.cipher.map(Cipher::mode) else {
             return Err(Error::InvalidParameter("this HPKE context only exports"));

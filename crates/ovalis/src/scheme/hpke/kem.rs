@@ -21,7 +21,7 @@ pub(super) struct Kem {
 }
 
 impl Kem {
-    /// Table 2.
+    /// The KEM for a key's curve, from the RFC's table 2.
     pub fn of(shape: Shape) -> Result<Self> {
         let (id, hash) = match shape.name {
             Some("secp256r1") => (0x10, Hash::SHA256),
@@ -82,7 +82,8 @@ impl Kem {
         if other == self.shape { Ok(()) } else { Err(Error::CurveMismatch) }
     }
 
-    /// ExtractAndExpand. `sender` is the exchange between the static keys, and the sender's.
+    /// ExtractAndExpand. In the Auth modes, `sender` is the exchange between the static keys, and
+    /// the sender's public key.
     fn shared_secret(
         &self,
         ephemeral: &Agreed,

@@ -31,7 +31,8 @@ pub trait Arithmetic {
     fn power_gt(&self, a: &PlainGt, exponent: &[u8]) -> PlainGt;
 }
 
-/// A field is rounded up to one of four widths, so that the tower is compiled four times.
+/// The arithmetic for a field rounded up to one of four widths, so that the tower is compiled only
+/// four times.
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "there may be no heap")]
 pub enum AnyWidth {

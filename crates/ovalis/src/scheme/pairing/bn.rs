@@ -27,7 +27,7 @@ pub struct Bn<const N: usize> {
     pub b3: Fp2<N>,
     /// Frobenius acts on the twist as ψ(x, y) = (x^p psi\[0\], y^p psi\[1\]).
     pub psi: [Fp2<N>; 2],
-    /// |u| and |6u + 2|.
+    /// The signed digits of |u| and of |6u + 2|.
     pub u_digits: Digits,
     pub miller_digits: Digits,
 }

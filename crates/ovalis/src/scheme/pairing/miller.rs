@@ -2,8 +2,9 @@
 //! Aranha, Karabina, Longa, Gebotys and López, "Faster explicit formulas for computing pairings
 //! over ordinary curves".
 //!
-//! Its value is f(6u + 2, Q) times the lines through (6u + 2) Q and ψ(Q), and through their sum and
-//! -ψ^2(Q), all at P. Factors in proper subfields are dropped: the final power removes them.
+//! The loop's value is Miller's function f(6u + 2, Q) times two lines, all evaluated at P. The
+//! first line goes through (6u + 2) Q and ψ(Q), and the second through their sum and -ψ^2(Q).
+//! Factors in proper subfields are dropped, since the final power removes them.
 
 use super::bn::{Bn, Twist};
 use super::twist::{Affine, Projective, copy_if};
@@ -33,7 +34,8 @@ impl<const N: usize> Pair<N> {
 }
 
 impl<const N: usize> Bn<N> {
-    /// A neutral point comes as (0, 0). No other has y = 0, since both orders are odd.
+    /// The loop's state for P and Q. A neutral point is passed as (0, 0). No other point has y = 0,
+    /// since the curve and its twist both have odd order.
     pub fn pair(&self, [x, y]: &[Fp<N>; 2], q: &Affine<N>) -> Pair<N> {
         let (f, base) = (&self.tower.fp2, &self.tower.fp2.base);
         let minus_x = base.negated(x);
@@ -72,7 +74,7 @@ impl<const N: usize> Bn<N> {
         value
     }
 
-    /// Doubles T. The tangent is 2YZ y - 3X^2 x + (Y^2 - 3bZ^2).
+    /// Doubles T, and multiplies the value by the tangent at T, 2YZ y - 3X^2 x + (Y^2 - 3bZ^2).
     #[inline(never)]
     fn tangent(&self, value: &Fp12<N>, pair: &mut Pair<N>) -> Fp12<N> {
         let (f, [_, minus_3x, y]) = (&self.tower.fp2, &pair.p);
@@ -82,8 +84,8 @@ impl<const N: usize> Bn<N> {
         self.times_line(value, [f.scale(&y_factor, y), x_term, constant], pair.is_trivial)
     }
 
-    /// Adds (x2, y2) to T. With θ = Y - y2 Z and μ = X - x2 Z, the chord is
-    /// μy - θx + (θ x2 - μ y2).
+    /// Adds (x2, y2) to T, and multiplies the value by the chord through them. With θ = Y - y2 Z
+    /// and μ = X - x2 Z, the chord is μy - θx + (θ x2 - μ y2).
     ///
     /// The points are never equal or opposite. In the loop T = kQ with 1 < k < n - 1. After it,
     /// (6u + 2) + p - p^2 + p^3 = 0 modulo n, and no two of those terms cancel or coincide.

@@ -16,7 +16,8 @@
 //! ```
 //!
 //! G1 is the curve itself, so its elements are [`Point`]s. A pairing makes a curve weaker than its
-//! size suggests: [`Domain::strength`] gives about 100 bits at 256. `docs/schemes.md` has more.
+//! size suggests: [`Domain::strength`] gives about 100 bits for a 256-bit curve. `docs/schemes.md`
+//! has more.
 
 mod arithmetic;
 mod bn;

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// u is below the fourth root of p.
 const MAX_BITS: usize = MAX_FIELD_BITS / 4;
-/// Below this, multiples that the Miller loop takes to be distinct could meet modulo n.
+/// With a shorter u, points that the Miller loop takes to be distinct could be equal.
 const MIN_BITS: usize = 8;
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Seed {
         if !seed.magnitude.bit(0).is_true_vartime() || seed.magnitude.bits_vartime() < MIN_BITS {
             return Err(Error::Unsupported("a BN curve whose u is even or below 128 in size"));
         }
-        // The test for membership of G2 would pass points of order 21961.
+        // For such a u, the test for membership of G2 would pass points of order 21961.
         let residue = seed.magnitude.div_rem_vartime(&Uint::from_word(21961)).1;
         if residue == Uint::from_word(if seed.is_negative { 21961 - 5422 } else { 5422 }) {
             return Err(Error::Unsupported("a BN curve whose u is 5422 modulo 21961"));
@@ -64,7 +64,8 @@ impl Seed {
     }
 }
 
-/// The leading coefficient comes first.
+/// The value at x of a polynomial whose leading coefficient comes first, unless a product
+/// overflows.
 fn polynomial(coefficients: &[Word], x: &Uint) -> Option<Uint> {
     coefficients.iter().try_fold(Uint::ZERO, |sum, &coefficient| {
         Some(sum.checked_mul_vartime(x)?.wrapping_add(&Uint::from_word(coefficient)))
@@ -96,14 +97,14 @@ impl Digits {
             }
             (rest, len) = (rest.shifted_right(1), len + 1);
         }
-        // 1 0 -1 is 1 1, which saves a doubling.
+        // Leading digits 1 0 -1 have the same value as 1 1, which saves a doubling.
         if let [.., third @ -1, second @ 0, 1] = &mut digits[..len] {
             (*third, *second, len) = (1, 1, len - 1);
         }
         Self { digits, len, width }
     }
 
-    /// In the width that takes the fewest multiplications, the table's included.
+    /// The digits in the width that takes the fewest multiplications, counting those for the table.
     pub fn shortest(number: &Uint) -> Self {
         let cost = |form: &Self| form.multiples() + form.rest().filter(|&d| d != 0).count();
         let wider = (3..=Self::MAX_WIDTH).map(|width| Self::new(number, width));

@@ -7,7 +7,7 @@ use crate::field::tower::{Fp2, Fp12};
 use crate::int::Choice;
 
 impl<const N: usize> Bn<N> {
-    /// value^((p^12 - 1) / n), and not some further power of that.
+    /// The final exponentiation: exactly value^((p^12 - 1) / n), and not a further power of that.
     ///
     /// The factor (p^6 - 1)(p^2 + 1) leads into the cyclotomic subgroup. The rest is
     /// y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36 (Scott, Benger, Charlemagne, Dominguez Perez and
@@ -54,7 +54,8 @@ impl<const N: usize> Bn<N> {
         nested(&law.multiple(&flat(a), exponent))
     }
 
-    /// Whether a is not zero, a^(p^4 + 1) = a^(p^2), which lets `power` work, and a^p = a^(6u^2).
+    /// Whether a is in GT. It must not be zero, must be in the cyclotomic subgroup, which `power`
+    /// needs, so a^(p^4 + 1) = a^(p^2), and must have a^p = a^(6u^2).
     pub fn is_in_gt(&self, a: &Fp12<N>) -> Choice {
         let t = &self.tower;
         let same = |a: Fp12<N>, b: Fp12<N>| {

@@ -15,7 +15,8 @@ pub type Affine<const N: usize> = [Fp2<N>; 2];
 pub type Projective<const N: usize> = [Fp2<N>; 3];
 
 impl<const N: usize> Bn<N> {
-    /// The neutral point comes as (0, 0), which is not on the twist. No other has y = 0.
+    /// From affine coordinates. The neutral point is passed as (0, 0), which is not on the twist.
+    /// No other point has y = 0.
     pub fn lift(&self, &[x, y]: &Affine<N>) -> Projective<N> {
         let f = &self.tower.fp2;
         let mut point = [x, y, f.one()];
@@ -77,7 +78,7 @@ impl<const N: usize> Bn<N> {
         ]
     }
 
-    /// For any point of the twist.
+    /// scalar * point, for a secret scalar and any point of the twist.
     #[inline(never)]
     pub fn multiple(&self, point: &Affine<N>, scalar: &[u8]) -> Affine<N> {
         let neutral = self.lift(&[Quadratic::ZERO; 2]);
@@ -85,10 +86,12 @@ impl<const N: usize> Bn<N> {
         self.normalize(&law.multiple(&self.lift(point), scalar))
     }
 
-    /// Whether (u + 1 + uψ + uψ^2 - 2uψ^3) Q is neutral. On G2, ψ is p, and that is a multiple of n.
+    /// Whether Q is in G2. The test is that (u + 1 + uψ + uψ^2 - 2uψ^3) Q is neutral. On G2, ψ
+    /// multiplies by p, which makes that factor a multiple of n.
     ///
-    /// On the whole twist ψ^2 - (6u^2 + 1) ψ + p = 0. The resultant of the two polynomials is prime to
-    /// the cofactor 2p - n unless u = 5422 modulo 21961, which `Seed` refuses. So no other point passes.
+    /// On the whole twist ψ^2 - (6u^2 + 1) ψ + p = 0. The resultant of the two polynomials in ψ is
+    /// coprime to the cofactor 2p - n unless u = 5422 modulo 21961, which `Seed` refuses. So no
+    /// point outside G2 passes.
     pub fn is_in_g2(&self, point: &Affine<N>) -> Choice {
         let (f, q) = (&self.tower.fp2, &self.lift(point));
         let negated = |[x, y, z]: &Projective<N>| [*x, f.neg(y), *z];
@@ -102,8 +105,8 @@ impl<const N: usize> Bn<N> {
         f.is_zero(&sum[2])
     }
 
-    /// (2p - n)(x, y) for the least integer x > 0 that gives a point other than the neutral one,
-    /// and the y whose real part is even.
+    /// A generator of G2: (2p - n)(x, y) for the least integer x > 0 that gives a point other than
+    /// the neutral one, and the y whose real part is even.
     pub fn find_generator_vartime(&self) -> Affine<N> {
         let f = &self.tower.fp2;
         let cofactor = shortest_bytes(&f.base.modulus().wrapping_add(&self.seed.eigenvalue));

@@ -13,7 +13,7 @@ pub struct Law<'a, const N: usize, const K: usize> {
 type Add<'a, T> = dyn Fn(&T, &T) -> T + 'a;
 
 impl<const N: usize, const K: usize> Law<'_, N, K> {
-    /// The scalar is big-endian. Its length is public.
+    /// scalar * base, four bits at a time. The scalar is big-endian, and its length is public.
     pub fn multiple(&self, base: &[Fp2<N>; K], scalar: &[u8]) -> [Fp2<N>; K] {
         let mut table = [self.neutral; 16];
         for index in 1..table.len() {

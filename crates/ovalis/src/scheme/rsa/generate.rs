@@ -9,14 +9,15 @@ use crate::int::long::{Natural, Ring, has_small_factor, is_divisible, is_probabl
 use crate::int::words_for;
 use crate::{Error, Policy, Result};
 
-/// It is prime, so it is coprime to p - 1 unless it divides it.
+/// The public exponent e. As e is prime, it is coprime to p - 1 unless it divides p - 1.
 const EXPONENT: Word = 65537;
 
-/// One odd number of k bits in 0.35 k is prime, so a working source fails 64 k times in a row with
-/// a chance below 2^-256.
+/// When to give up on the source of randomness. Of the odd numbers of k bits, one in 0.35 k is
+/// prime, so a working source gives 64 k composites in a row with a chance below 2^-256.
 const MAX_CANDIDATES_PER_BIT: usize = 64;
 
-/// Trial division leaves 13.7% of the candidates, so one in k / 21 of those is prime.
+/// Trial division leaves 13.7% of the candidates, so a prime of k bits takes about k / 21 primality
+/// tests.
 const BITS_PER_EXPECTED_TEST: usize = 21;
 
 /// How far key generation has come. Each candidate is a fresh draw, so the work left does not fall
@@ -66,8 +67,8 @@ fn generate(bits: usize, random: Random, report: &mut dyn FnMut(Progress)) -> Re
     let p = random_prime(half, Ring::words_for(half), random, &mut count)?;
     let q = random_prime(bits - half, p.len(), random, &mut count)?;
 
-    // The standard wants |p - q| > 2^(half - 100) and d > 2^half. Chance all but never breaks
-    // either, so the source is to blame, and trying again would hide that.
+    // The standard wants |p - q| > 2^(half - 100) and d > 2^half. Either fails by chance with
+    // negligible probability. So a failure means a bad source, which trying again would hide.
     let [mut forward, mut backward] = [&p, &q].map(|ring| ring.modulus().clone());
     portable::sub(&mut forward, q.modulus());
     portable::sub(&mut backward, p.modulus());
@@ -84,8 +85,9 @@ fn generate(bits: usize, random: Random, report: &mut dyn FnMut(Progress)) -> Re
     if is_short(&key.d, half) { Err(Error::Randomness) } else { Ok(key) }
 }
 
-/// The top two bits are set, so that the size of a product is the sum of the sizes. The low two are
-/// set, so that the primality test does not depend on the power of two in p - 1.
+/// A random prime p of `bits` bits. Its top two bits are set, so that the size of a product is the
+/// sum of the sizes. Its low two are set, so that 2 divides p - 1 exactly once, and the primality
+/// test takes the same steps for every prime.
 fn random_prime(
     bits: usize,
     len: usize,

@@ -57,8 +57,8 @@ pub fn default_hash(bits: usize) -> Hash {
     if bits < 7680 { Hash::SHA256 } else { Hash::SHA384 }
 }
 
-/// The strength of a modulus in bits: the estimate of SP 800-56B, appendix D, at the usual size
-/// that it reaches.
+/// The strength of a modulus in bits: the estimate of SP 800-56B, appendix D, after rounding the
+/// size down to a usual one.
 pub fn strength(bits: usize) -> u32 {
     match bits {
         ..1024 => 56,
@@ -86,7 +86,7 @@ fn top_byte_mask(bits: usize) -> u8 {
     u8::MAX >> (bits.wrapping_neg() % 8)
 }
 
-/// Adds MGF1 of the seed to `data`.
+/// XORs MGF1 of the seed into `data`.
 fn mask(hash: Hash, seed: &[u8], data: &mut [u8]) -> Result<()> {
     Material::new(Kdf::Kdf1, hash, &[], &|feed| feed(seed), &|_| ())?.xor(0, data)
 }

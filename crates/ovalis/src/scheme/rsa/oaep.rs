@@ -61,8 +61,9 @@ impl<'a> Oaep<'a> {
         Ok(ciphertext)
     }
 
-    /// Every check runs to the end, since telling one failure from another is enough to decrypt
-    /// (Manger, "A chosen ciphertext attack on RSA optimal asymmetric encryption padding").
+    /// Decrypts and removes the padding. Every check runs to the end, since an attacker who can
+    /// tell one failure from another can decrypt (Manger, "A chosen ciphertext attack on RSA
+    /// optimal asymmetric encryption padding").
     fn decrypt(self, key: &SecretKey, ciphertext: &[u8], random: Random) -> Result<SecretBlock> {
         self.capacity(key.public_key()).ok_or(MISMATCH)?;
         let x = key.public_key().residue(ciphertext).map_err(|_| MISMATCH)?;

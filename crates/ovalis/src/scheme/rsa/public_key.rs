@@ -113,7 +113,7 @@ impl PublicKey {
         self.n.times_public_power(factor, base, &Natural::new(e, e.len()).even_below())
     }
 
-    /// x^e. The last factor is the residue itself, which takes the product out of its form.
+    /// x^e, as x * x^(e - 1). The last factor is not in Montgomery form, so neither is the product.
     pub(super) fn power(&self, x: &Natural) -> Natural {
         self.times_power_but_one(x, x)
     }

@@ -13,7 +13,8 @@ use crate::int::long::{Natural, Ring};
 use crate::int::{Choice, Timing, Uint, divide, words_for};
 use crate::{Error, Policy, Result};
 
-/// A blinding factor must not be a multiple of a prime, and is drawn without a check for that.
+/// The shortest prime allowed. A blinding factor must not be a multiple of p or q, and nothing
+/// checks that, so the primes must be large enough to make it unlikely.
 const MIN_PRIME_BITS: usize = 64;
 
 /// An RSA private key. It signs and decrypts.
@@ -31,7 +32,7 @@ pub struct SecretKey {
 #[derive(Clone)]
 struct Factor {
     ring: Ring,
-    /// d modulo the prime less one.
+    /// d modulo p - 1, where p is this prime.
     exponent: Natural,
 }
 
@@ -110,7 +111,7 @@ impl SecretKey {
             }
 
             let q_inverse = invert(q.modulus(), p)?;
-            // Only to test q.
+            // The result is unused: computing it runs Fermat's test on q.
             invert(p.modulus(), q)?;
             Ok(Self { public, d, factors, q_inverse, policy: Policy::Modern })
         })
@@ -171,7 +172,8 @@ impl SecretKey {
             let partly_blinded = self.public.times_power_but_one(x, &r);
             let power = self.power_but_one(&n.mul(&partly_blinded, &n.form(&r)));
             let root = n.mul(&partly_blinded, &n.form(&power));
-            // Public: only a fault fails. A result that is right modulo one prime alone reveals it.
+            // Public: only a fault fails this check. A result that is right modulo only one prime
+            // would reveal that prime.
             if !self.public.power(&root).equals(x).declassify() {
                 return Err(Error::Fault);
             }
@@ -221,7 +223,7 @@ fn require(condition: Choice, fault: &'static str) -> Result<()> {
     condition.declassify().then_some(()).ok_or(Error::InvalidRsaKey(fault))
 }
 
-/// As long as the ring's modulus.
+/// The big-endian bytes of x, as long as the ring's modulus.
 fn secret_block(x: &Natural, ring: &Ring) -> SecretBlock {
     let mut block = SecretBlock::zeroed(ring.bits().div_ceil(8));
     x.write_be_bytes(&mut block.0);

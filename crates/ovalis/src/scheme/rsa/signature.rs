@@ -197,8 +197,8 @@ fn salted(hash: Hash, digest: &[u8], salt: &[u8]) -> crate::scheme::hash::Secret
     hash.digest_secret(&|feed| [&[0; 8], digest, salt].into_iter().for_each(feed))
 }
 
-/// A PSS block is data || seed || trailer in one bit less than the modulus, which can leave its
-/// first byte unused. Gives the first two, if there is at least a byte of data.
+/// The data and the seed of a PSS block, if there is room for a byte of data. A block is data ||
+/// seed || trailer, and is one bit shorter than the modulus, which can leave its first byte unused.
 fn split_pss<'a>(
     key: &PublicKey,
     hash: Hash,
