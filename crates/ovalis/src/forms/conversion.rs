@@ -31,7 +31,8 @@ impl FormPoint {
         self.coordinates.iter().enumerate().filter(move |(i, _)| has_t || *i != 2).map(|(_, c)| c)
     }
 
-    /// Those that [`Equation::affine_coordinates`] names, unless the point lies at infinity.
+    /// The coordinates that [`Equation::affine_coordinates`] names, unless the point is at
+    /// infinity.
     pub fn affine(&self) -> Option<&[Number]> {
         let len = self.equation.affine_coordinates().len();
         (self.coordinates[3] == ONE).then(|| &self.coordinates[..len])
@@ -43,7 +44,7 @@ impl FormPoint {
 pub struct Conversion<'f, F: PrimeField> {
     k: Extension<'f, F>,
     curve: Curve,
-    /// Both start from the curve's short Weierstrass form.
+    /// The maps from the curve's short Weierstrass form to its own form, and to the wanted one.
     source: Map<Extension<'f, F>>,
     target: Map<Extension<'f, F>>,
 }
@@ -95,7 +96,7 @@ impl<'f, F: PrimeField> Conversion<'f, F> {
         self.target.equation
     }
 
-    /// k.
+    /// The extension's degree k.
     pub fn degree(&self) -> usize {
         self.k.degree
     }
@@ -105,7 +106,7 @@ impl<'f, F: PrimeField> Conversion<'f, F> {
         (self.k.degree > 1).then(|| self.k.base.encode(&self.k.c))
     }
 
-    /// Those that [`Equation::coefficients`] names.
+    /// The coefficients that [`Equation::coefficients`] names.
     pub fn coefficients(&self) -> impl Iterator<Item = Number> {
         let used = self.target.coefficients.iter().take(self.equation().coefficients().len());
         used.map(|coefficient| self.k.coefficients(coefficient))

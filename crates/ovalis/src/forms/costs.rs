@@ -1,7 +1,7 @@
 //! What the formulas cost, found by running them.
 //!
-//! They take the same steps whatever the values, so all run modulo one 256-bit prime with no special
-//! shape, on arbitrary coordinates and constants.
+//! The formulas take the same steps whatever the values. So they run on arbitrary coordinates and
+//! constants, and those for prime fields run modulo a fixed 256-bit prime.
 
 use super::law::{Law, Operand, System};
 use super::small::Small;
@@ -136,18 +136,19 @@ impl Formulas {
         self.coordinates
     }
 
-    /// The size of the field, and within two bits of a scalar.
+    /// The size of the field in bits. A scalar's size is within two bits of it.
     pub fn bits(self) -> usize {
         if matches!(self.kind, Kind::Binary { .. }) { 283 } else { 256 }
     }
 
-    /// The field operations that it takes, unless the set has no formula for it.
+    /// The field operations that the operation takes, unless the set has no formula for it.
     #[inline]
     pub fn count(self, operation: Operation) -> Option<Counts> {
         self.run(Job { operation, times: 1 }, Counting::new, Counting::new)
     }
 
-    /// Runs it so many times on the real field, to be timed. Returns false if there is no formula.
+    /// Runs the operation `times` times on the real field, to be timed. Returns false if there is
+    /// no formula.
     #[inline]
     pub fn repeat(self, operation: Operation, times: u32) -> bool {
         self.run(Job { operation, times }, |field| field, |field| field).is_some()
@@ -219,7 +220,7 @@ impl Job {
         Some(field.tally())
     }
 
-    /// What every group law has.
+    /// Runs one of the operations that every group law has.
     fn law<L: GroupLaw<K, Field: Tally>, const K: usize>(
         self,
         law: &L,
@@ -258,7 +259,8 @@ impl Job {
         }
     }
 
-    /// The general addition does not depend on a, and the library has no use for it.
+    /// Runs the library's own Jacobian formulas. They have no general addition, which the library
+    /// never needs; its cost does not depend on a.
     fn jacobian<F: PrimeField + Tally>(self, curve: &Weierstrass<F>) -> Option<Counts> {
         self.law(&curve.model, &curve.domain)
     }

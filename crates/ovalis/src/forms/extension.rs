@@ -37,7 +37,8 @@ impl<'f, F: PrimeField> Extension<'f, F> {
             2..=MAX_DEGREE => {}
             _ => return Err(Error::Unsupported("an extension whose degree is not 1, 2 or 3")),
         }
-        // Up to degree 3, no root means irreducible. About one c in `degree` will do.
+        // Up to degree 3, a polynomial with no root is irreducible. About one c in `degree` gives
+        // one.
         let is_irreducible = |&c: &i32| {
             let mut polynomial = prime.zeros();
             [polynomial[0], polynomial[1], polynomial[degree]] =
@@ -50,7 +51,7 @@ impl<'f, F: PrimeField> Extension<'f, F> {
         Ok(field)
     }
 
-    /// Runs through the whole field: bit i of the index goes to the coefficient of t^(i mod k).
+    /// The element numbered `index`: bit i of the index goes to the coefficient of t^(i mod k).
     pub fn nth(&self, index: u32) -> Element<F> {
         let mut digits = [0; MAX_DEGREE];
         for bit in 0..30 {
@@ -79,13 +80,13 @@ impl<'f, F: PrimeField> Extension<'f, F> {
         a.cmp(b)
     }
 
-    /// Whether a is a square, which it is just when its norm is one in GF(p). Zero is.
+    /// Whether a is a square, which holds exactly when its norm is a square in GF(p). Zero counts.
     pub fn is_square_vartime(&self, a: &Element<F>) -> bool {
         let [norm, ..] = self.product(a, &self.adjugate(a));
         sqrt(self.base, &norm).1.is_true_vartime()
     }
 
-    /// The product of the other conjugates of a. Times a it is the norm, which lies in GF(p).
+    /// The product of the other conjugates of a. Multiplying it by a gives the norm, in GF(p).
     fn adjugate(&self, a: &Element<F>) -> Element<F> {
         let (mut conjugate, mut product) = (self.copied(a), self.one());
         for _ in 1..self.degree {

@@ -30,7 +30,7 @@ use crate::{Curve, CurveRef, Error, Result};
 /// # Ok::<(), ovalis::Error>(())
 /// ```
 pub struct InForm<F: Field> {
-    /// Does all that is not a multiplication in the subgroup.
+    /// The original curve, which does everything but multiplications in the subgroup.
     curve: Curve,
     map: Map<F>,
     arithmetic: Arithmetic<F>,
@@ -98,7 +98,7 @@ fn image<F: Field>(f: &F, map: &Map<F>, point: &Coordinates) -> map::Homogeneous
     map.forward(f, &[f.element(&point.x), f.element(&point.y)], point.neutral)
 }
 
-/// For a point of order n, which is never at infinity.
+/// The affine image of a point of order n. That image is never at infinity.
 fn affine_image<F: Field>(f: &F, map: &Map<F>, point: &Coordinates) -> Coordinates {
     let [x, y, ..] = map::normalized(f, &image(f, map, point));
     Coordinates::affine(f.encode(&x), f.encode(&y))
@@ -161,7 +161,7 @@ impl<F: PrimeField> Engine for InForm<F> {
         })
     }
 
-    /// The ladder's u alone gives x.
+    /// In Montgomery form, the ladder's u is enough to give x.
     fn mul_x_only(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         frame::wiped(F::allowance(24), || match &self.arithmetic {
             Arithmetic::Law(_) => self.mul(out, k, point),

@@ -26,7 +26,8 @@ pub type Homogeneous<F> = [<F as Field>::Element; 4];
 
 pub struct Map<F: Field> {
     pub equation: Equation,
-    /// As [`Equation::coefficients`] lists them. If there is one, the second is 1.
+    /// The coefficients as [`Equation::coefficients`] lists them. If it lists only one, the second
+    /// is 1.
     pub coefficients: Pair<F>,
     pub shift: F::Element,
     pub scale: Pair<F>,
@@ -184,7 +185,7 @@ fn integers<F: Field>(f: &F, values: [i32; 4]) -> Homogeneous<F> {
     values.map(|value| f.integer(value))
 }
 
-/// The point with Z = 1, or at infinity with its first other coordinate that is not zero made 1.
+/// The same point scaled so that Z = 1. At infinity, its first non-zero coordinate is made 1.
 pub fn normalized<F: Field>(f: &F, point: &Homogeneous<F>) -> Homogeneous<F> {
     let mut divisor = f.copied(&point[3]);
     for coordinate in &point[..3] {

@@ -10,7 +10,8 @@ use crate::int::Uint;
 
 const MAX_ROOTS: usize = 4;
 
-/// Half of all shifts split a polynomial. Only a modulus that is not prime defeats this many.
+/// How many shifts to try. About half of all shifts split a polynomial, so only a modulus that is
+/// not prime makes this many fail.
 const MAX_SHIFTS: u32 = 256;
 
 /// The coefficients, the constant one first.
@@ -58,8 +59,8 @@ fn linear_factors<F: PrimeField>(k: &Extension<F>, m: Polynomial<F>) -> Polynomi
     gcd(k, m, power)
 }
 
-/// One factor of a product of distinct linear ones. For each shift, the roots r at which
-/// r + shift is a square are those of (x + shift)^((q - 1)/2) - 1.
+/// One factor of a product of distinct linear factors. For each shift, a gcd with (x + shift)^((q -
+/// 1)/2) - 1 keeps only the roots r for which r + shift is a square.
 fn linear_factor<F: PrimeField>(k: &Extension<F>, mut m: Polynomial<F>) -> Option<Polynomial<F>> {
     let p = k.base.modulus();
     for index in 1..=MAX_SHIFTS {
@@ -111,7 +112,7 @@ fn divide<F: PrimeField>(
     [quotient, a]
 }
 
-/// For a monic a. The result is monic.
+/// The monic gcd of a monic a and any b.
 fn gcd<F: PrimeField>(
     k: &Extension<F>,
     mut a: Polynomial<F>,

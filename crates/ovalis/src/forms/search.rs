@@ -27,7 +27,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         equation: Equation,
         coefficients: Pair<Extension<'f, F>>,
     ) -> Result<(Self, Map<Extension<'f, F>>)> {
-        // A square B goes into v, so that Curve25519 and Ed25519 give one Weierstrass curve.
+        // If B is a square, scaling v absorbs it, so Curve25519 and Ed25519 give the same
+        // Weierstrass curve.
         let (b, [c0, c1, c2]) = cubic(k, equation, &coefficients);
         let scale = match radicals_vartime(k, 2, &k.inverse(&b)).next() {
             Some(root) => [k.one(), root],
@@ -132,7 +133,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         Map { equation, coefficients, shift, scale: [self.k.squared(w), self.k.cubed(w)] }
     }
 
-    /// For each root r of g and each s with s^2 g'(r) = 1: (u, v) = s(x - r, y), A = 3rs and B = s.
+    /// The maps to Montgomery form. For each root r of g and each s with s^2 g'(r) = 1, one has (u,
+    /// v) = s(x - r, y), A = 3rs and B = s.
     fn montgomery_maps(&self) -> Result<impl Iterator<Item = Map<Extension<'f, F>>>> {
         let k = self.k;
         Ok(self.order_2()?.flat_map(move |r| {
@@ -145,7 +147,7 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         }))
     }
 
-    /// With the least A, and with B = 1 if B is a square.
+    /// The Montgomery form with the least A, scaled to B = 1 if B is a square.
     fn montgomery(&self) -> Result<Option<Map<Extension<'f, F>>>> {
         let least = (self.montgomery_maps()?)
             .min_by(|a, b| self.k.compare_vartime(&a.coefficients[0], &b.coefficients[0]));
@@ -158,7 +160,7 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         }))
     }
 
-    /// a = (A + 2)/B and d = (A - 2)/B.
+    /// The twisted Edwards form of each Montgomery one: a = (A + 2)/B and d = (A - 2)/B.
     fn edwards_maps(&self) -> Result<impl Iterator<Item = Map<Extension<'f, F>>>> {
         let k = self.k;
         Ok(self.montgomery_maps()?.map(move |map| {
@@ -180,7 +182,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         }))
     }
 
-    /// Prefers a square a, which completeness needs, and then a = -1, which is fastest.
+    /// A twisted Edwards form. It prefers a square a, which a complete addition law needs, and then
+    /// a = -1, which is fastest.
     fn twisted_edwards(&self) -> Result<Option<Map<Extension<'f, F>>>> {
         let square = if self.k.is_square_vartime(&self.k.integer(-1)) { -1 } else { 1 };
         for a in [square, -square] {
@@ -191,7 +194,7 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         Ok(self.edwards_maps()?.next())
     }
 
-    /// a = -3r w^2/4 and e = (9r^2 - 4g'(r)) w^4/16.
+    /// A Jacobi quartic, with a = -3r w^2/4 and e = (9r^2 - 4g'(r)) w^4/16.
     fn quartic(&self, equation: Equation) -> Result<Option<Map<Extension<'f, F>>>> {
         let k = self.k;
         let map = |r: Element<F>| {
@@ -209,7 +212,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         })
     }
 
-    /// Takes the roots r1, r2 and r3 of g to 0, -1 and -l.
+    /// A Legendre form or an intersection. The map takes the roots r1, r2 and r3 of g to 0, -1 and
+    /// -l.
     fn legendre(&self, equation: Equation) -> Result<Option<Map<Extension<'f, F>>>> {
         let (k, roots) = (self.k, self.all_of_order_2()?);
         let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -222,7 +226,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         }))
     }
 
-    /// Makes c1 = 16 c2 by w^2 = 48r/g'(r), or c1 = 2 c2 by w^2 = 6r/g'(r).
+    /// A form of Doche, Icart and Kohel. The doubling-oriented one needs c1 = 16 c2, so w^2 =
+    /// 48r/g'(r). The tripling-oriented one needs c1 = 2 c2, so w^2 = 6r/g'(r).
     fn dik(&self, equation: Equation, r: Element<F>, factor: i32) -> Option<Map<Extension<'f, F>>> {
         let k = self.k;
         let ww = k.quotient(&k.times(factor, &r), &self.slope(&r));
@@ -231,8 +236,8 @@ impl<'k, 'f, F: PrimeField> Search<'k, 'f, F> {
         Some(self.scaled(equation, [a, k.one()], r, &w))
     }
 
-    /// The shifted curve must be y^2 = z^3 - 27(alpha z - beta)^2. Then d = w alpha and
-    /// 4(d^3 - 1) = w^3 beta.
+    /// A Hessian form. The curve shifted by t must be y^2 = z^3 - 27(alpha z - beta)^2. Then d = w
+    /// alpha and 4(d^3 - 1) = w^3 beta.
     fn hessian(&self, t: Element<F>) -> Option<Map<Extension<'f, F>>> {
         let k = self.k;
         let beta = self.sqrt(&k.quotient(&self.value(&t), &k.integer(-27)))?;

@@ -1,5 +1,5 @@
-//! The forms y^2 = x^3 + c2 x^2 + c1 x + c0. The constant `a` is the equation's, or for Legendre's
-//! that of the curve in x + b.
+//! The forms y^2 = x^3 + c2 x^2 + c1 x + c0. The constant `a` is the equation's own. Legendre's
+//! form is first shifted by x -> x + b to remove its x^2 term, and `a` is the shifted curve's.
 
 use super::{Law, Operand, System, Tuple};
 use crate::field::{Field, Values};
@@ -52,8 +52,8 @@ impl<F: Field> Law<F> {
         }
     }
 
-    /// The third point on a line of slope m/Z through (x/Z^2, y/Z^3), where `sum`/Z^2 is that of
-    /// the first two x.
+    /// Finishes an addition or a doubling along the line of slope m/Z through (x/Z^2, y/Z^3).
+    /// `sum`/Z^2 is the sum of the two operands' x.
     fn reflect(
         &self,
         m: &F::Element,
@@ -128,7 +128,8 @@ impl<F: Field> Law<F> {
         self.point([x3, y3, z3, zz3])
     }
 
-    /// On a doubling-oriented curve the slope is A/C. 11M + 5S + 1D, or madd-2007-bl: 8M + 4S + 1D.
+    /// Addition on a doubling-oriented curve, where the slope is A/C: 11M + 5S + 1D, or by
+    /// madd-2007-bl 8M + 4S + 1D.
     pub(super) fn add_dik(
         &self,
         [x1, y1, z1, zz1, ..]: &Tuple<F>,

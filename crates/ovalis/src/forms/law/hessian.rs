@@ -23,7 +23,7 @@ impl<F: Field> Law<F> {
         ])
     }
 
-    /// dbl-2007-hcd: 3M + 6S, which weighs as much as the 7M + 1S that is also known.
+    /// dbl-2007-hcd: 3M + 6S, which costs about as much as the other known formula's 7M + 1S.
     pub(super) fn double_hessian(&self, [x, y, z, ..]: &Tuple<F>) -> Tuple<F> {
         self.point(self.tangent(&self.veronese([x, y, z].map(|value| self.field.copied(value)))))
     }

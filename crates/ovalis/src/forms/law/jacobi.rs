@@ -1,7 +1,7 @@
 //! Jacobi quartics and intersections (Hisil, Wong, Carter and Dawson, "Faster group operations on
 //! elliptic curves" and "Jacobi quartic curves revisited"). The additions are unified.
 //!
-//! The constants are a and e, or a and a - 1 if e = 1.
+//! The constants `a` and `b` hold the equation's a and e, or a and a - 1 on the quartic with e = 1.
 
 use super::{Law, Operand, Tuple};
 use crate::field::{Field, Values};
@@ -26,7 +26,8 @@ impl<F: Field> Law<F> {
         self.quartic_point([&xy, &below], |_, _| y3)
     }
 
-    /// (2UW, 2Y, 2U^2, 2W^2) for x = U/W and y = Y/W^2, where Y may use the two squares. 3S.
+    /// The point with x = U/W and y = Y/W^2, as (2UW, 2Y, 2U^2, 2W^2), in 3S. The closure computes
+    /// Y, and is given U^2 and W^2.
     fn quartic_point(
         &self,
         [u, w]: [&F::Element; 2],

@@ -1,9 +1,10 @@
 //! The group law of each form, in the coordinates that make it cheapest. Formulas carry their names
-//! in Bernstein and Lange's Explicit-Formulas Database.
+//! in Bernstein and Lange's Explicit-Formulas Database. Where an addition has two costs, the second
+//! is for an operand with Z = 1.
 //!
-//! They serve points of odd order. Among those the Edwards, quartic and intersection laws have no
-//! exception. The others give all zeros for equal points, and those of the cubics also fail if
-//! either point is neutral; `add` selects the right result.
+//! The formulas serve points of odd order. For those, the Edwards, quartic and intersection laws
+//! have no exceptional cases. The other additions give all zeros for equal points, and those of the
+//! cubics also fail if either point is neutral. `add` then selects the right result.
 
 mod cubic;
 mod edwards;
@@ -92,7 +93,8 @@ impl System {
     }
 }
 
-/// A point in any of the systems: its coordinates, padded with zeros to six. A table's entry has Z = 1.
+/// A point in any of the systems: its coordinates, padded with zeros to six. A table's entry has
+/// Z = 1.
 pub type Tuple<F> = [<F as Field>::Element; 6];
 
 /// The second operand of an addition, and whether its Z is 1.
@@ -102,7 +104,7 @@ pub enum Operand {
     Affine,
 }
 
-/// Any system but the two that [`EdwardsCurve`](crate::curve::EdwardsCurve) has.
+/// The group law of any system but the two that [`EdwardsCurve`](crate::curve::EdwardsCurve) has.
 pub struct Law<F: Field> {
     pub field: F,
     system: System,
@@ -142,7 +144,7 @@ impl<F: Field> Law<F> {
         }
     }
 
-    /// P + Q, by the formula alone.
+    /// P + Q by the bare formula, with no care for exceptional cases.
     pub fn sum(&self, p: &Tuple<F>, q: &Tuple<F>, operand: Operand) -> Tuple<F> {
         match self.system {
             System::Projective => self.add_projective(p, q, operand),
@@ -298,7 +300,7 @@ impl<F: Field> GroupLaw<6> for Law<F> {
 
     fn odd_multiples<const N: usize>(&self, base: &Tuple<F>, count: usize) -> [Tuple<F>; N] {
         let (f, count) = (&self.field, count.min(N));
-        // An odd multiple below the order is not 2P.
+        // No addition is exceptional, since an odd multiple below the order is never 2P.
         let (mut multiple, step) = (self.lift(base), self.twice(base));
         let mut images: [_; N] = core::array::from_fn(|_| f.zeros());
         for (index, image) in images[..count].iter_mut().enumerate() {
