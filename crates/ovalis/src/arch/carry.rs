@@ -1,9 +1,9 @@
 //! Addition and subtraction of words, with a carry that may be secret.
 //!
 //! The standard library's carry is a `bool`, which comes from a comparison. On a core with no
-//! conditional move, such as the Cortex-M0, the compiler makes a word of it by branching. So only
-//! processors whose carry flag the compiler handles well use it. Elsewhere the carry is worked out
-//! from the top bits, and there is no comparison to branch on.
+//! conditional move, such as the Cortex-M0, the compiler turns that into a word with a branch. So
+//! it is used only on processors whose carry flag the compiler handles well. Elsewhere the carry is
+//! worked out from the top bits, and there is no comparison to branch on.
 
 use core::ops::BitXor;
 
@@ -75,8 +75,9 @@ mod by_flag {
     }
 }
 
-/// Two equal top bits settle a sum's carry. If they differ, the carry out is the carry into the top
-/// place, which is the opposite of the sum's top bit. A borrow is found in the same way.
+/// Carries without comparisons. If the operands' top bits are equal, that bit is the carry. If they
+/// differ, the carry out is the carry into the top place, which is the opposite of the sum's top
+/// bit. A borrow is found in the same way.
 #[allow(dead_code, reason = "a target uses one of the two")]
 mod by_top_bits {
     use crate::arch::{WORD_BITS, Word, opaque};

@@ -51,7 +51,8 @@ impl Capability {
 }
 
 impl Kernel {
-    /// For a processor's `detect`, which may give it out only after finding each capability.
+    /// A kernel with these capabilities. A processor's `detect` may return it only after finding
+    /// each of them.
     #[allow(dead_code, reason = "some targets detect nothing")]
     pub(super) const fn with(name: &'static str, mut capabilities: &[Capability]) -> Self {
         let mut bits = IS_CHOSEN;

@@ -4,7 +4,7 @@
 //! only while the bit is set. On Apple's M3 it also stops the prefetcher from following data that
 //! looks like an address.
 
-/// Keeps the bit set while it lives, on a processor that has one. It belongs to the thread.
+/// A guard that keeps the bit set for this thread while it lives, on a processor that has the bit.
 pub struct FixedTiming {
     #[cfg(target_arch = "aarch64")]
     was_clear: bool,
@@ -16,8 +16,8 @@ core::cfg_select! {
 
         cpufeatures::new!(dit, "dit");
 
-        // The register is named by its number, which needs no feature of the assembler's. Each
-        // block may touch memory, so that no load of a secret moves across it.
+        // The register is named by its number, which needs no feature of the assembler's. The
+        // `asm!` blocks omit `nomem`, so that the compiler moves no load of a secret across them.
         const DIT: u64 = 1 << 24;
 
         impl FixedTiming {

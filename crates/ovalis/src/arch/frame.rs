@@ -1,10 +1,10 @@
-//! Wipes a bare-metal stack, frame by frame. On a host, where `scrubbed` wipes far more, it does
-//! nothing.
+//! Wipes a bare-metal stack, frame by frame. On a host this module does nothing, since `scrubbed`
+//! wipes a large fixed depth there.
 //!
-//! Nothing says where such a stack ends, so a wipe must not reach much further than the work did.
-//! Each function that keeps secrets in a large frame therefore marks the frame's end, which is
-//! exact whatever the compiler made of it. Its caller wipes down to the mark, and an allowance
-//! further for the functions with small frames that it called. `scripts/suites/traces` checks on
+//! The size of a bare-metal stack is unknown, so a wipe must not reach much further than the work
+//! did. Each function that keeps secrets in a large frame therefore *marks* the frame's end, by
+//! recording its stack pointer. Its caller wipes down to the mark, and then a further *allowance*
+//! of bytes for the functions with small frames that it called. `scripts/suites/traces` checks on
 //! every core that the allowances are enough.
 
 use crate::tuning::{MAX_FIELD_BITS, SHALLOW_ARITHMETIC, SMALLEST_CODE};
@@ -23,7 +23,7 @@ pub const HELPERS: usize = 8 * INTEGER_BYTES
 /// The allowance for the steps from a scheme down to the arithmetic, which has marks of its own.
 pub const SCHEME: usize = 14 * INTEGER_BYTES + if SHALLOW_ARITHMETIC { 224 } else { 512 };
 
-/// [`HELPERS`], and room for so many values of a type.
+/// [`HELPERS`], and room for `count` values of type `T`.
 pub const fn helpers_and<T>(count: usize) -> usize {
     HELPERS + count * size_of::<T>()
 }
@@ -70,7 +70,7 @@ impl Frame {
         Self { end: usize::MAX, allowance }
     }
 
-    /// For the callee, which must not be inlined.
+    /// Records the end of the frame. The callee calls this, and must not be inlined.
     #[inline(always)]
     pub fn mark(&mut self) {
         self.end = stack_pointer();
@@ -84,9 +84,9 @@ impl Drop for Frame {
     }
 }
 
-// `stack_pointer` is a call, so it runs after its caller has made its whole frame. `wipe_down_to`
-// has no frame, which it could not wipe. It moves the stack pointer as it writes, so an interrupt
-// never shares memory with it.
+// `stack_pointer` is a real call, so it runs after its caller has set up its whole frame.
+// `wipe_down_to` has no frame of its own, since it could not wipe that. It moves the stack pointer
+// as it writes, so an interrupt handler never uses the memory that is being wiped.
 core::cfg_select! {
     all(small_stack, target_arch = "arm") => {
         const IS_WIPED: bool = true;

@@ -3,6 +3,9 @@
 //!
 //! `generic` does everything in plain Rust. A processor's module takes all of that, and replaces
 //! the items for which it has assembly. The rest of `arch` sees the chosen module as `processor`.
+//!
+//! A *kernel* is an arithmetic routine tuned to a processor, usually generated assembly. A *fused*
+//! routine is a kernel for a whole point formula.
 
 #[cfg(aarch64_kernels)]
 mod aarch64;

@@ -76,7 +76,8 @@ pub fn add_product(sum: &mut [Word], a: &[Word], factor: Word) -> Word {
     carry
 }
 
-/// Reduces (carry, a) < 2p to below p. A carry always comes with a borrow, which it pays.
+/// Reduces a number below 2p, whose top bit is `carry`, to below p. With a carry, subtracting p
+/// always borrows, and the two cancel.
 #[inline(always)]
 fn reduce_once(a: &mut [Word], carry: Carry, p: &[Word]) {
     let borrow = sub(a, p);

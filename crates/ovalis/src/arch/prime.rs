@@ -60,13 +60,13 @@ pub struct Prime<const N: usize> {
     pub p: [Word; N],
     /// -1/p modulo the word radix.
     pub inverse: Word,
-    /// Always for `N` words.
+    /// The kernels, which are always for `N` words.
     tuned: Tuned,
 }
 
 impl<const N: usize> Prime<N> {
-    /// Whether every Montgomery field of this width has kernels and the Jacobian routines. Knowing
-    /// that from the type keeps their portable twins out of a firmware image.
+    /// Whether every Montgomery field of this width has kernels and the Jacobian routines. As a
+    /// constant, it lets the compiler leave the portable versions out of a firmware image.
     pub const ALWAYS_TUNED: bool = processor::always_has_kernels(N);
 
     pub fn new(p: [Word; N]) -> Self {

@@ -1,8 +1,9 @@
 //! The double-length product of two words that may be secret.
 //!
-//! The Cortex-M3 ends a long multiplication early on small operands. The Cortex-M0 and M23 have
-//! none, and would call a routine of the compiler's. All three take a fixed time for the low word of
-//! a product, so there the long one is put together from four products of half words.
+//! The Cortex-M3 ends a long multiplication early on small operands. The Cortex-M0 and M23 have no
+//! long multiplication, and would call a routine of the compiler's. All three take a fixed time for
+//! the low word of a product, so on them the long product is built from four products of half
+//! words.
 
 use super::{DoubleWord, SignedDoubleWord, SignedWord, WORD_BITS, Word, opaque};
 use crate::tuning::CONSTANT_TIME_MULTIPLIER;
@@ -39,7 +40,8 @@ pub fn signed_product(a: SignedWord, b: SignedWord) -> SignedDoubleWord {
 
 const HALF: usize = WORD_BITS / 2;
 
-/// The barrier keeps the compiler from seeing a long product in the four short ones.
+/// The low half of a word. `opaque` keeps the compiler from merging the four short products back
+/// into a long one.
 #[inline(always)]
 fn low_half(word: Word) -> Word {
     opaque(word & Word::MAX >> HALF)

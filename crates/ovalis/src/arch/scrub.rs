@@ -3,15 +3,15 @@
 use super::{FixedTiming, frame};
 use crate::tuning::SMALL_STACK;
 
-/// More than the deepest curve operation takes in an optimised build.
+/// The bytes of stack to wipe: more than the deepest curve operation takes in an optimised build.
 const DEPTH: usize = 16 * 1024;
 
 /// Runs `operation`, then overwrites the stack that it used.
 ///
-/// Every secret operation of the library does this for its own frames. Moving a key or a shared
-/// secret may leave a copy in the frame of the function that moves it, so code that must leave none
-/// there either goes into the closure. On bare metal that wipes the closure's frame and about a
-/// kilobyte below, and on a host 16 KiB.
+/// Every secret operation of the library does this for its own frames. But moving a key or a shared
+/// secret may leave a copy in the frame of the function that moves it. To wipe those copies too,
+/// put that code in the closure. On bare metal this wipes the closure's frame and about a kilobyte
+/// below, and on a host 16 KiB.
 #[inline(always)]
 pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<DEPTH, T>(operation)
@@ -35,7 +35,8 @@ fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
     operation()
 }
 
-/// It wipes on drop, so that the result goes straight to the caller and leaves no copy on the way.
+/// A guard that wipes the stack when dropped. That lets the result go straight to the caller, with
+/// no copy left on the way.
 struct Wipe<const BYTES: usize>;
 
 impl<const BYTES: usize> Drop for Wipe<BYTES> {

@@ -1,8 +1,8 @@
 //! Arithmetic modulo 2^255 - 19 or 2^448 - 2^224 - 1, on numbers of `N` words that need not be
 //! below the prime.
 //!
-//! With R the word radix to the power `N`, a carry out of the top word comes back as the *fold*,
-//! R modulo p: 38, or 2^224 + 1.
+//! Let R be the word radix to the power `N`. A carry out of the top word is worth R, so it is added
+//! back in as the *fold*, R modulo p: 38, or 2^224 + 1.
 
 use super::processor::{Adder, Ready};
 use super::{Prime, Routine, Tuned, WORD_BITS, Word, portable};
@@ -85,7 +85,7 @@ impl<const N: usize> SolinasPrime<N> {
         }
     }
 
-    /// The least residue. R is below 3p.
+    /// The least residue. R is below 3p, so two conditional subtractions reach it.
     pub fn least(mut a: [Word; N]) -> [Word; N] {
         for _ in 0..2 {
             let borrow = portable::sub(&mut a, &Self::P);

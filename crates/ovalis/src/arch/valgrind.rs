@@ -51,7 +51,7 @@ pub fn mark_secret<T: ?Sized>(value: &mut T) {
     mark(MAKE_UNDEFINED, value);
 }
 
-/// Releases a value that was derived from secrets. Each call has its reason beside it.
+/// Marks a value that was derived from secrets as public. Each call has its reason beside it.
 #[inline]
 pub fn mark_public<T: ?Sized>(value: &mut T) {
     mark(MAKE_DEFINED, value);

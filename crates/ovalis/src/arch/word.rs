@@ -5,7 +5,7 @@ pub use crate::tuning::{
     DoubleWord, MAX_FIELD_BITS, SignedDoubleWord, SignedWord, WORD_BITS, Word,
 };
 
-/// The width of the largest field.
+/// The width of the largest field, in words.
 pub const FIELD_WORDS: usize = MAX_FIELD_BITS / WORD_BITS;
 
 /// Hides a value's range from the optimiser, which could otherwise turn a mask into a branch.
@@ -43,8 +43,8 @@ pub fn mask_from_bit(bit: Word) -> Word {
 
 /// All ones if `value` is zero, else zero. Only zero has the top bit of `!x & (x - 1)` set.
 ///
-/// The compiler recognises that as a comparison, which a core with no conditional move would branch on.
-/// There a second barrier hides that only the top bit is wanted.
+/// The compiler recognises that expression as a comparison, and would branch on it on a core with
+/// no conditional move. On such a core a second barrier hides that only the top bit is wanted.
 #[inline(always)]
 pub fn mask_if_zero(value: Word) -> Word {
     let value = opaque(value);
@@ -52,7 +52,8 @@ pub fn mask_if_zero(value: Word) -> Word {
     mask_from_bit((if BRANCH_FREE_CARRY { below } else { opaque(below) }) >> (WORD_BITS - 1))
 }
 
-/// -1/odd modulo the word radix. Each Newton step doubles the three bits that start out right.
+/// -1/odd modulo the word radix. An odd number is its own inverse modulo 8, and each Newton step
+/// doubles the number of correct bits.
 pub const fn negated_inverse(odd: Word) -> Word {
     let (mut inverse, mut correct_bits) = (odd, 3);
     while correct_bits < WORD_BITS {

@@ -1,4 +1,4 @@
-//! What 32-bit Arm replaces of `generic`, which describes each item.
+//! The items of `generic` that 32-bit Arm replaces. They are documented there.
 
 use crate::arch::{SignedWord, Word, generic};
 use crate::tuning::SMALLEST_CODE;
@@ -13,7 +13,7 @@ pub fn lookup(out: &mut [Word], table: &[Word], index: Word) {
     }
 }
 
-/// Multiplying by 0, 1 or -1 takes fewer instructions than masking.
+/// One divstep. It multiplies by 0, 1 or -1, which takes fewer instructions than masking.
 #[inline(always)]
 pub fn divstep([mut zeta, mut f, mut g]: [SignedWord; 3]) -> [SignedWord; 3] {
     // SAFETY: it touches only registers.
@@ -53,7 +53,7 @@ pub mod modular {
         run(generated::rolled_sub, out, a, b, m);
     }
 
-    /// The kernel finds -1/m for itself.
+    /// `_inverse` is unused, since the kernel computes -1/m itself.
     #[inline(always)]
     pub fn mul(out: &mut [Word], a: &[Word], b: &[Word], m: &[Word], _inverse: Word) {
         run(rolled::multiplier(m.len()), out, a, b, m);

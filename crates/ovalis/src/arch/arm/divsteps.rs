@@ -1,8 +1,8 @@
-//! The inner loop of `int::divsteps`, which has its portable twin.
+//! The inner loop of `int::divsteps` in assembly. `generic::divsteps` has the portable version.
 
 use core::arch::naked_asm;
 
-/// Replaces the first two numbers by the two rows of `factors` times all three, over 2^BITS.
+/// Replaces the first two numbers by the 2x3 matrix `factors` times all three, divided by 2^BITS.
 #[inline(always)]
 pub fn transform<const LIMBS: usize, const BITS: usize>(
     numbers: &mut [[i32; LIMBS]; 3],

@@ -7,7 +7,7 @@ type Fused = unsafe extern "C" fn(*mut Word, *const Word, *const Word, usize);
 
 /// What a set of kernels has beyond the four operations.
 pub struct Extras {
-    /// Its `b` points to a mask.
+    /// Conditional negation. Its argument `b` points to the mask.
     negation: Option<Code>,
     fused: [Option<Fused>; Routine::COUNT],
     /// The number of elements in each fused routine's state and operand.

@@ -22,7 +22,8 @@ pub use super::generic::*;
 use super::{Prime, Routine, Word};
 use crate::tuning::DEAR_FLASH;
 
-/// (out, prime, a, b, words). A squaring ignores `b`, and only a rolled kernel reads `words`.
+/// (out, prime, a, b, words). A squaring ignores `b`. Only a *rolled* kernel, which loops over any
+/// width, reads `words`.
 type Code = unsafe extern "C" fn(*mut Word, *const Word, *const Word, *const Word, usize);
 
 pub mod generated {
@@ -40,7 +41,8 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    /// The fastest set for the prime. Firmware takes its width's, as a search would link them all.
+    /// The fastest set for the prime. Where flash is scarce it takes the general set for the width,
+    /// since searching the sparse primes would link all of their kernels.
     pub(super) fn find<const N: usize>(p: &[Word; N]) -> Option<&'static Self> {
         let sparse = if DEAR_FLASH { &[] } else { generated::SPARSE };
         let found = sparse.iter().find(|(prime, _)| prime == p);

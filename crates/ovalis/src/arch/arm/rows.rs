@@ -41,7 +41,8 @@ pub fn clear_low_half(wide: &mut [Word], m: &[Word], inverse: Word) -> Option<Ca
     Some(carry)
 }
 
-/// -low / m modulo a block: four of Montgomery's rounds, on only the words that decide them.
+/// The next four words of the Montgomery quotient, -low / m modulo the block radix. It runs four
+/// rounds of reduction, on only the words that affect them.
 #[inline(always)]
 fn quotient(&[t0, t1, t2, t3]: &Block, &[m0, m1, m2, m3]: &Block, inverse: Word) -> Block {
     let round = |low: Word| {
@@ -71,8 +72,8 @@ fn add_product(sum: &mut [Block], a: &[Block], mut factor: Block) -> Block {
     factor
 }
 
-/// The carries replace the factor. Each UMAAL hands its low word to the register below, so the
-/// four carries move down a place without a copy.
+/// sum += a * factor, leaving the four carry words in `factor`. Each UMAAL leaves its low word in
+/// the register below, so the carries move down a place without a copy.
 #[unsafe(naked)]
 unsafe extern "C" fn four_rows(
     sum: *mut Block,

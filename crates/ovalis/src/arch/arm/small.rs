@@ -8,7 +8,7 @@ use super::{Code, Kernels, Ready, Routine, Word, generated};
 
 /// What a set of kernels has beyond the four operations.
 pub struct Extras {
-    /// Whether it is for Montgomery residues, on which the programs run.
+    /// Whether these are the rolled Montgomery kernels, the only ones that the programs can run on.
     is_rolled: bool,
 }
 
@@ -17,7 +17,7 @@ impl Kernels {
         Self { words, operations, extras: Extras { is_rolled: false } }
     }
 
-    /// A squaring is given its operand twice.
+    /// The set of rolled kernels. Squaring is the multiplication, given its operand twice.
     pub(super) const fn rolled(words: usize) -> Self {
         let mul = multiplier(words);
         let operations = [mul, mul, rolled_add, rolled_sub];
@@ -64,8 +64,9 @@ pub const fn multiplier(words: usize) -> Code {
     }
 }
 
-/// An instruction is four digits of four bits: from the top, the kernel, its output and its two
-/// inputs. A place is two bits for the array and two for the index.
+/// Interprets a program. An instruction is four fields of four bits: from the top, the kernel, its
+/// output and its two inputs. An output or input is two bits for the array (state, operand or
+/// temporaries) and two for the index.
 #[inline(never)]
 unsafe fn run<const N: usize>(
     p: &[Word; N],

@@ -1,7 +1,8 @@
 //! A trinomial or pentanomial over GF(2) with its kernels: one interface on every processor.
 //!
 //! An operand is any polynomial that fills no more words than the field's elements need, with
-//! zero words above. A result is congruent to the true one, and is the least only after `reduce`.
+//! zero words above. A result is congruent to the true one, but is fully reduced only after
+//! `reduce`.
 
 mod kernels;
 pub(super) mod portable;
@@ -23,11 +24,12 @@ pub type Tuned = Option<&'static Kernels>;
 
 #[derive(Clone)]
 pub struct Polynomial {
-    /// From the highest. The first `terms` are in use.
+    /// The exponents of the terms, from the highest. The first `terms` are in use.
     exponents: [usize; 5],
     terms: usize,
     tuned: Tuned,
-    /// Only `new` looks for it, so that a catalogue curve links no other width's.
+    /// The kernel for a product without reduction. Only `new` looks for one, so that a catalogue
+    /// curve does not link those of every width.
     unreduced: Option<Unreduced>,
 }
 
@@ -75,7 +77,7 @@ impl Polynomial {
         self.square_in_two_steps(out, a, times);
     }
 
-    /// Makes an operand the least of its class.
+    /// Fully reduces an operand, to a degree below the polynomial's.
     #[inline(never)]
     pub fn reduce(&self, a: &mut [Word]) {
         portable::reduce(a, self.words() * WORD_BITS, self.exponents());

@@ -10,8 +10,8 @@ const COMB: DoubleWord = DoubleWord::MAX / 15;
 /// The carry-less product, from integer products of operands that keep only every fourth bit.
 ///
 /// A column of such a product sums at most 15 ones, so its carries stay in the three bits above
-/// it, which are masked off. A 64-bit word would give 16, so its top four bits go apart: they
-/// are adjacent, and their product with every fourth bit has no carries at all.
+/// it, which are masked off. A 64-bit word would give 16, so its top four bits are multiplied
+/// separately: they are adjacent, and their product with every fourth bit has no carries at all.
 #[inline(always)]
 fn comb_product(a: Word, b: Word) -> DoubleWord {
     const TOP: Word = if WORD_BITS == 64 { !(Word::MAX >> 4) } else { 0 };
@@ -26,8 +26,8 @@ fn comb_product(a: Word, b: Word) -> DoubleWord {
         ^ column(top, top, top, top)
 }
 
-/// The carry-less product of two words. The generated 32-bit kernels use it in many places,
-/// so there it is a call.
+/// The carry-less product of two words. The generated 32-bit kernels use it in many places, so with
+/// 32-bit words it is not inlined.
 #[inline(always)]
 pub fn word_product(a: Word, b: Word) -> DoubleWord {
     #[inline(never)]
@@ -55,7 +55,7 @@ pub fn product(out: &mut [Word], a: &[Word], b: &[Word]) {
 
 const HALF: usize = WORD_BITS / 2;
 
-/// The square of half a word, which is that with a zero after every bit.
+/// The square of a polynomial of half a word: the same bits, with a zero between each two.
 #[inline(always)]
 pub fn spread(half: Word) -> Word {
     let step = |word: Word, gap: usize| (word | word << gap) & (Word::MAX / (1 << gap | 1));
@@ -74,8 +74,8 @@ pub fn square(out: &mut [Word], a: &[Word]) {
 ///
 /// Each step takes away the multiple of the polynomial that clears the top word of what is left.
 /// With the polynomial as x^m (1 + u), the quotient is that word over 1 + u, which is the word
-/// times (1 + u)(1 + u^2)(1 + u^4)... Those powers of u are as sparse as u, and soon shift the
-/// whole word out: at once, for every standard polynomial.
+/// times (1 + u)(1 + u^2)(1 + u^4)... Those powers of u are as sparse as u. The product ends once a
+/// power shifts the whole word out, which for every standard polynomial is at once.
 pub fn reduce(a: &mut [Word], mut bits: usize, exponents: &[usize]) {
     let &[degree, second, ..] = exponents else { return };
     while bits > degree {

@@ -3,8 +3,8 @@
 use crate::arch::signed_product as product;
 use crate::arch::{SignedDoubleWord, SignedWord, WORD_BITS, Word, mask_from_bit, opaque};
 
-/// One step on (zeta, f, g). It swaps f and g if zeta is negative and g is odd. The sum is then
-/// g - f, so adding it to f gives g.
+/// One step on (zeta, f, g). It swaps f and g if zeta is negative and g is odd. In that case `sum`
+/// is g - f, so adding `sum` to f gives the old g.
 #[inline(always)]
 pub fn divstep([zeta, f, g]: [SignedWord; 3]) -> [SignedWord; 3] {
     let odd = mask_from_bit(g as Word & 1) as SignedWord;

@@ -8,7 +8,8 @@ use crate::arch::{Carry, Word, add_with_carry, mul_add, portable, sub_with_borro
 /// The fastest kernels need lengths that are multiples of this.
 pub const BLOCK: usize = 1;
 
-/// wide = a * b. In this version alone the factors may differ in length, and `wide` is as long as both.
+/// wide = a * b. In this portable version alone the factors may differ in length, and `wide` is as
+/// long as both together.
 #[inline(never)]
 pub fn product(wide: &mut [Word], a: &[Word], b: &[Word]) {
     wide.fill(0);
@@ -48,7 +49,8 @@ pub fn reduce(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Word) {
     take_high_half(out, wide, m, carry);
 }
 
-/// out = the high half of `wide`, less m if there is a carry. With its carry that half is below R + m.
+/// out = the high half of `wide`, minus m if there is a carry. With its carry that half is below
+/// R + m.
 #[inline(always)]
 pub fn take_high_half(out: &mut [Word], wide: &[Word], m: &[Word], carry: Carry) {
     let (mask, mut borrow) = (carry.mask(), Carry::NONE);

@@ -1,4 +1,4 @@
-//! Everything that a processor's module offers, as plain Rust does it.
+//! The interface of a processor's module, implemented in plain Rust.
 //!
 //! Where plain Rust has no counterpart to a set of kernels, the set is an empty type here. Its
 //! constructor gives `None`, so the compiler drops the code that would use it.
@@ -15,14 +15,14 @@ use super::{Prime, Routine, Word, mask_if_zero};
 /// The kernels and the statics that the generator wrote for prime fields.
 pub mod generated {}
 
-/// What the generated kernels for binary fields are written in.
+/// The items that the generated kernels for binary fields are built from.
 pub mod carryless {
     pub use core::mem::MaybeUninit;
 
     pub use crate::arch::binary::portable::*;
 }
 
-/// A table of words, aligned as [`lookup`] likes it.
+/// A table of words, with the alignment that suits [`lookup`].
 pub struct Aligned<const N: usize>(pub [Word; N]);
 
 /// The kernels that this processor can run, from the slowest to the fastest.
@@ -41,8 +41,8 @@ pub const fn always_has_kernels(_words: usize) -> bool {
     false
 }
 
-/// Copies entry `index` to `out`, whose length is the entries'. It touches all of them, since the
-/// index is secret.
+/// Copies entry `index` of the table to `out`. Each entry is as long as `out`. It reads every
+/// entry, since the index is secret.
 pub fn lookup(out: &mut [Word], table: &[Word], index: Word) {
     out.fill(0);
     for (position, entry) in (0..).zip(table.chunks_exact(out.len().max(1))) {

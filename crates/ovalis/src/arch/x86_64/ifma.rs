@@ -1,7 +1,8 @@
 //! Montgomery multiplication in limbs of 52 bits, on AVX-512 IFMA, for numbers as long as RSA's.
 //!
-//! `V` vectors hold `WAYS` numbers, one or two, with their limbs interleaved. Two halves of a
-//! private operation then fill the lanes and share every instruction. With L limbs, R = 2^(52 L).
+//! `V` vectors hold `WAYS` numbers, one or two, with their limbs interleaved. So the halves of an
+//! RSA private operation, modulo p and modulo q, fill the lanes together and share every
+//! instruction. With L limbs, R = 2^(52 L).
 //! Nothing is subtracted at the end (Gueron, "Efficient software implementations of modular
 //! exponentiation"): the result is below ab / R + m.
 
@@ -92,7 +93,8 @@ fn lookup<const V: usize>(out: &mut Limbs<V>, table: &[Limbs<V>], indices: [u64;
     let mut sums = [[_mm256_setzero_si256(); 2]; V];
     for entry in table {
         let mut mask = _mm256_cmpeq_epi64(countdown, _mm256_setzero_si256());
-        // SAFETY: the template is a comment. As `opaque` does, it keeps the mask a mask.
+        // SAFETY: the template is a comment. Like `opaque`, it keeps the mask from becoming a
+        // branch.
         unsafe {
             core::arch::asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack));
         }

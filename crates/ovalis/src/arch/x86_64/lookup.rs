@@ -38,7 +38,8 @@ fn scan<const VECTORS: usize>(out: &mut [Word], mut table: &[Word], index: Word)
     let mut held = [_mm256_setzero_pd(); VECTORS];
     let mut count = _mm256_set1_epi64x(!index as i64);
     while let Some((entry, rest)) = table.split_at_checked(words) {
-        // SAFETY: the template is a comment. As `opaque` does, it keeps the mask a mask.
+        // SAFETY: the template is a comment. Like `opaque`, it keeps the mask from becoming a
+        // branch.
         unsafe {
             core::arch::asm!("/* {0} */", inout(ymm_reg) count, options(pure, nomem, nostack));
         }

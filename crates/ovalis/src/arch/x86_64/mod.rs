@@ -1,4 +1,4 @@
-//! x86-64: assembly for processors with ADX, BMI2, AVX2 and PCLMULQDQ, which is found at run time.
+//! x86-64: assembly for processors with ADX, BMI2, AVX2 and PCLMULQDQ, detected at run time.
 
 mod divstep;
 pub mod ifma;
@@ -41,7 +41,7 @@ pub fn detect() -> &'static [Kernel] {
     cpufeatures::new!(ifma, "avx512f", "avx512dq", "avx512vl", "avx512ifma");
     match (base::get(), adx::get(), ifma::get()) {
         // Valgrind executes ADX but leaves it out of CPUID. It cannot execute IFMA, so under
-        // Valgrind that kernel runs a portable twin.
+        // Valgrind that kernel runs a portable equivalent.
         (true, ..) if valgrind::is_running() => ALL,
         (true, true, true) => ALL,
         (true, true, false) => &ALL[..2],

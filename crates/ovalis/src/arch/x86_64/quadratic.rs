@@ -13,7 +13,8 @@ type Code = unsafe extern "sysv64" fn();
 type Unary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>) -> Out<N>;
 type Binary<const N: usize> = unsafe extern "sysv64" fn(&Kernels<N>, &Pair<N>, &Pair<N>) -> Out<N>;
 
-/// Returning a value, rather than filling one, spares the caller from clearing or copying it.
+/// A routine's result. Returning it, rather than filling an argument, spares the caller from
+/// clearing or copying it.
 #[repr(C)]
 struct Out<const N: usize>(Pair<N>);
 
