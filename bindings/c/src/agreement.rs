@@ -10,7 +10,8 @@ use crate::private_key::PrivateKey;
 use crate::public_key::PublicKey;
 use crate::status::{Result, Status};
 
-/// Inlined, so that a program links the cofactor's primitive only if it calls for it.
+/// Both kinds of key agreement. It is inlined, so that a program links the cofactor variant only if
+/// it calls that.
 #[inline(always)]
 fn derive(
     key: Option<&PrivateKey>,

@@ -45,7 +45,8 @@ pub fn required<T>(pointer: Option<T>) -> Result<T> {
     pointer.ok_or(Status::NullPointer)
 }
 
-/// A length above `isize::MAX` is a negative number that was passed by mistake.
+/// Checks a pointer and its length. A length above `isize::MAX` is a negative number that was
+/// passed by mistake.
 #[inline(never)]
 fn check(start: *const u8, len: usize) -> Result {
     match len {
@@ -71,7 +72,7 @@ pub unsafe fn name<'a>(name: *const c_char) -> Result<&'a str> {
     name.to_str().map_err(|_| Status::UnknownName)
 }
 
-/// Gives C a pointer, which is null if there is none.
+/// Writes the pointer that `find` gives to C's out-parameter, or null if it fails.
 pub fn give<T: 'static>(out: Answer<T>, find: impl FnOnce() -> Result<&'static T>) -> Result {
     let out = required(out)?.write(ptr::null());
     *out = find()?;
@@ -81,8 +82,8 @@ pub fn give<T: 'static>(out: Answer<T>, find: impl FnOnce() -> Result<&'static T
 /// `const T **`.
 type Answer<'a, T> = Option<&'a mut MaybeUninit<*const T>>;
 
-/// Reads a struct that starts with its own size. A later header's may be longer, if what this
-/// library does not know of it is zero.
+/// Reads a struct whose first field is its own size. A struct from a later header may be longer, as
+/// long as the bytes that this library does not know are zero.
 ///
 /// # Safety
 /// `start` is null, or can be read for that size, and holds a valid `T` if that is large enough.

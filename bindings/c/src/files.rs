@@ -65,7 +65,7 @@ fn restrictions(key: &impl Object, flags: u32) -> Result<Restrictions> {
     Ok(if flags & OVALIS_UNRESTRICTED == 0 { *key.terms()?.get().0 } else { Restrictions::NONE })
 }
 
-/// Only a null password is none.
+/// The password, or `None` for a null pointer. An empty password is not `None`.
 ///
 /// # Safety
 /// As for [`input`].
@@ -74,7 +74,8 @@ unsafe fn password<'a>(data: *const u8, len: usize) -> Result<Option<&'a [u8]>> 
     Ok(Some(unsafe { input(data, len)? }).filter(|_| !data.is_null()))
 }
 
-/// A writer fails only if the format does not fit the key or the options.
+/// The status for a writer's error. A writer fails only if the format does not fit the key or the
+/// options.
 fn misfit(error: Error) -> Status {
     match error {
         Error::Library(error) => error.into(),

@@ -2,7 +2,7 @@
 
 use crate::status::{Result, Status};
 
-/// Runs the call, and wipes the stack on which it moved keys about.
+/// Runs the call, turns a panic into a status, and wipes the stack that the call used.
 #[cfg(not(target_os = "none"))]
 pub fn guard(call: impl FnOnce() -> Result) -> Status {
     use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,7 +37,8 @@ pub fn guard_secrets(call: impl FnOnce() -> Result) -> Status {
     if cfg!(target_os = "none") { guard(|| ovalis::scrubbed(call)) } else { guard(call) }
 }
 
-/// No input leads here. A bug that does goes to the firmware's fault handler.
+/// The panic handler. No input should cause a panic; if a bug does, this traps to the firmware's
+/// fault handler.
 #[cfg(target_os = "none")]
 #[panic_handler]
 fn trap(_: &core::panic::PanicInfo) -> ! {

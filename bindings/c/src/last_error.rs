@@ -1,4 +1,4 @@
-//! On a host, the cause of a failure in more words than its status has.
+//! On a host, a text for the last failure that says more than its status does.
 
 use std::cell::Cell;
 use std::ffi::c_char;
@@ -25,7 +25,8 @@ pub fn note(status: Status, cause: impl Display) -> Status {
     status
 }
 
-/// Ends a call. The text is then the one for its status.
+/// Ends a call, and makes the text match its status: the cause that was noted, or else the status's
+/// own text.
 pub fn settle(status: Status) {
     match status {
         Status::Ok => TEXT.set([0; _]),

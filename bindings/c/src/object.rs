@@ -1,5 +1,6 @@
-//! Rust values inside the opaque structs that C owns. Which type one holds depends on its curve;
-//! an RSA key has none.
+//! Rust values inside the opaque structs that C owns. A filled struct starts with a mark, which
+//! tells it from an empty or wiped one. Which type it holds depends on its curve; an RSA key has no
+//! curve.
 
 use core::any::TypeId;
 use core::mem::MaybeUninit;
@@ -116,7 +117,8 @@ impl<O: Object> Place<O> {
         required(NonNull::new(object)).map(Self)
     }
 
-    /// Leaves the object empty unless `make` succeeds, so that its old value is not used by mistake.
+    /// Runs `make`, which puts a value in the object. If that fails the object is left empty, so
+    /// that its old value is not used by mistake.
     pub fn fill(self, make: impl FnOnce(&Self) -> Result) -> Result {
         struct WipeOnDrop<'a, O: Object>(&'a Place<O>);
         impl<O: Object> Drop for WipeOnDrop<'_, O> {
@@ -128,7 +130,8 @@ impl<O: Object> Place<O> {
         make(&self).map(|()| core::mem::forget(unless_made))
     }
 
-    /// The value is never dropped. It must own nothing but its own bytes.
+    /// Writes the value into the object. It is never dropped, so it must own nothing but its own
+    /// bytes.
     pub fn put<T: 'static>(&self, curve: impl Into<Option<&'static Curve>>, value: T) -> Result {
         const {
             assert!(size_of::<Filled<T>>() <= size_of::<O>());
@@ -148,7 +151,7 @@ impl<O: Object> Place<O> {
         Ok(())
     }
 
-    /// Gives terms to the value that was put.
+    /// Sets the restrictions and policy of the value that `put` wrote.
     pub fn bind(&self, terms: Terms) {
         // SAFETY: it is within the object, and writing it changes no mark.
         unsafe { (&raw mut (*self.0.cast::<Filled<()>>().as_ptr()).terms).write(terms) }

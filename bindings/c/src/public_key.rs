@@ -31,7 +31,7 @@ unsafe impl Object for PublicKey {
     const MARK: u32 = 0x4f76_5075;
 }
 
-/// What it holds on a Weierstrass or binary curve.
+/// What a public key object holds on a Weierstrass or binary curve.
 enum Ec<C> {
     Plain(ovalis::PublicKey<C>),
     #[cfg(not(chosen_curves))]
@@ -197,7 +197,7 @@ pub unsafe extern "C" fn ovalis_public_key_prepare(
         with_ec!(curve, |c| {
             let (plain, words) = ((*key).ec(c)?.material().clone(), geometry.words(c.group()));
             let (_, table) = crate::arguments::storage::<()>(storage, words)?;
-            // Its old table may have been in this storage.
+            // Drop the old table first, since it may have been in this storage.
             place.put(curve, Ec::Plain(plain.clone()))?;
             place.bind(terms);
             place.put(curve, Ec::Prepared(plain.prepare(table, geometry)?))?;

@@ -27,7 +27,7 @@ fn copy<'a>(piece: &[u8], buffer: &'a mut [u8; PIECE]) -> &'a [u8] {
     buffer.get(..piece.len()).unwrap_or(buffer)
 }
 
-/// The arguments of a signature, but for what is signed.
+/// The arguments of a signing call, apart from the data to sign.
 struct Signer<'a> {
     key: Option<&'a PrivateKey>,
     hash: Option<&'a Hash>,

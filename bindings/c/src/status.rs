@@ -101,7 +101,7 @@ impl From<Error> for Status {
     }
 }
 
-/// The value where it lies. Moving it out would cost code, and leave a copy of a secret.
+/// Borrows a result's value in place. Moving it out would cost code, and leave a copy of a secret.
 pub fn borrowed<T>(result: &mut ovalis::Result<T>) -> Result<&mut T> {
     result.as_mut().map_err(|error| (*error).into())
 }

@@ -1,4 +1,5 @@
-//! What a key's file said of it, which binds every use. Bare metal reads no files.
+//! The restrictions and policy that come with a key from a file, and apply to every use of it. Bare
+//! metal reads no files.
 
 use ovalis::Policy;
 use ovalis::front::Restrictions;

@@ -38,7 +38,7 @@ impl Curve {
         self.handle.domain()
     }
 
-    /// It links every curve.
+    /// The catalogue's curve with these parameters. Calling it links every curve.
     pub fn in_catalog(domain: &Domain) -> Option<&'static Self> {
         CATALOG.iter().flatten().copied().find(|curve| curve.domain() == domain)
     }
@@ -78,7 +78,8 @@ macro_rules! curves {
             )*
         )*
 
-        /// A curve that is wider than `OVALIS_MAX_BITS` would not link.
+        /// Every curve, with `None` for one that is wider than `OVALIS_MAX_BITS` and so would not
+        /// link.
         static CATALOG: &[Option<&Curve>] =
             &[$(if $bits <= MAX_FIELD_BITS { Some(&$id) } else { None }),*];
     };

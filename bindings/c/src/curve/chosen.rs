@@ -48,7 +48,8 @@ macro_rules! curves {
 
         $(
             static $id: Curve = {
-                // A literal would share its section with every error's text, and link them all.
+                // The name is a static of its own. A string literal would share a section with
+                // every error's text, and so link them all.
                 static NAME: [u8; $name.count_bytes() + 1] =
                     *$name.to_bytes_with_nul().first_chunk().unwrap();
                 let Ok(name) = CStr::from_bytes_with_nul(&NAME) else { unreachable!() };

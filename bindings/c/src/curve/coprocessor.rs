@@ -66,7 +66,7 @@ unsafe impl Send for Coprocessor {}
 // SAFETY: as above.
 unsafe impl Sync for Coprocessor {}
 
-/// Calls one of the driver's functions, which `is_complete` has found.
+/// Calls one of the driver's functions. `is_complete` has checked that the required ones exist.
 macro_rules! call {
     ($driver:expr, $function:ident $(, $argument:expr)*) => {
         // SAFETY: the elements are the driver's own, and each buffer has its length.

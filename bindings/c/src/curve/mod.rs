@@ -1,8 +1,9 @@
 //! Curves. There are two builds, and each defines `Curve` and two macros that run a body on its
-//! `CurveRef`: `with_curve!` for every curve, and `with_ec!` for those that have keys for ECDSA and ECDH.
+//! `CurveRef`: `with_curve!` for every curve, and `with_ec!` for those that have keys for ECDSA and
+//! ECDH.
 //!
 //! In `any`, a curve is a trait object. In `chosen` it is one of the few types that `OVALIS_CURVES`
-//! names, so the optimiser drops what a Rust program on `catalog::fixed` would not have.
+//! names, so the optimiser drops unused code as it does for a Rust program on `catalog::fixed`.
 
 #[cfg(not(chosen_curves))]
 #[macro_use]

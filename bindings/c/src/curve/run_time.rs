@@ -46,7 +46,7 @@ impl<T> Room<T> {
         unsafe { Ok(Self(arguments::storage(storage, 0)?.0.assume_init_mut())) }
     }
 
-    /// A curve with no name.
+    /// Moves the arithmetic into the room, and makes a nameless curve that refers to it.
     pub fn hold(self, value: T, group: fn(&'static T) -> SharedGroup) -> &'static mut Curve {
         let (curve, place) = self.0;
         let group = group(place.write(value));
@@ -57,7 +57,7 @@ impl<T> Room<T> {
 
 impl Room<CustomCurve> {
     pub fn checked(self, explicit: &Explicit) -> Result<&'static Curve> {
-        // Firmware is not to link the whole catalogue for this.
+        // Only a host looks for a known curve, since the search links the whole catalogue.
         if !cfg!(target_os = "none")
             && let Some(known) = ovalis::catalog::all().find(|c| explicit.describes(c.group()))
             && let Some(known) = Curve::in_catalog(&known)
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
 }
 
 impl Curve {
-    /// Making something in the storage that holds its curve would destroy both.
+    /// Fails if the storage overlaps this curve, since making something there would destroy both.
     pub fn check_apart(&self, storage: (*mut c_void, usize, *mut usize)) -> Result {
         arguments::check_apart(self, 1, storage)?;
         arguments::check_apart(self.domain(), 1, storage)
