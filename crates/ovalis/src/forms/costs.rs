@@ -1,7 +1,8 @@
 //! What the formulas cost, found by running them.
 //!
-//! The formulas take the same steps whatever the values. So they run on arbitrary coordinates and
-//! constants, and those for prime fields run modulo a fixed 256-bit prime.
+//! The formulas take the same steps whatever the values, so they run on arbitrary coordinates and
+//! constants. Those for prime fields run modulo the prime of brainpoolP256r1, which has no special
+//! shape, except that the Jacobian ones for a = 0 run on secp256k1.
 
 use super::law::{Law, Operand, System};
 use super::small::Small;

@@ -17,7 +17,7 @@ use crate::int::{Choice, MAX_FIELD_BITS, Word, bits_at, words_for};
 /// Each digit is worth t^SPACING times the one below.
 pub const SPACING: usize = 4;
 
-/// The digits as [r0, r1], apart from their signs. Digit number i is 2i + 1 modulo t^5. (Modulo
+/// The digits as (r0, r1), apart from their signs. Digit number i is 2i + 1 modulo t^5. (Modulo
 /// t^5, the ring is the integers modulo 32, with t = 6.) None has a size above 4.
 const DIGITS: [[i8; 2]; 8] = [[1, 0], [-3, 1], [-1, 1], [1, 1], [-3, 2], [-1, 2], [1, 2], [1, -3]];
 

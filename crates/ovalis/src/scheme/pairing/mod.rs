@@ -47,7 +47,8 @@ pub struct Pairing {
 
 impl Pairing {
     /// Finds the curve's u, and derives the tower and the twist from it. The curve may be any BN
-    /// curve whose u is odd and not 5422 modulo 21961, as all in the catalogue are.
+    /// curve whose u is odd, at least 128 in size, and not 5422 modulo 21961, as all in the
+    /// catalogue are.
     pub fn new(domain: &Domain) -> Result<Self> {
         Ok(Self { any_width: AnyWidth::new(domain)?, domain: domain.clone() })
     }
