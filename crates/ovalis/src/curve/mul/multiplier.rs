@@ -42,9 +42,9 @@ impl<'a> Multiplier<'a> {
 /// Tunstall, "Exponent recoding and regular exponentiation algorithms").
 ///
 /// An even k is replaced by k - n, which is odd, is no longer than k or n, and gives the same
-/// point. An odd k with |k| < 2^L is the sum of (2 b(j) - 1) 2^j, where the b(j) are the bits of (k
-/// >> 1) + 2^(L-1). A digit gathers `window` such terms. The digits from bit j up are then worth (k
-/// >> j) | 1.
+/// point. An odd k with |k| < 2^L is the sum of (2 b(j) - 1) 2^j, where the b(j) are the bits of
+/// (k >> 1) + 2^(L-1). A digit gathers `window` such terms. The digits from bit j up are then
+/// worth (k >> j) | 1.
 #[derive(Clone, Copy)]
 pub struct OddDigits<'a> {
     odd: &'a [Word],

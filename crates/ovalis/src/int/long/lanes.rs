@@ -1,9 +1,9 @@
 //! A [`Ring`]'s exponentiations on the IFMA kernel.
 //!
 //! The kernel keeps numbers in 52-bit limbs, one to a vector lane, and can work modulo `WAYS`
-//! moduli side by side. Its Montgomery radix is R' = 2^d R, the least whole number of limbs with d
-//! >= 2. So operands below 2R give a product below R + m, which can be an operand in turn. Callers
-//! wipe the stack.
+//! moduli side by side. Its Montgomery radix is R' = 2^d R, for the least whole number of limbs
+//! with d >= 2. So operands below 2R give a product below R + m, which can be an operand in turn.
+//! Callers wipe the stack.
 
 use core::array::from_fn;
 

@@ -42,8 +42,8 @@ impl MinEntropy {
     }
 }
 
-/// The adaptive proportion test's cutoff, 1 + CRITBINOM(512, 2^-H, 1 - alpha): the least c with P(X
-/// >= c) <= alpha = 2^-alarm_bits.
+/// The adaptive proportion test's cutoff, 1 + CRITBINOM(512, 2^-H, 1 - alpha): the least c with
+/// P(X >= c) <= alpha = 2^-alarm_bits.
 const fn proportion_cutoff(eighths: usize, alarm_bits: u32) -> u16 {
     const EIGHTH_ROOT_OF_HALF: f64 = 0.917_004_043_204_671_2;
     let p = power(EIGHTH_ROOT_OF_HALF, eighths);
