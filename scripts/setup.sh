@@ -91,8 +91,12 @@ need_rust_targets() {
   done
 }
 
-# need_java: a JDK and Maven.
+# need_java: a JDK, Maven, and the applets' dependencies.
 need_java() {
   command -v javac >/dev/null || need_packages default-jdk-headless
   command -v mvn >/dev/null || need_packages maven
+  # Maven ends before the optimising compiler would pay.
+  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}"
+  # Two Mavens cannot safely download the same file, so one fetches what all of them need.
+  once maven mvn --batch-mode --quiet --file "$root/applets/pom.xml" compile
 }
