@@ -3,7 +3,8 @@ MANIFEST := ../../../../firmware/peers/Cargo.toml
 SOURCE := $(dir $(shell cargo metadata --locked --format-version 1 --manifest-path $(MANIFEST) | \
 	jq -r '.packages[] | select(.name == "embedded-mbedtls-sys").manifest_path'))3rdparty/mbedtls
 
-COMPILE = $(CC) -O2 -fPIC -isystem $(SOURCE)/include -I. '-DMBEDTLS_CONFIG_FILE="config.h"'
+OPTIMISE := -O2
+COMPILE = $(CC) $(OPTIMISE) -fPIC -isystem $(SOURCE)/include -I. '-DMBEDTLS_CONFIG_FILE="config.h"'
 HOOKS = -I$(PREFIX)/include '-DMBEDTLS_USER_CONFIG_FILE="ovalis_mbedtls_config.h"'
 STRICT = -Wall -Wextra -Wpedantic -Werror
 

@@ -174,7 +174,9 @@ fn earlier_results() {
     let sandbox = with_key();
     sandbox.run("ovalis keygen --curve Ed25519 -o ed25519");
     sandbox.run("ovalis keygen --curve X25519 -o x25519");
-    sandbox.write("long", SeededRng(1).bytes(2 << 20));
+    let len =
+        if ovalis_testkit::thorough("replacing a result of 2 MiB") { 2 << 20 } else { 1 << 14 };
+    sandbox.write("long", SeededRng(1).bytes(len));
     sandbox.run("ovalis encrypt --key key long -o long.enc");
     for arguments in [
         "sign --key key m -o out",

@@ -72,7 +72,7 @@ fn negated(value: &Uint) -> Uint {
 
 #[cfg(test)]
 mod tests {
-    use ovalis_testkit::SeededRng;
+    use ovalis_testkit::{SeededRng, is_brief};
 
     use super::*;
     use crate::field::monomial;
@@ -88,7 +88,8 @@ mod tests {
                 _ => rng.carry_prone_bytes(bits / 8),
             });
             let random = random.map(|bytes| Uint::from_be_bytes(&bytes).unwrap());
-            for k in powers.chain(random).chain([Uint::ZERO]) {
+            let step = if is_brief() { 13 } else { 1 };
+            for k in powers.chain(random).step_by(step).chain([Uint::ZERO]) {
                 let Fraction { numerator, denominator, is_negative } = m.fraction_vartime(&k);
                 let product = m.mul(&denominator, &k);
                 assert_eq!(if is_negative { m.neg(&product) } else { product }, numerator);

@@ -90,7 +90,8 @@ mod tests {
     /// The range holds the first pseudoprimes of each half: 2047, 3277, ... and 5459, 5777, ...
     #[test]
     fn it_agrees_with_trial_division() {
-        for n in (3..30_000 as Word).step_by(2) {
+        let end: Word = if ovalis_testkit::is_brief() { 6000 } else { 30_000 };
+        for n in (3..end).step_by(2) {
             let is_prime = (3..n).take_while(|d| d * d <= n).all(|d| n % d != 0);
             let modulus = Modulus::new(&Uint::from_word(n)).unwrap();
             assert_eq!(is_prime_vartime(&modulus), is_prime, "{n}");

@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use num_bigint::BigUint;
-use ovalis_testkit::SeededRng;
+use ovalis_testkit::{SeededRng, is_brief};
 
 use super::law::Completed;
 use super::sqrt_ratio::sqrt_ratio;
@@ -58,7 +58,7 @@ fn check_routines<const N: usize>(
     let plain = Model::new(Counting::new(f.clone()), fused.a, fused.d);
     let ladder = montgomery.ladder.as_ref().unwrap();
     let encoded = |state: &[_; 4]| state.iter().map(|value| f.encode(value)).collect::<Vec<_>>();
-    for round in 0..20_000 {
+    for round in 0..if is_brief() { 1000 } else { 20_000 } {
         let [state, entry] = [0; 2].map(|_| [0; 4].map(|_| extreme(f, &mut rng)));
         let [u, .., dt, _] = entry;
         let (mut ours, mut expected) = (Completed(state), Completed(state));

@@ -1,6 +1,6 @@
 //! What stands in for another algorithm, against that algorithm.
 
-use ovalis_testkit::{SeededRng, skipped};
+use ovalis_testkit::{SeededRng, is_brief, skipped};
 
 use super::jacobian::{Jacobian, rescale};
 use super::{Model, Shape, Shortcut, Weierstrass};
@@ -37,7 +37,7 @@ fn check<const N: usize>(p: &Uint) -> bool {
         assert!([[x, y, z], [scaled_x, scaled_y, f.twice(&z)]].contains(&formula.0), "{p:?}");
     };
     for shape in [Shape::Zero, Shape::MinusThree, Shape::General] {
-        for _ in 0..300 {
+        for _ in 0..if is_brief() { 10 } else { 300 } {
             let model = Model {
                 field: f.clone(),
                 shape,
@@ -97,7 +97,7 @@ fn the_small_profile_multiplies_as_the_complete_formulas_do() {
         let k = Multiplier { words: &[k], bits: 12, randomizer: None };
         affine(curve.mul_any(&k, generator).unwrap())
     };
-    for bits in 1..=10 {
+    for bits in 1..=if is_brief() { 7 } else { 10 } {
         for k in 0..1 << bits {
             let scale = Uint::from_word(1 + k % 16);
             let scalar =
@@ -108,7 +108,8 @@ fn the_small_profile_multiplies_as_the_complete_formulas_do() {
             assert_eq!(law.normalize(&product), complete(k), "{k} in {bits} bits");
         }
     }
-    for (u, v, q) in (0..19 * 19 * 18).map(|case| (case % 19, case / 19 % 19, 1 + case / 361)) {
+    let cases = (0..19 * 19 * 18).step_by(if is_brief() { 17 } else { 1 });
+    for (u, v, q) in cases.map(|case| (case % 19, case / 19 % 19, 1 + case / 361)) {
         let terms = [(&Uint::from_word(u), &complete(1)), (&Uint::from_word(v), &complete(q))];
         let sum = law.computed(|sum| bitwise::sum_vartime(law, sum, order.bits(), &terms));
         assert_eq!(law.normalize(&sum), complete(u + v * q), "{u} G + {v} ({q} G)");

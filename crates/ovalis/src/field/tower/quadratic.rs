@@ -182,7 +182,7 @@ mod tests {
         let uint = |value: &BigUint| Uint::from_be_bytes(&value.to_bytes_be()).unwrap();
         let pair =
             |parts: [&BigUint; 2]| parts.map(|part| *uint(part).words().first_chunk().unwrap());
-        for round in 0..400 {
+        for round in 0..if ovalis_testkit::is_brief() { 40 } else { 400 } {
             let bytes = if round < 12 { [0xff; 80].to_vec() } else { rng.carry_prone_bytes(80) };
             let p = BigUint::from_bytes_be(&bytes[..len]) >> [0, 1, 39, 45][round % 4]
                 | BigUint::from(3u8);

@@ -7,6 +7,7 @@ use ovalis::ecdsa::Signature;
 use ovalis::field::{BinaryField, Field, PolynomialBasis};
 use ovalis::int::{Uint, words_for};
 use ovalis::{CurveRef, Point, Policy, PublicKey, SecretKey};
+use ovalis_testkit::thorough;
 
 use super::reference::{Affine, Ring, Tiny};
 
@@ -144,7 +145,8 @@ fn every_scalar_by_every_algorithm() {
 /// (r, s) is valid just if some k has x(kG) = r and ks = z + rd, modulo n.
 #[test]
 fn just_the_valid_signatures_verify() {
-    for tiny in curves().into_iter().filter(|tiny| tiny.order < 130) {
+    let limit = if thorough("every signature on the larger tiny binary curves") { 130 } else { 80 };
+    for tiny in curves().into_iter().filter(|tiny| tiny.order < limit) {
         let (plain, n) = (tiny.load().unwrap(), tiny.order);
         let tabled = plain.clone().with_table().unwrap();
         let nonces = (0..n).zip(tiny.multiples(tiny.generator));
