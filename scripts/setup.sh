@@ -17,12 +17,14 @@ thorough() {
   return 1
 }
 
-# in_turn COMMAND...: suites run side by side, and neither apt nor rustup can run twice at once.
+# in_turn INSTALLER COMMAND...: suites run side by side, but neither apt nor rustup can run twice
+# at once.
 in_turn() {
   if command -v flock >/dev/null; then
-    flock --close "$root/scripts/setup.sh" "$@"
+    mkdir -p "$root/target"
+    flock --close "$root/target/$1.lock" "${@:2}"
   else
-    "$@"
+    "${@:2}"
   fi
 }
 
@@ -50,8 +52,8 @@ need_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "installing ${missing[*]}" >&2
-  once apt-lists in_turn "${sudo[@]}" apt-get update -qq >&2
-  in_turn "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
+  once apt-lists in_turn apt "${sudo[@]}" apt-get update -qq >&2
+  in_turn apt "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 \
     install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -78,7 +80,7 @@ need_c_library() {
 need_rust_linters() {
   cargo fmt --version &>/dev/null && cargo clippy --version &>/dev/null && return
   echo "installing rustfmt and clippy" >&2
-  in_turn rustup component add rustfmt clippy
+  in_turn rustup rustup component add rustfmt clippy
 }
 
 # need_rust_targets TARGET...
@@ -87,7 +89,7 @@ need_rust_targets() {
   for target; do
     [[ -d $(rustc --print target-libdir --target "$target") ]] && continue
     echo "installing Rust's library for $target" >&2
-    in_turn rustup target add "$target" >&2
+    in_turn rustup rustup target add "$target" >&2
   done
 }
 
