@@ -1,6 +1,6 @@
 //! A gate-level simulator that counts the transitions of every net.
 //!
-//! Every cycle is simulated without delays. One cycle in [`TIMED_EVERY`] is also simulated with
+//! Every cycle is simulated without delays. One cycle in `TIMED_EVERY` is also simulated with
 //! each cell's delay, which shows the glitches. The clock is ideal.
 
 use std::collections::HashMap;
