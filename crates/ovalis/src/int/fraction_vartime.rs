@@ -88,7 +88,7 @@ mod tests {
                 _ => rng.carry_prone_bytes(bits / 8),
             });
             let random = random.map(|bytes| Uint::from_be_bytes(&bytes).unwrap());
-            let step = if is_brief() { 13 } else { 1 };
+            let step = if is_brief() { 53 } else { 1 };
             for k in powers.chain(random).step_by(step).chain([Uint::ZERO]) {
                 let Fraction { numerator, denominator, is_negative } = m.fraction_vartime(&k);
                 let product = m.mul(&denominator, &k);

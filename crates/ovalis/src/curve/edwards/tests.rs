@@ -33,7 +33,7 @@ fn extreme<const N: usize>(f: &Solinas<N>, rng: &mut SeededRng) -> [Word; N] {
 
 fn check_field<const N: usize>(f: &Solinas<N>) {
     let (p, mut rng) = (big(&f.modulus()), SeededRng(1));
-    for _ in 0..200 {
+    for _ in 0..if is_brief() { 20 } else { 200 } {
         let [a, b] = [0; 2].map(|_| extreme(f, &mut rng));
         let [x, y] = [&a, &b].map(|words| big(&Uint::from_words(words)) % &p);
         if y != BigUint::ZERO {

@@ -37,7 +37,7 @@ fn check<const N: usize>(p: &Uint) -> bool {
         assert!([[x, y, z], [scaled_x, scaled_y, f.twice(&z)]].contains(&formula.0), "{p:?}");
     };
     for shape in [Shape::Zero, Shape::MinusThree, Shape::General] {
-        for _ in 0..if is_brief() { 10 } else { 300 } {
+        for _ in 0..if is_brief() { 3 } else { 300 } {
             let model = Model {
                 field: f.clone(),
                 shape,
