@@ -6,14 +6,14 @@
 
 use super::code::{Code, Life};
 use super::prepare::{Variable, prepare};
-use super::{Address, Base, Class, Instruction, Kernel, Link, Op, Value, Var};
+use super::{Address, Base, Class, Compiled, Instruction, Link, Op, Value, Var};
 use crate::processor::Processor;
 
 /// A larger frame could step over the stack's guard page.
 const MAX_FRAME_BYTES: usize = 4000;
 
 /// The cheapest kernel that any candidate gives, with any of the processor's register budgets.
-pub fn allocate(processor: &Processor, is_exported: bool, candidates: &[Code]) -> Kernel {
+pub fn allocate(processor: &Processor, is_exported: bool, candidates: &[Code]) -> Compiled {
     let mut kernels = Vec::new();
     for code in candidates {
         let (instructions, variables) = prepare(code, processor);
@@ -90,7 +90,7 @@ impl<'a> Allocator<'a> {
         }
     }
 
-    fn run(mut self, instructions: &[Instruction], is_exported: bool) -> Option<Kernel> {
+    fn run(mut self, instructions: &[Instruction], is_exported: bool) -> Option<Compiled> {
         let registers = &self.cpu.registers;
         for index in 0..self.code.arguments {
             self.define(Var(index), registers.arguments[index]);
@@ -119,7 +119,7 @@ impl<'a> Allocator<'a> {
         (self.cpu.reorder)(&mut self.output);
         let (instructions, frame_words) = (self.output, self.frame_words);
         let (callees, registers) = (self.code.callees.clone(), Some(self.written));
-        Some(Kernel { is_exported, instructions, frame_words, callees, registers })
+        Some(Compiled { is_exported, instructions, frame_words, callees, registers })
     }
 
     fn instruction(&mut self, instruction: &Instruction, ahead: &[Value]) -> Option<()> {

@@ -2,7 +2,7 @@
 //!
 //! A routine is a list of [`Instruction`]s on words, flags and vectors, in straight lines and
 //! loops. An algorithm builds it as [`Code`], with as many variables as it likes. It then becomes a
-//! [`Kernel`] in one of two ways: `allocate` gives the variables a processor's registers, or `rust`
+//! [`Compiled`] in one of two ways: `allocate` gives the variables a processor's registers, or `rust`
 //! prints it as source and leaves that to the compiler. The tests' evaluator runs either.
 //!
 //! Only pointers, lengths and counts may decide an address or a branch.
@@ -292,7 +292,7 @@ impl Instruction {
 }
 
 /// A finished routine, ready to print or to evaluate.
-pub struct Kernel {
+pub struct Compiled {
     /// Whether Rust calls it, by the platform's convention. If not, it is an *inner* kernel: only
     /// other kernels call it, and it may overwrite every register.
     pub is_exported: bool,
@@ -303,7 +303,7 @@ pub struct Kernel {
     pub registers: Option<u64>,
 }
 
-impl Kernel {
+impl Compiled {
     pub fn writes(&self, register: usize) -> bool {
         self.registers.is_some_and(|set| set >> register & 1 == 1)
     }

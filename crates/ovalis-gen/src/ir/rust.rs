@@ -2,18 +2,18 @@
 //! allocates registers well, and the same source serves many processors.
 
 use super::prepare::without_unused;
-use super::{Address, Base, Code, Instruction, Kernel, Op, Value};
+use super::{Address, Base, Code, Compiled, Instruction, Op, Value};
 use crate::processor::Intrinsics;
 
 /// The code as it stands, with variables in place of registers.
-pub fn unallocated(code: &Code) -> Kernel {
+pub fn unallocated(code: &Code) -> Compiled {
     let (instructions, callees) = (without_unused(code), code.callees.clone());
     let frame_words = code.reserved_words;
-    Kernel { is_exported: true, instructions, frame_words, callees, registers: None }
+    Compiled { is_exported: true, instructions, frame_words, callees, registers: None }
 }
 
 /// The function's statements. Its parameters must be named v0, v1 and so on.
-pub fn statements(kernel: &Kernel, intrinsics: Option<&Intrinsics>) -> Vec<String> {
+pub fn statements(kernel: &Compiled, intrinsics: Option<&Intrinsics>) -> Vec<String> {
     let (mut lines, words) = (Vec::new(), kernel.frame_words);
     if words > 0 {
         lines.push(format!("let frame = &mut MaybeUninit::<[Word; {words}]>::uninit();"));

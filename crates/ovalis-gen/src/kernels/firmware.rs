@@ -15,7 +15,7 @@ use crate::target::{Profile, Target};
 /// The narrowest field with kernels, in words.
 const MIN_WORDS: usize = 4;
 
-/// The library's `Kernel`: (out, prime, a, b, words).
+/// The library's `Code`: (out, prime, a, b, words).
 const KERNEL: Option<&str> =
     Some("_: *mut Word, _: *const Word, _: *const Word, _: *const Word, _: usize");
 

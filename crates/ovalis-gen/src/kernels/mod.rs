@@ -16,7 +16,7 @@ use crate::algorithm::fused::{Callee, fuse};
 use crate::algorithm::montgomery::Montgomery;
 use crate::algorithm::solinas::Solinas;
 use crate::curves::{Row, number, prime_rows};
-use crate::ir::{Code, Kernel, allocate, rust};
+use crate::ir::{Code, Compiled, allocate, rust};
 use crate::processor::{Features, Processor};
 use crate::target::{Profile, Target};
 
@@ -102,7 +102,7 @@ impl Family {
 pub struct Module {
     target: Target,
     pub source: String,
-    pub kernels: BTreeMap<String, Kernel>,
+    pub kernels: BTreeMap<String, Compiled>,
     callees: BTreeMap<String, Callee>,
 }
 

@@ -5,7 +5,7 @@ pub mod aarch64;
 pub mod arm;
 pub mod x86_64;
 
-use crate::ir::{Flag, Instruction, Kernel, Op, Value, VectorOp};
+use crate::ir::{Compiled, Flag, Instruction, Op, Value, VectorOp};
 
 /// How a processor best adds up products. Algorithms choose by this, never by a processor's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,9 +101,9 @@ pub struct Processor {
     /// Improves the order of instructions that have their registers.
     pub reorder: fn(&mut Vec<Instruction>),
     /// The estimate by which the best of several candidates is chosen.
-    pub cost: fn(&Kernel) -> usize,
+    pub cost: fn(&Compiled) -> usize,
     /// The kernel's whole assembly, as templates for `naked_asm!`. A callee is `{name}`.
-    pub print: fn(&Kernel) -> Vec<String>,
+    pub print: fn(&Compiled) -> Vec<String>,
     pub intrinsics: Option<Intrinsics>,
 }
 

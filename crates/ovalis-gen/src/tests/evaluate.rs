@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::ir::{Address, Base, Flag, Instruction, Kernel, Op, Value, VectorOp};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Op, Value, VectorOp};
 use crate::kernels::Module;
 use crate::processor::Processor;
 use crate::target::Target;
@@ -95,7 +95,7 @@ type Lanes = [u64; 2];
 
 /// The state of one kernel's call.
 struct Frame<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a Compiled,
     registers: Vec<Option<Lanes>>,
     flags: [Option<bool>; 4],
 }
@@ -191,7 +191,7 @@ impl<'a> Run<'a> {
     }
 
     fn call(&mut self, name: &str, arguments: Vec<Option<u64>>) -> Option<u64> {
-        let kernel: &'a Kernel =
+        let kernel: &'a Compiled =
             self.module.kernels.get(name).unwrap_or_else(|| panic!("no kernel {name}"));
         let processor = self.target.processor().filter(|_| kernel.registers.is_some());
         if let (true, Some(processor)) = (self.visited.insert(name.to_owned()), processor) {
@@ -294,7 +294,7 @@ impl<'a> Run<'a> {
 
 fn check_operands(
     processor: &Processor,
-    kernel: &Kernel,
+    kernel: &Compiled,
     Instruction { op, outputs, inputs }: &Instruction,
 ) {
     assert!(outputs.iter().all(|register| kernel.writes(register.0)));

@@ -4,7 +4,7 @@
 mod intrinsics;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning};
-use crate::ir::{Address, Base, Flag, Instruction, Kernel, Link, Op, Value, Var, ZERO};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value, Var, ZERO};
 
 /// x18 belongs to the platform, and x29 and x30 hold the caller's frame.
 const NAMES: [&str; 28] = [
@@ -56,7 +56,7 @@ fn accepts(op: Op, index: usize, value: Value) -> bool {
 }
 
 /// The frame lies at the stack pointer, and the saved registers above it.
-fn print(kernel: &Kernel) -> Vec<String> {
+fn print(kernel: &Compiled) -> Vec<String> {
     let used = kernel.registers.map_or(0, |set| (u64::BITS - set.leading_zeros()) as usize);
     let pairs = (FIRST_CALLEE_SAVED..used).step_by(2);
     let frame_words = kernel.frame_words.next_multiple_of(2);

@@ -1,18 +1,18 @@
 //! Spells kernels in the unified syntax of Arm and Thumb-2.
 
 use super::{NAMES, is_immediate};
-use crate::ir::{Address, Base, Flag, Instruction, Kernel, Link, Op, Value, ZERO};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value, ZERO};
 use crate::processor::label;
 
 const LR: usize = 13;
 
 /// An exported kernel pushes lr, and r4 up to this register. Up to r7 the instruction is short.
-fn last_saved(kernel: &Kernel) -> isize {
+fn last_saved(kernel: &Compiled) -> isize {
     if (8..12).any(|register| kernel.writes(register)) { 11 } else { 7 }
 }
 
 /// A call that ends an inner kernel with no frame can be a jump.
-fn ends_in_jump(kernel: &Kernel) -> bool {
+fn ends_in_jump(kernel: &Compiled) -> bool {
     let is_call = |instruction: &Instruction| matches!(instruction.op, Op::Call(_));
     let first_call = kernel.instructions.iter().position(is_call);
     let keeps_nothing = !kernel.is_exported && kernel.frame_words == 0 && !kernel.writes(LR);
@@ -20,7 +20,7 @@ fn ends_in_jump(kernel: &Kernel) -> bool {
 }
 
 /// A Cortex-M4's cycles for one pass: one for each instruction, and one more for each run of loads.
-pub fn cycles(kernel: &Kernel) -> usize {
+pub fn cycles(kernel: &Compiled) -> usize {
     let saves_lr = !kernel.is_exported && kernel.writes(LR);
     let mut cycles = 3 * usize::from(saves_lr) + 2 * kernel.frame_words.min(1);
     let mut was_load = false;
@@ -34,7 +34,7 @@ pub fn cycles(kernel: &Kernel) -> usize {
     cycles
 }
 
-pub fn print(kernel: &Kernel) -> Vec<String> {
+pub fn print(kernel: &Compiled) -> Vec<String> {
     let saved =
         if kernel.is_exported { format!("r4-r{}, ", last_saved(kernel)) } else { String::new() };
     let (entry, exit) = if ends_in_jump(kernel) {
@@ -84,7 +84,7 @@ fn with_step(access: &Instruction, step: &Instruction) -> Option<String> {
 }
 
 /// The register and the offset in bytes.
-fn place(kernel: &Kernel, Address(base, words): Address) -> String {
+fn place(kernel: &Compiled, Address(base, words): Address) -> String {
     let frame = kernel.frame_words as isize;
     match base {
         Base::Pointer(register) => format!("{}, #{}", NAMES[register.0], 4 * words),
@@ -94,7 +94,7 @@ fn place(kernel: &Kernel, Address(base, words): Address) -> String {
     }
 }
 
-fn spell(kernel: &Kernel, instruction: &Instruction, lines: &mut Vec<String>) {
+fn spell(kernel: &Compiled, instruction: &Instruction, lines: &mut Vec<String>) {
     let Instruction { op, outputs, inputs } = instruction;
     let out = outputs.first().map_or("", |register| NAMES[register.0]);
     let text = |value: &Value| match *value {

@@ -4,7 +4,7 @@ pub mod ifma;
 mod intrinsics;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning, label};
-use crate::ir::{Address, Base, Flag, Instruction, Kernel, Link, Op, Value};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value};
 
 const NAMES: [&str; 15] = [
     "rax", "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", // a callee may change these
@@ -76,7 +76,7 @@ fn spoils(op: Op, flag: Flag) -> bool {
     }
 }
 
-fn print(kernel: &Kernel) -> Vec<String> {
+fn print(kernel: &Compiled) -> Vec<String> {
     let saved = CALLEE_SAVED.filter(|&register| kernel.is_exported && kernel.writes(register));
     let frame = 8 * kernel.frame_words;
 
@@ -90,7 +90,7 @@ fn print(kernel: &Kernel) -> Vec<String> {
     lines
 }
 
-fn line(kernel: &Kernel, Instruction { op, outputs, inputs }: &Instruction) -> String {
+fn line(kernel: &Compiled, Instruction { op, outputs, inputs }: &Instruction) -> String {
     let (out, input) = (|index: usize| NAMES[outputs[index].0], |index: usize| text(inputs[index]));
     let with = |mnemonic: &str| format!("{mnemonic} {}, {}", out(0), input(inputs.len() - 1));
     match *op {
