@@ -155,7 +155,9 @@ class C:
             if q.job == "encrypt":
                 return self.output("encrypt", key, scheme, None, bits("legacy"), random, q.data)
             rest = [self.static("signature_any"), flags | bits("legacy"), q.data, q.signature]
-            if "prehashed" in q.flags:
+            if "prehashed" in q.flags and q.hash:
+                self.call("verify_prehashed_with", key, hash, *rest)
+            elif "prehashed" in q.flags:
                 self.call("verify_prehashed", key, *rest)
             else:
                 self.call("verify", key, hash, *rest)

@@ -163,6 +163,17 @@ TABLE = {
         Q("verify", public_pem(RSA), data=digest("sha256"), signature=PKCS1, flags=("prehashed",)),
         "valid",
     ),
+    "an RSA digest of SHA-3": (
+        Q(
+            "verify",
+            public_pem(RSA),
+            data=digest("sha3_256"),
+            hash="sha3-256",
+            flags=("prehashed",),
+            signature=RSA.sign(MESSAGE, padding.PKCS1v15(), hashes.SHA3_256()),
+        ),
+        "valid",
+    ),
     "signing padded SHA-1": (
         Q("sign", pem(P256), data=PADDED_SHA1, flags=("prehashed",)),
         "legacy",

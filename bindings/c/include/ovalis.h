@@ -554,7 +554,8 @@ ovalis_status ovalis_verify(const ovalis_public_key *key,
                             size_t signature_len);
 
 // The same for a digest, which links no hash function. The caller must have computed it: anyone
-// can make an ECDSA signature that fits some digest of their own choosing.
+// can make an ECDSA signature that fits some digest of their own choosing. Where the function
+// matters, as to RSA, the digest is taken for SHA-1's or SHA-2's by its length.
 OVALIS_MUST_USE
 ovalis_status ovalis_verify_prehashed(const ovalis_public_key *key,
                                       const ovalis_signature_format *format,
@@ -563,6 +564,17 @@ ovalis_status ovalis_verify_prehashed(const ovalis_public_key *key,
                                       size_t digest_len,
                                       const uint8_t *signature,
                                       size_t signature_len);
+
+// The same for a digest that `hash` made. An RSA signature with SHA-3 or SHA-512/256 needs this.
+OVALIS_MUST_USE
+ovalis_status ovalis_verify_prehashed_with(const ovalis_public_key *key,
+                                           const ovalis_hash *hash,
+                                           const ovalis_signature_format *format,
+                                           uint32_t flags,
+                                           const uint8_t *digest,
+                                           size_t digest_len,
+                                           const uint8_t *signature,
+                                           size_t signature_len);
 
 // ECDSA with the caller's k and under no policy, for a library that makes its own nonces. Using
 // one k twice, or a k that is at all predictable, gives the private key away. A k that makes r or

@@ -94,8 +94,9 @@ impl Signer<'_> {
     }
 }
 
-/// The arguments of a verification. The data is a digest, unless there is a hash function.
+/// The arguments of a verification. Only a digest may come without a hash function.
 struct Verifier<'a> {
+    is_prehashed: bool,
     key: Option<&'a PublicKey>,
     hash: Option<&'a Hash>,
     format: Option<&'a SignatureFormat>,
@@ -127,8 +128,9 @@ impl Verifier<'_> {
         options.policy = if flags.has(OVALIS_LEGACY) { Policy::Legacy } else { policy };
         let message = match self.hash {
             Some(hash) => {
-                options.hash = hash.option(object, K::HAS_OWN_HASH, Message::Bytes(data))?;
-                Message::Bytes(data)
+                let message = if self.is_prehashed { Message::Digest(data) } else { data.into() };
+                options.hash = hash.option(object, K::HAS_OWN_HASH, message)?;
+                message
             }
             // With no policy and no restriction to check, the digest may come from any function.
             None if options.policy == Policy::Legacy && restrictions.method.is_none() => {
@@ -204,12 +206,14 @@ pub unsafe extern "C" fn ovalis_verify(
         // SAFETY: the contract.
         let (message, signature) =
             unsafe { (input(message, message_len)?, input(signature, signature_len)?) };
-        Verifier { key, hash: Some(required(hash)?), format, flags }.verify(message, signature)
+        Verifier { is_prehashed: false, key, hash: Some(required(hash)?), format, flags }
+            .verify(message, signature)
     })
 }
 
 /// The same for a digest, which links no hash function. The caller must have computed it: anyone
-/// can make an ECDSA signature that fits some digest of their own choosing.
+/// can make an ECDSA signature that fits some digest of their own choosing. Where the function
+/// matters, as to RSA, the digest is taken for SHA-1's or SHA-2's by its length.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_verify_prehashed(
@@ -225,7 +229,29 @@ pub unsafe extern "C" fn ovalis_verify_prehashed(
         // SAFETY: the contract.
         let (digest, signature) =
             unsafe { (input(digest, digest_len)?, input(signature, signature_len)?) };
-        Verifier { key, hash: None, format, flags }.verify(digest, signature)
+        Verifier { is_prehashed: true, key, hash: None, format, flags }.verify(digest, signature)
+    })
+}
+
+/// The same for a digest that `hash` made. An RSA signature with SHA-3 or SHA-512/256 needs this.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_verify_prehashed_with(
+    key: Option<&PublicKey>,
+    hash: Option<&Hash>,
+    format: Option<&SignatureFormat>,
+    flags: u32,
+    digest: *const u8,
+    digest_len: usize,
+    signature: *const u8,
+    signature_len: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (digest, signature) =
+            unsafe { (input(digest, digest_len)?, input(signature, signature_len)?) };
+        Verifier { is_prehashed: true, key, hash: Some(required(hash)?), format, flags }
+            .verify(digest, signature)
     })
 }
 

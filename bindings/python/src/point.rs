@@ -13,6 +13,7 @@ use crate::scalar::Factor;
 /// A point of a curve, with `+`, `-`, `==`, and `*` by a `Scalar` or any integer.
 ///
 /// The arithmetic takes constant time, but Python's integers do not: keep a secret in a `Scalar`.
+/// A `Scalar` refuses a point outside the generator's subgroup.
 #[pyclass(module = "ovalis", frozen)]
 pub struct Point {
     pub point: ovalis::Point,
@@ -108,6 +109,10 @@ impl Point {
     }
 
     fn __mul__(&self, py: Python<'_>, factor: Factor) -> Result<Self> {
+        if let (Factor::Scalar(scalar), false) = (&factor, self.is_generator) {
+            let scalar = &*scalar.get().0;
+            return Ok(self.result("mul", py.detach(|| self.point.mul(scalar))?));
+        }
         let (modulus, len) = &*self.modulus;
         let scalar = factor.to_bytes(self.point.curve(), modulus.bind(py), *len)?;
         let product = py.detach(|| match self.is_generator {

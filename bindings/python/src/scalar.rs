@@ -14,7 +14,7 @@ use crate::error::{Result, invalid};
 ///
 /// Unlike an `int`, it is computed on in constant time, is wiped when freed, and is not printed.
 #[pyclass(module = "ovalis", frozen)]
-pub struct Scalar(Box<ovalis::Scalar>);
+pub struct Scalar(pub Box<ovalis::Scalar>);
 
 /// What multiplies a point, or is the other operand of a scalar.
 #[derive(FromPyObject)]

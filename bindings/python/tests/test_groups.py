@@ -84,6 +84,15 @@ def test_explicit_curves():
         assert ovalis.Curve.from_parameters(**numbers, generator=generator, binary=binary) == known
 
 
+def test_a_scalar_refuses_a_point_outside_the_subgroup():
+    curve = ovalis.Curve("K-283")
+    of_order_2 = ovalis.Point.from_bytes(curve, b"\x04" + bytes(71) + b"\x01")
+    for point in [of_order_2, of_order_2 + curve.generator]:
+        with pytest.raises(ovalis.InvalidInput, match="subgroup"):
+            ovalis.Scalar.random(curve) * point
+    assert ovalis.Scalar(curve, 3) * (2 * curve.generator) == 6 * curve.generator
+
+
 def test_the_pairing_is_bilinear():
     curve = ovalis.Curve("alt_bn128")
     p, q = curve.generator, ovalis.G2.generator(curve)

@@ -33,6 +33,7 @@ impl PrivateKey {
     }
 
     fn file(&self, encoding: &Encoding) -> Result<Buffer> {
+        check_has_files(&self.algorithm())?;
         let sec1 = || {
             let PrivateMaterial::Ec(key) = &self.material else {
                 return Err(has_no("SEC 1", self.algorithm()));
@@ -80,6 +81,7 @@ impl PrivateKey {
 impl PublicKey {
     /// The key as the content of a file.
     pub fn encode(&self, encoding: &Encoding) -> Result<Buffer> {
+        check_has_files(&self.algorithm())?;
         let pkcs1 = || match &self.material {
             PublicMaterial::Rsa(key) => pkcs1::encode_public(key),
             _ => Err(has_no("PKCS#1", self.algorithm())),
@@ -169,4 +171,16 @@ fn from_parts(key: &Key, encoding: &Encoding) -> Result<Buffer> {
 
 fn hex_line(bytes: &[u8]) -> Buffer {
     [Text::new(to_hex(bytes)).as_bytes(), b"\n"].concat().into()
+}
+
+/// Fails for a key in the coordinates of an Edwards or Montgomery curve, which only
+/// `SecretKey::from_scalar` makes. A file of it would be read as another key, or not at all.
+fn check_has_files(algorithm: &Algorithm) -> Result<()> {
+    use ovalis::curve::Form::{Binary, Weierstrass};
+    match algorithm {
+        Algorithm::Ec(curve) if !matches!(curve.parameters().form, Weierstrass | Binary) => {
+            Err(ovalis::Error::NotWeierstrass.into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -102,7 +102,7 @@ class PrivateKey:
         salt_length: int | None = None,
         context: bytes | None = None,
         ph: bool = False,
-        algorithm: Literal["ecdsa"] | None = None,
+        algorithm: str | None = None,
     ) -> bytes: ...
     def derive(self, peer: PublicKey, *, cofactor: bool = False) -> bytes: ...
     def derive_mqv(
@@ -165,7 +165,7 @@ class PublicKey:
         salt_length: int | None = None,
         context: bytes | None = None,
         ph: bool = False,
-        algorithm: Literal["ecdsa"] | None = None,
+        algorithm: str | None = None,
         legacy: bool = False,
     ) -> None: ...
     def diagnose(

@@ -68,3 +68,14 @@ fn every_kind_of_key() {
         }
     }
 }
+
+#[test]
+fn a_key_in_edwards_coordinates_is_not_written() {
+    let scalar = ovalis::Scalar::one(ovalis::Curve::named("Ed25519").unwrap());
+    let key = ovalis_keys::PrivateKey::from(ovalis::SecretKey::from_scalar(&scalar).unwrap());
+    for &(name, format) in ovalis_keys::Format::ALL {
+        let encoding = ovalis_keys::Encoding::new(format);
+        assert!(key.encode(&encoding).is_err(), "{name}");
+        assert!(key.public_key().unwrap().encode(&encoding).is_err(), "{name}");
+    }
+}

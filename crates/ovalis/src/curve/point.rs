@@ -136,8 +136,19 @@ impl<C: CurveRef> Point<C> {
     }
 
     /// k times the point. With a cofactor, a [`SubgroupPoint`] is several times faster.
-    pub fn mul(&self, k: &(impl Factor + ?Sized)) -> Result<Self> {
-        k.check(self.curve.domain())?;
+    ///
+    /// A [`Scalar`](super::Scalar) refuses a point outside the generator's subgroup, since the
+    /// product would show the scalar modulo the cofactor. Bytes multiply any point.
+    pub fn mul<K: Factor + ?Sized>(&self, k: &K) -> Result<Self> {
+        let domain = self.curve.domain();
+        k.check(domain)?;
+        if K::IS_RESIDUE && domain.has_cofactor() {
+            let order = domain.parameters().order.to_be_bytes(domain.scalar_bytes());
+            // Public: such a point is refused.
+            if !self.mul_by_bytes(&order, domain.order_bits())?.is_neutral().declassify() {
+                return Err(crate::PointFault::Subgroup.into());
+            }
+        }
         k.with_bytes(|bytes, bits| self.mul_by_bytes(bytes, bits))
     }
 

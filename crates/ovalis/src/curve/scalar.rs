@@ -233,6 +233,9 @@ mod sealed {
     use super::{Domain, Result};
 
     pub trait Digits {
+        /// Whether it is a residue modulo the order, and not an integer.
+        const IS_RESIDUE: bool = false;
+
         /// Refuses a scalar for another curve.
         fn check(&self, domain: &Domain) -> Result<()>;
 
@@ -272,6 +275,8 @@ impl<C: CurveRef> Factor for Scalar<C> {
 }
 
 impl<C: CurveRef> sealed::Digits for Scalar<C> {
+    const IS_RESIDUE: bool = true;
+
     fn check(&self, domain: &Domain) -> Result<()> {
         (self.curve.domain() == domain).then_some(()).ok_or(Error::CurveMismatch)
     }

@@ -126,7 +126,7 @@ impl Verified {
         Self { hash: Some(padding.hash()), format: None, padding: Some(padding) }
     }
 
-    /// An ECDSA signature.
+    /// A signature on a curve that is a pair of numbers, as in ECDSA.
     #[inline(always)]
     pub fn ecdsa(hash: Option<Hash>, format: SignatureFormat) -> Self {
         Self { hash, format: Some(format), padding: None }

@@ -154,3 +154,16 @@ fn curves_do_not_mix() {
     assert!(!one.equals(&k).declassify());
     assert_eq!(format!("{one:?}"), "Scalar { curve: brainpoolP256r1, .. }");
 }
+
+/// (0, 1) has order 2 on a Koblitz curve.
+#[test]
+fn a_scalar_refuses_a_point_outside_the_subgroup() {
+    let curve = &Curve::named("K-283").unwrap();
+    let (k, small) = (Scalar::one(curve), Point::from_coordinates(curve, &[0], &[1]).unwrap());
+    let mixed = small.add(&SubgroupPoint::generator(curve)).unwrap();
+    for point in [small, mixed] {
+        assert_eq!(point.mul(&k).err(), Some(ovalis::PointFault::Subgroup.into()));
+        assert!(point.mul(&[1]).unwrap().equals(&point).declassify());
+    }
+    assert!(Point::neutral(curve).mul(&k).unwrap().is_neutral().declassify());
+}
