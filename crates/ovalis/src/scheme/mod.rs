@@ -28,6 +28,7 @@ macro_rules! named_algorithm {
 
 mod agreement;
 pub(crate) mod algorithm;
+mod batch;
 mod chacha_poly;
 mod cipher;
 pub mod des;
