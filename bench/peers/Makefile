@@ -2,7 +2,7 @@
 OUT := ../target/peers
 FLAGS := -O2 -Wall -Wextra -Werror -fPIC -shared
 
-PEERS := openssl nettle wolfssl sodium mbedtls gcrypt botan2 botan3
+PEERS := openssl nettle wolfssl sodium mbedtls gcrypt botan2 botan3 crypto_mb
 all: $(PEERS:%=$(OUT)/%.so)
 
 LIBS_openssl := -lcrypto
@@ -12,7 +12,7 @@ LIBS_sodium := -lsodium
 LIBS_mbedtls := -lmbedcrypto
 LIBS_gcrypt := -lgcrypt
 
-$(OUT)/%.so: %.c peer.h | $(OUT)
+$(OUT)/%.so: %.c peer.h openssl_hash.h | $(OUT)
 	$(CC) $(FLAGS) -o $@ $< $(LIBS_$*)
 
 $(OUT)/botan2.so: botan.cpp peer.h | $(OUT)
@@ -36,6 +36,16 @@ $(BOTAN)/libbotan-3.a:
 	cd $(BOTAN) && python3 configure.py --minimized-build --amalgamation --build-targets=static \
 		--without-documentation --extra-cxxflags=-fPIC --enable-modules=$(shell echo $(MODULES) | tr ' ' ,)
 	$(MAKE) -C $(BOTAN) libs
+
+INTEL := $(OUT)/crypto_mb-wheels
+$(OUT)/crypto_mb.so: crypto_mb.c peer.h openssl_hash.h $(INTEL)/unpacked
+	$(CC) $(FLAGS) -isystem $(INTEL)/*/data/include/aggregator -o $@ $< $(INTEL)/*/data/lib/libcrypto_mb.a -lcrypto
+
+$(INTEL)/unpacked: crypto_mb.txt
+	rm -rf $(INTEL)
+	python3 -m pip download --quiet --no-deps --only-binary :all: --require-hashes -r $< --dest $(INTEL)
+	unzip -qq '$(INTEL)/*.whl' -d $(INTEL)
+	touch $@
 
 $(OUT):
 	mkdir -p $@

@@ -8,13 +8,13 @@
 #include <openssl/evp.h>
 #include <openssl/objects.h>
 #include <openssl/rsa.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef OPENSSL_IS_AWSLC
 #include <openssl/curve25519.h>
 #endif
 
+#include "openssl_hash.h"
 #include "peer.h"
 
 struct state {
@@ -27,23 +27,6 @@ struct state {
     EVP_PKEY *raw;
     uint8_t ed25519[64];
 };
-
-static size_t hash(const struct state *s, struct bytes message, uint8_t *out) {
-    if (s->setup->hash_len == 32) {
-        SHA256_CTX context;
-        SHA256_Init(&context);
-        SHA256_Update(&context, message.data, message.len);
-        SHA256_Final(out, &context);
-    } else {
-        SHA512_CTX context;
-        int is_384 = s->setup->hash_len == 48;
-        if (is_384) SHA384_Init(&context);
-        else SHA512_Init(&context);
-        SHA512_Update(&context, message.data, message.len);
-        (is_384 ? SHA384_Final : SHA512_Final)(out, &context);
-    }
-    return s->setup->hash_len;
-}
 
 static int read_point(struct state *s, struct bytes key) {
     return EC_POINT_oct2point(EC_KEY_get0_group(s->ec), s->point, key.data, key.len, s->numbers);
@@ -128,7 +111,7 @@ static size_t sign(void *state, struct bytes message, uint8_t *out) {
     struct state *s = state;
     if (s->raw) return sign_raw(s, message, out);
     uint8_t digest[64];
-    size_t digest_len = hash(s, message, digest), half = s->setup->secret_key.len;
+    size_t digest_len = hash(s->setup->hash_len, message, digest), half = s->setup->secret_key.len;
     if (s->rsa) {
         unsigned len;
         return RSA_sign(NID_sha256, digest, digest_len, out, &len, s->rsa) ? len : 0;
@@ -143,7 +126,7 @@ static size_t sign(void *state, struct bytes message, uint8_t *out) {
 
 static int verify_with(struct state *s, EC_KEY *ec, RSA *rsa, struct bytes message, struct bytes signature) {
     uint8_t digest[64];
-    size_t digest_len = hash(s, message, digest), half = signature.len / 2;
+    size_t digest_len = hash(s->setup->hash_len, message, digest), half = signature.len / 2;
     if (rsa) return RSA_verify(NID_sha256, digest, digest_len, signature.data, signature.len, rsa);
     ECDSA_SIG *pair = ECDSA_SIG_new();
     ECDSA_SIG_set0(pair, BN_bin2bn(signature.data, half, NULL), BN_bin2bn(signature.data + half, half, NULL));

@@ -2,6 +2,7 @@
 #ifndef PEER_H
 #define PEER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,21 @@ struct peer {
     /* Against the setup's key, with whatever the peer keeps for it. */
     int (*verify_kept)(void *state, struct bytes message, struct bytes signature);
     size_t (*derive)(void *state, struct bytes key, uint8_t *out);
+};
+
+enum { LANES = 8 };
+typedef uint8_t output[256];
+
+/* A peer that takes LANES items in each call. The results of one call have one length.
+ * src/peers/crypto_mb.rs is the other side. */
+struct batch_peer {
+    void *(*open)(const struct setup *setup);
+    /* Each result is a secret key followed by its public key. */
+    size_t (*keygen)(void *state, const struct bytes *unused, output *out);
+    size_t (*sign)(void *state, const struct bytes *messages, output *out);
+    void (*verify)(void *state, const struct bytes *keys, const struct bytes *messages,
+                   const struct bytes *signatures, bool *verdicts);
+    size_t (*derive)(void *state, const struct bytes *keys, output *out);
 };
 
 #endif

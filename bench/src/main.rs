@@ -1,8 +1,10 @@
-//! Ovalis against its peers: one process, interleaved batches, CPU time, results cross-checked.
+//! Ovalis against its peers: one process, interleaved turns, CPU time, results cross-checked.
 
 mod chart;
 mod compare;
 mod contender;
+mod ifma;
+mod markdown;
 mod ours;
 mod pairing;
 mod peers;
@@ -13,13 +15,25 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::compare::{batch, single};
+
 /// Compares Ovalis with its peers. A ratio above 1 means that Ovalis is the faster.
+///
+/// A batch row has the time per operation, and three ratios: against the fastest peer's single
+/// call, against our own single call, and against crypto_mb's batch.
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Arguments {
-    /// Only the rows whose algorithm or operation contains every one of these words
+    /// Only the rows whose algorithm or operation contains every one of these words. Commas
+    /// separate alternatives, as in `P-256,25519 batch`
     filter: Vec<String>,
-    /// How many batches of each library to time
+    /// Leave out the rows that contain any of these words
+    #[arg(long, value_name = "WORD", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// Hide AVX-512 IFMA from Ovalis and from every peer
+    #[arg(long)]
+    without_ifma: bool,
+    /// How many turns of each library to time
     #[arg(long, default_value_t = 41, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// Show every peer's time, not only the fastest
@@ -31,15 +45,21 @@ struct Arguments {
     /// Also draw the ratios, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<std::path::PathBuf>,
+    /// Also write the tables of docs/performance.md
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<std::path::PathBuf>,
 }
-
-const OPERATIONS: [&str; 4] = ["sign", "verify", "verify-kept", "derive"];
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if arguments.without_ifma {
+        ifma::mask();
+    }
     let selects = |label: &str, operation: &str| {
         let row = format!("{label} {operation}").to_lowercase();
-        arguments.filter.iter().all(|word| row.contains(&word.to_lowercase()))
+        let has = |word: &str| row.contains(&word.to_lowercase());
+        arguments.filter.iter().all(|words| words.split(',').any(has))
+            && !arguments.skip.iter().any(|word| has(word))
     };
 
     let mut rows = Vec::new();
@@ -50,10 +70,17 @@ fn main() -> ExitCode {
         }
         rows.push(row);
     };
-    for subject in ours::subjects() {
+    let subjects = ours::subjects();
+    for subject in &subjects {
         let wanted = |operation: &str| selects(&subject.label, operation);
-        if OPERATIONS.into_iter().any(wanted) {
-            compare::compare(&subject, &wanted, arguments.rounds.into(), &mut report);
+        if single::OPERATIONS.into_iter().any(wanted) {
+            single::compare(subject, &wanted, arguments.rounds.into(), &mut report);
+        }
+    }
+    for subject in &subjects {
+        let wanted = |operation: &str| selects(&subject.label, operation);
+        if batch::OPERATIONS.into_iter().any(wanted) {
+            batch::compare(subject, &wanted, arguments.rounds.into(), &mut report);
         }
     }
     for (operation, measure) in pairing::ALL {
@@ -75,8 +102,9 @@ fn main() -> ExitCode {
 
     if rows.is_empty() {
         eprintln!(
-            "no row matches {:?}; try a curve such as P-256, or one of {OPERATIONS:?}",
-            arguments.filter
+            "no row matches {:?}; try a curve such as P-256, \"batch\", or one of {:?}",
+            arguments.filter,
+            single::OPERATIONS
         );
         return ExitCode::from(2);
     }
@@ -86,6 +114,12 @@ fn main() -> ExitCode {
     }
     if let Some(path) = arguments.chart
         && let Err(error) = chart::draw(&rows, &path)
+    {
+        eprintln!("cannot write {}: {error}", path.display());
+        return ExitCode::from(2);
+    }
+    if let Some(path) = arguments.markdown
+        && let Err(error) = std::fs::write(&path, markdown::tables(&rows))
     {
         eprintln!("cannot write {}: {error}", path.display());
         return ExitCode::from(2);

@@ -76,7 +76,7 @@ fn set_up() -> (Curve, Pairing, [Vec<u8>; 2]) {
 }
 
 fn row<const N: usize>(mut ours: Runner, mut peers: [Runner; N], rounds: usize) -> Row {
-    race(&mut ours, &mut peers, rounds);
+    race(std::slice::from_mut(&mut ours), &mut peers, rounds);
     Row::new(CURVE, "", &ours, &peers)
 }
 

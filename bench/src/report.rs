@@ -8,7 +8,7 @@ use crate::timing::{Runner, quartiles};
 pub struct Row {
     pub algorithm: String,
     pub operation: &'static str,
-    /// False where the rival is Ovalis in another configuration.
+    /// Whether single calls of ours race those of the peers. Only such rows enter the mean.
     pub against_peers: bool,
     pub ovalis_us: f64,
     /// Our multiplications and squarings, counted, times the kernel's throughput.
@@ -17,20 +17,37 @@ pub struct Row {
     pub peers_us: Vec<(&'static str, f64)>,
     /// The quartiles, over the rounds, of the fastest peer's time divided by ours.
     pub ratio: [f64; 3],
+    /// In a batch row, our single call.
+    pub single: Option<Rival>,
+    /// In a batch row, crypto_mb's batch.
+    pub crypto_mb: Option<Rival>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Rival {
+    pub us: f64,
+    /// The quartiles, over the rounds, of its time divided by ours.
+    pub ratio: [f64; 3],
+}
+
+impl Rival {
+    pub fn new(ours: &Runner, rival: &Runner) -> Self {
+        let ratios =
+            Vec::from_iter(rival.times.iter().zip(&ours.times).map(|(it, ours)| it / ours));
+        Self { us: rival.median(), ratio: quartiles(&ratios) }
+    }
 }
 
 impl Row {
     pub fn new(algorithm: &str, operation: &'static str, ours: &Runner, peers: &[Runner]) -> Self {
-        let ratios: Vec<f64> =
-            peers[0].times.iter().zip(&ours.times).map(|(peer, ours)| peer / ours).collect();
         Self {
             algorithm: algorithm.to_owned(),
             operation,
             against_peers: true,
             ovalis_us: ours.median(),
-            limit_us: None,
             peers_us: peers.iter().map(|peer| (peer.name, peer.median())).collect(),
-            ratio: quartiles(&ratios),
+            ratio: Rival::new(ours, &peers[0]).ratio,
+            ..Self::default()
         }
     }
 
@@ -40,8 +57,11 @@ impl Row {
         let shown = self.peers_us.iter().take(if every_peer { usize::MAX } else { 1 });
         let peers: Vec<String> = shown.map(|(name, time)| format!("{time:.1} {name}")).collect();
         let spread = format!("{low:.2}-{high:.2}");
+        let [single, crypto_mb] = [self.single, self.crypto_mb]
+            .map(|rival| rival.map_or(String::new(), |rival| format!("{:.2}", rival.ratio[1])));
         println!(
-            "{algorithm:<24} {operation:<11} {ovalis_us:>9.1} {limit:>7} {ratio:>6.2} {spread:>11}  {}",
+            "{algorithm:<24} {operation:<17} {ovalis_us:>8.1} {limit:>7} {ratio:>6.2} {spread:>11} \
+             {single:>7} {crypto_mb:>9}  {}",
             peers.join(", ")
         );
     }
@@ -49,16 +69,26 @@ impl Row {
 
 pub fn print_header() {
     println!(
-        "{:<36} {:>9} {:>7} {:>6} {:>11}  fastest peer, us",
-        "", "ours, us", "limit", "ratio", "quartiles"
+        "{:<42} {:>8} {:>7} {:>6} {:>11} {:>7} {:>9}  fastest peer, us",
+        format!("kernel: {}", ovalis::Kernel::current().name()),
+        "ours, us",
+        "limit",
+        "ratio",
+        "quartiles",
+        "single",
+        "crypto_mb"
     );
 }
 
-pub fn print_mean(rows: &[Row]) {
+/// The geometric mean of the single calls' ratios, and how many there are.
+pub fn mean(rows: &[Row]) -> Option<(f64, usize)> {
     let logs: Vec<f64> =
         rows.iter().filter(|row| row.against_peers).map(|row| row.ratio[1].ln()).collect();
-    if !logs.is_empty() {
-        let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
-        println!("{:<54} {mean:>6.2}", "geometric mean, against the peers");
+    (!logs.is_empty()).then(|| ((logs.iter().sum::<f64>() / logs.len() as f64).exp(), logs.len()))
+}
+
+pub fn print_mean(rows: &[Row]) {
+    if let Some((mean, _)) = mean(rows) {
+        println!("{:<59} {mean:>6.2}", "geometric mean of the single calls, against the peers");
     }
 }

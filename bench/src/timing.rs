@@ -1,11 +1,14 @@
-//! Interleaved timing. The machine's speed drifts, so only batches run side by side are compared.
+//! Interleaved timing. The machine's speed drifts, so only turns taken side by side are compared.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-const BATCH: Duration = Duration::from_millis(2);
-const MIN_BATCH_CALLS: u32 = 4;
+const TURN: Duration = Duration::from_millis(2);
+/// Wide vector instructions lower some processors' clock, which stays low for a while afterwards.
+/// Without a pause between turns, the next library would pay for that.
+const PAUSE: Duration = Duration::from_millis(1);
+const MIN_TURN_OPERATIONS: usize = 4;
 const TRIAL_ROUNDS: usize = 3;
 /// A peer this much slower than the fastest one in the trial rounds is timed no further.
 const OUT_OF_CONTENTION: f64 = 1.3;
@@ -15,36 +18,40 @@ pub struct Runner<'a> {
     pub name: &'static str,
     call: Box<dyn FnMut(usize) + 'a>,
     calls_made: usize,
-    batch_calls: u32,
-    /// Microseconds of CPU time per call, for each round.
+    /// How many operations one call does.
+    items: usize,
+    turn_calls: usize,
+    /// Microseconds of CPU time per operation, for each round.
     pub times: Vec<f64>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(name: &'static str, call: impl FnMut(usize) + 'a) -> Self {
-        let mut this = Self {
-            name,
-            call: Box::new(call),
-            calls_made: 0,
-            batch_calls: MIN_BATCH_CALLS,
-            times: Vec::new(),
-        };
-        let calls = BATCH.as_secs_f64() * 1e6 / this.batch();
-        this.batch_calls = MIN_BATCH_CALLS.max(calls as u32);
+        Self::of_batches(name, 1, call)
+    }
+
+    pub fn of_batches(name: &'static str, items: usize, call: impl FnMut(usize) + 'a) -> Self {
+        let turn_calls = MIN_TURN_OPERATIONS.div_ceil(items);
+        let call = Box::new(call);
+        let mut this = Self { name, call, calls_made: 0, items, turn_calls, times: Vec::new() };
+        let operations = TURN.as_secs_f64() * 1e6 / this.turn();
+        this.turn_calls = turn_calls.max(operations as usize / items);
         this
     }
 
-    fn batch(&mut self) -> f64 {
+    fn turn(&mut self) -> f64 {
         let start = ThreadTime::now();
-        for _ in 0..self.batch_calls {
+        for _ in 0..self.turn_calls {
             (self.call)(self.calls_made);
             self.calls_made += 1;
         }
-        start.elapsed().as_secs_f64() * 1e6 / f64::from(self.batch_calls)
+        start.elapsed().as_secs_f64() * 1e6 / (self.turn_calls * self.items) as f64
     }
 
     fn round(&mut self) {
-        let time = self.batch();
+        let start = Instant::now();
+        while start.elapsed() < PAUSE {}
+        let time = self.turn();
         self.times.push(time);
     }
 
@@ -59,8 +66,8 @@ pub fn quartiles(values: &[f64]) -> [f64; 3] {
     [1, 2, 3].map(|quarter| sorted[(sorted.len() - 1) * quarter / 4])
 }
 
-/// Times them in turn, and leaves the peers sorted from the fastest.
-pub fn race(ours: &mut Runner, peers: &mut [Runner], rounds: usize) {
+/// Times them in turn, and leaves the peers sorted from the fastest. Only peers can drop out.
+pub fn race(always: &mut [Runner], peers: &mut [Runner], rounds: usize) {
     let mut contending = peers.len();
     for round in 0..rounds {
         if round == TRIAL_ROUNDS {
@@ -69,7 +76,7 @@ pub fn race(ours: &mut Runner, peers: &mut [Runner], rounds: usize) {
             contending =
                 peers.partition_point(|peer| best(peer) <= OUT_OF_CONTENTION * best(&peers[0]));
         }
-        ours.round();
+        always.iter_mut().for_each(Runner::round);
         peers[..contending].iter_mut().for_each(Runner::round);
     }
     peers[..contending].sort_by(|a, b| a.median().total_cmp(&b.median()));

@@ -30,7 +30,7 @@ fn sum_of_64(curve: &Curve, rounds: usize) -> Row {
     let expected = apart();
     let mut ours = Runner::new("ovalis", |_| assert_eq!(together(), expected));
     let mut rival = [Runner::new("one product at a time", |_| assert_eq!(apart(), expected))];
-    race(&mut ours, &mut rival, rounds);
+    race(std::slice::from_mut(&mut ours), &mut rival, rounds);
     Row::new("", "", &ours, &rival)
 }
 

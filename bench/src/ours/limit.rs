@@ -48,6 +48,7 @@ fn count<F: Field>(
 
     counter.take();
     match operation {
+        "keygen" => key.public_key().map(drop),
         "sign" => key.sign(b"message").map(drop),
         "verify" => public.verify(b"message", &signature),
         "verify-kept" => prepared.verify(b"message", &signature),
@@ -70,8 +71,10 @@ pub fn throughput<F: Field>(field: &F) -> [f64; 2] {
         let mut out = field.zero();
         (0..CALLS).for_each(|_| operation(black_box(&mut out)));
     };
-    let mut mul = Runner::new("mul", |_| repeat(&|out| field.mul(out, &a, &b)));
-    let mut square = [Runner::new("square", |_| repeat(&|out| field.square(out, &a)))];
-    race(&mut mul, &mut square, 9);
-    [mul.median(), square[0].median()].map(|time| time / f64::from(CALLS))
+    let mut runners = [
+        Runner::new("mul", |_| repeat(&|out| field.mul(out, &a, &b))),
+        Runner::new("square", |_| repeat(&|out| field.square(out, &a))),
+    ];
+    race(&mut runners, &mut [], 9);
+    runners.map(|runner| runner.median() / f64::from(CALLS))
 }

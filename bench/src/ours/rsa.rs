@@ -23,6 +23,7 @@ pub fn sized(bits: usize) -> Subject {
         label: format!("RSA-{bits}"),
         generate: Box::new(generate),
         ours: Box::new(contender),
+        batches: None,
         rival: None,
         limit: Box::new(|_| None),
     }
@@ -34,9 +35,11 @@ fn more_keys(bits: usize, primes: &mut Vec<SecretBlock>) -> Vec<SecretKey> {
     let (Components { p, q, .. }, mut keys) =
         (SecretKey::generate(bits).unwrap().components(), Vec::new());
     for new in [p, q] {
-        keys.extend(
-            primes.iter().map(|old| SecretKey::from_primes(old, &new, &[1, 0, 1]).unwrap()),
-        );
+        keys.extend(primes.iter().map(|old| {
+            // graviola fails on some messages unless p is the larger.
+            let (p, q) = if old[..] > new[..] { (old, &new) } else { (&new, old) };
+            SecretKey::from_primes(p, q, &[1, 0, 1]).unwrap()
+        }));
         primes.push(new);
     }
     keys

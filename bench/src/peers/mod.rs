@@ -1,6 +1,7 @@
 //! The other libraries, each through its quickest public interface.
 
 mod crrl;
+mod crypto_mb;
 mod dalek;
 mod graviola;
 mod libsecp256k1;
@@ -8,7 +9,15 @@ mod native;
 mod ring;
 mod rustcrypto;
 
-use crate::contender::{Contender, Setup};
+use crate::contender::{Batcher, Contender, Setup};
+
+/// The one peer with batch calls, if it has the algorithm on this processor. It needs IFMA.
+pub fn crypto_mb(setup: &Setup) -> Option<(&'static str, Batcher)> {
+    if crate::ifma::is_masked() {
+        return None;
+    }
+    Some(("crypto_mb", crypto_mb::open(setup)?))
+}
 
 /// Every peer that has the algorithm.
 pub fn all(setup: &Setup) -> Vec<(&'static str, Contender)> {

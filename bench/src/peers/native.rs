@@ -10,7 +10,7 @@ use crate::contender::{Algorithm, Check, Compute, Contender, Setup};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Bytes(*const u8, usize);
+pub struct Bytes(*const u8, usize);
 
 impl From<&[u8]> for Bytes {
     fn from(bytes: &[u8]) -> Self {
@@ -19,7 +19,7 @@ impl From<&[u8]> for Bytes {
 }
 
 #[repr(C)]
-struct NativeSetup {
+pub struct NativeSetup {
     algorithm: Algorithm,
     name: *const c_char,
     hash_len: usize,
@@ -43,25 +43,36 @@ unsafe extern "C" {
     safe static aws_lc: Peer;
 }
 
-fn load(name: &str) -> &'static Peer {
+/// The constant `peer` of the adapter with this name.
+///
+/// # Safety
+///
+/// `T` must be its type.
+pub unsafe fn load<T>(name: &str) -> &'static T {
     let path = format!("{}/target/peers/{name}.so", env!("CARGO_MANIFEST_DIR"));
     // SAFETY: it is one of our adapters, each of which defines `peer`, and it is never unloaded.
     unsafe {
         let library =
             Box::leak(Box::new(Library::new(&path).expect("scripts/bench builds the peers")));
-        &**library.get::<*const Peer>("peer").unwrap()
+        &**library.get::<*const T>("peer").unwrap()
+    }
+}
+
+impl NativeSetup {
+    pub fn leaked(setup: &Setup) -> &'static Self {
+        let setup: &Setup = Box::leak(Box::new(setup.clone()));
+        Box::leak(Box::new(Self {
+            algorithm: setup.algorithm,
+            name: CString::new(setup.name).unwrap().into_raw(),
+            hash_len: setup.hash.output_len(),
+            secret_key: setup.secret_key.as_slice().into(),
+            public_key: setup.public_key.as_slice().into(),
+        }))
     }
 }
 
 pub fn all(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
-    let setup: &Setup = Box::leak(Box::new(setup.clone()));
-    let setup = Box::leak(Box::new(NativeSetup {
-        algorithm: setup.algorithm,
-        name: CString::new(setup.name).unwrap().into_raw(),
-        hash_len: setup.hash.output_len(),
-        secret_key: setup.secret_key.as_slice().into(),
-        public_key: setup.public_key.as_slice().into(),
-    }));
+    let setup = NativeSetup::leaked(setup);
     let files = [
         ("Botan 2", "botan2"),
         ("Botan 3", "botan3"),
@@ -72,8 +83,9 @@ pub fn all(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
         ("libsodium", "sodium"),
         ("wolfSSL", "wolfssl"),
     ];
-    let peers =
-        files.map(|(name, file)| (name, load(file))).into_iter().chain([("aws-lc", &aws_lc)]);
+    // SAFETY: each of these defines a `struct peer`.
+    let peers = files.map(|(name, file)| (name, unsafe { load::<Peer>(file) }));
+    let peers = peers.into_iter().chain([("aws-lc", &aws_lc)]);
     peers.map(|(name, peer)| (name, open(peer, setup))).collect()
 }
 
@@ -95,5 +107,6 @@ fn open(peer: &Peer, setup: &'static NativeSetup) -> Option<Contender> {
             })
         }),
         derive: peer.derive.map(compute),
+        ..Contender::default()
     })
 }
