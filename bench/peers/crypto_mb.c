@@ -111,7 +111,7 @@ static void *open_peer(const struct setup *setup) {
 
 static size_t keygen(void *state, const struct bytes *unused, output *out) {
     struct state *s = state;
-    number secret[LANES], x[LANES], y[LANES];
+    number secret[LANES], x[LANES] = {0}, y[LANES] = {0};
     (void)unused;
     draw(s, secret);
     if (s->setup->algorithm == ALGORITHM_EC) {

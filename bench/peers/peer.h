@@ -40,7 +40,7 @@ enum { LANES = 8 };
 typedef uint8_t output[256];
 
 /* A peer that takes LANES items in each call. The results of one call have one length.
- * src/peers/crypto_mb.rs is the other side. */
+ * src/peers/x86_64/crypto_mb.rs is the other side. */
 struct batch_peer {
     void *(*open)(const struct setup *setup);
     /* Each result is a secret key followed by its public key. */

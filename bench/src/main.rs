@@ -1,11 +1,14 @@
 //! Ovalis against its peers: one process, interleaved turns, CPU time, results cross-checked.
 
 mod chart;
+mod clock;
 mod compare;
 mod contender;
 mod ifma;
+mod limit;
 mod markdown;
 mod ours;
+#[cfg(target_arch = "x86_64")]
 mod pairing;
 mod peers;
 mod report;
@@ -48,10 +51,18 @@ struct Arguments {
     /// Also write the tables of docs/performance.md
     #[arg(long, value_name = "FILE")]
     markdown: Option<std::path::PathBuf>,
+    /// Count instructions, which QEMU keeps in this file. `scripts/bench-aarch64` passes it
+    #[arg(long, hide = true)]
+    counter: Option<std::path::PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let mut arguments = Arguments::parse();
+    if let Some(path) = &arguments.counter {
+        clock::count_with(std::fs::File::open(path).expect("the counter's file"));
+        // A count does not drift.
+        arguments.rounds = 1;
+    }
     if arguments.without_ifma {
         ifma::mask();
     }
@@ -83,13 +94,14 @@ fn main() -> ExitCode {
             batch::compare(subject, &wanted, arguments.rounds.into(), &mut report);
         }
     }
+    #[cfg(target_arch = "x86_64")]
     for (operation, measure) in pairing::ALL {
         if selects(pairing::CURVE, operation) {
             report(report::Row { operation, ..measure(arguments.rounds.into()) });
         }
     }
     for (name, operation, measure) in ours::gains::ALL {
-        if selects(name, operation) {
+        if selects(name, operation) && !clock::is_counting() {
             let row = measure(&ovalis::Curve::named(name).unwrap(), arguments.rounds.into());
             report(report::Row {
                 algorithm: name.to_owned(),

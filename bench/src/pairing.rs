@@ -11,6 +11,7 @@ use mcl_rust as mcl;
 use ovalis::pairing::{G2, Pairing, eip};
 use ovalis::{Curve, Point, SecretKey};
 
+use crate::limit::pairing as limit;
 use crate::report::Row;
 use crate::timing::{Runner, race};
 
@@ -102,7 +103,7 @@ fn pairing(rounds: usize) -> Row {
     assert!(ours().to_bytes().chunks(32).all(|number| shown.contains(&hex(number))));
 
     // The other two give the pairing to the power 2u (6u^2 + 3u + 1), which is a little quicker.
-    let u = Fr::from(4_965_661_367_192_848_881u64);
+    let u = Fr::from(limit::U);
     let exponent = (u + u) * (Fr::from(3) * u * (u + u + Fr::one()) + Fr::one());
     let mut expected = ours().pow(&exponent.into_bigint().to_bytes_be()).to_bytes().to_vec();
     expected.reverse();
@@ -115,7 +116,8 @@ fn pairing(rounds: usize) -> Row {
         Runner::new("arkworks", |_| assert!(!arkworks().is_one())),
         Runner::new("halo2curves", |_| _ = black_box(halo2())),
     ];
-    row(Runner::new("ovalis", |_| drop(black_box(ours()))), peers, rounds)
+    let row = row(Runner::new("ovalis", |_| drop(black_box(ours()))), peers, rounds);
+    Row { limits: limit::pairing(), ..row }
 }
 
 /// The contract on two pairs, from bytes to verdict: e(aP, bQ) e(-bP, aQ) = 1.
@@ -139,5 +141,6 @@ fn contract(rounds: usize) -> Row {
     };
     let ours =
         Runner::new("ovalis", |_| assert_eq!(eip::pairing(black_box(&input)).unwrap()[31], 1));
-    row(ours, [Runner::new("mcl", mcl), Runner::new("arkworks", arkworks)], rounds)
+    let row = row(ours, [Runner::new("mcl", mcl), Runner::new("arkworks", arkworks)], rounds);
+    Row { limits: limit::contract(), ..row }
 }

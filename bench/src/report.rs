@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
+use crate::clock::is_counting;
+use crate::limit::Limits;
 use crate::timing::{Runner, quartiles};
 
+/// In a count, every time is in thousands of instructions instead.
 #[derive(Default, Serialize)]
 pub struct Row {
     pub algorithm: String,
@@ -11,8 +14,8 @@ pub struct Row {
     /// Whether single calls of ours race those of the peers. Only such rows enter the mean.
     pub against_peers: bool,
     pub ovalis_us: f64,
-    /// Our multiplications and squarings, counted, times the kernel's throughput.
-    pub limit_us: Option<f64>,
+    #[serde(flatten)]
+    pub limits: Limits,
     /// Names and times, from the fastest.
     pub peers_us: Vec<(&'static str, f64)>,
     /// The quartiles, over the rounds, of the fastest peer's time divided by ours.
@@ -53,30 +56,27 @@ impl Row {
 
     pub fn print(&self, every_peer: bool) {
         let Self { algorithm, operation, ovalis_us, ratio: [low, ratio, high], .. } = self;
-        let limit = self.limit_us.map_or(String::new(), |limit| format!("{limit:.1}"));
+        let [limit, vector] = [self.limits.scalar, self.limits.vector]
+            .map(|limit| limit.map_or(String::new(), |limit| format!("{limit:.1}")));
         let shown = self.peers_us.iter().take(if every_peer { usize::MAX } else { 1 });
         let peers: Vec<String> = shown.map(|(name, time)| format!("{time:.1} {name}")).collect();
         let spread = format!("{low:.2}-{high:.2}");
         let [single, crypto_mb] = [self.single, self.crypto_mb]
             .map(|rival| rival.map_or(String::new(), |rival| format!("{:.2}", rival.ratio[1])));
         println!(
-            "{algorithm:<24} {operation:<17} {ovalis_us:>8.1} {limit:>7} {ratio:>6.2} {spread:>11} \
-             {single:>7} {crypto_mb:>9}  {}",
+            "{algorithm:<24} {operation:<17} {ovalis_us:>8.1} {limit:>7} {vector:>7} {ratio:>6.2} \
+             {spread:>11} {single:>7} {crypto_mb:>9}  {}",
             peers.join(", ")
         );
     }
 }
 
 pub fn print_header() {
+    let unit = if is_counting() { "thousands of instructions" } else { "microseconds" };
+    let title = format!("{unit}, kernel {}", ovalis::Kernel::current().name());
     println!(
-        "{:<42} {:>8} {:>7} {:>6} {:>11} {:>7} {:>9}  fastest peer, us",
-        format!("kernel: {}", ovalis::Kernel::current().name()),
-        "ours, us",
-        "limit",
-        "ratio",
-        "quartiles",
-        "single",
-        "crypto_mb"
+        "{title:<42} {:>8} {:>7} {:>7} {:>6} {:>11} {:>7} {:>9}  fastest peer",
+        "ours", "limit", "vector", "ratio", "quartiles", "single", "crypto_mb"
     );
 }
 
@@ -89,6 +89,6 @@ pub fn mean(rows: &[Row]) -> Option<(f64, usize)> {
 
 pub fn print_mean(rows: &[Row]) {
     if let Some((mean, _)) = mean(rows) {
-        println!("{:<59} {mean:>6.2}", "geometric mean of the single calls, against the peers");
+        println!("{:<67} {mean:>6.2}", "geometric mean of the single calls, against the peers");
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
+use crate::clock;
 
-const TURN: Duration = Duration::from_millis(2);
+/// In the clock's units.
+const TURN: f64 = 2000.0;
 /// Wide vector instructions lower some processors' clock, which stays low for a while afterwards.
 /// Without a pause between turns, the next library would pay for that.
 const PAUSE: Duration = Duration::from_millis(1);
@@ -21,7 +22,7 @@ pub struct Runner<'a> {
     /// How many operations one call does.
     items: usize,
     turn_calls: usize,
-    /// Microseconds of CPU time per operation, for each round.
+    /// Per operation, for each round.
     pub times: Vec<f64>,
 }
 
@@ -34,18 +35,18 @@ impl<'a> Runner<'a> {
         let turn_calls = MIN_TURN_OPERATIONS.div_ceil(items);
         let call = Box::new(call);
         let mut this = Self { name, call, calls_made: 0, items, turn_calls, times: Vec::new() };
-        let operations = TURN.as_secs_f64() * 1e6 / this.turn();
+        let operations = TURN / this.turn();
         this.turn_calls = turn_calls.max(operations as usize / items);
         this
     }
 
     fn turn(&mut self) -> f64 {
-        let start = ThreadTime::now();
+        let start = clock::now();
         for _ in 0..self.turn_calls {
             (self.call)(self.calls_made);
             self.calls_made += 1;
         }
-        start.elapsed().as_secs_f64() * 1e6 / (self.turn_calls * self.items) as f64
+        (clock::now() - start) / (self.turn_calls * self.items) as f64
     }
 
     fn round(&mut self) {

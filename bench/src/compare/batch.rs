@@ -42,7 +42,7 @@ pub fn compare(
         let peers = if peers.is_empty() { std::slice::from_ref(single) } else { &peers };
         report(Row {
             against_peers: false,
-            limit_us: (subject.limit)(operation),
+            limits: subject.limits(operation),
             single: Some(Rival::new(ours, single)),
             crypto_mb: crypto_mb.first().map(|rival| Rival::new(ours, rival)),
             ..Row::new(&subject.label, row, ours, peers)

@@ -5,6 +5,7 @@ mod samples;
 pub mod single;
 
 use crate::contender::{Batcher, Contender, Setup};
+use crate::limit::Limits;
 
 /// What is timed: a curve or an RSA size, and how Ovalis makes and uses its keys.
 pub struct Subject {
@@ -16,12 +17,17 @@ pub struct Subject {
     pub batches: Option<Opener<Batcher>>,
     /// The rival of the single calls, where it is Ovalis in another configuration and not the peers.
     pub rival: Option<Named<Open>>,
-    /// The least time that an operation's field multiplications take, in microseconds.
-    pub limit: Box<Limit>,
+    pub limit: Box<dyn Fn(&str) -> Limits>,
+}
+
+impl Subject {
+    /// A count has none.
+    fn limits(&self, operation: &str) -> Limits {
+        if crate::clock::is_counting() { Limits::default() } else { (self.limit)(operation) }
+    }
 }
 
 pub type Opener<T> = Box<dyn Fn(&Setup) -> T>;
-type Limit = dyn Fn(&str) -> Option<f64>;
 type Open = fn(&Setup) -> Contender;
 type Named<T> = (&'static str, T);
 

@@ -12,6 +12,8 @@ pub const OPERATIONS: [&str; 4] = ["sign", "verify", "verify-kept", "derive"];
 
 /// Far more keys than any peer keeps tables for, so that each is new to it.
 const SAMPLES: usize = 128;
+/// Keys are slow to make under QEMU, and aws-lc keeps no tables.
+const COUNTED_SAMPLES: usize = 16;
 
 /// Reports a row for each operation that `wanted` accepts.
 pub fn compare(
@@ -20,11 +22,15 @@ pub fn compare(
     rounds: usize,
     report: &mut dyn FnMut(Row),
 ) {
-    let samples = Samples::new(subject, SAMPLES);
+    let samples =
+        Samples::new(subject, if crate::clock::is_counting() { COUNTED_SAMPLES } else { SAMPLES });
     let mut all = vec![("ovalis", (subject.ours)(&samples.setup))];
     match subject.rival {
         Some((name, rival)) => all.push((name, rival(&samples.setup))),
         None => all.extend(crate::peers::all(&samples.setup)),
+    }
+    if all.len() == 1 {
+        return;
     }
     for operation in OPERATIONS.into_iter().filter(|operation| wanted(operation)) {
         if let Some((ours, peers)) =
@@ -34,7 +40,7 @@ pub fn compare(
             race(ours, peers, rounds);
             report(Row {
                 against_peers: subject.rival.is_none(),
-                limit_us: (subject.limit)(operation),
+                limits: subject.limits(operation),
                 ..Row::new(&subject.label, operation, &ours[0], peers)
             });
         }

@@ -29,7 +29,9 @@ pub fn named(name: &'static str) -> Subject {
         ours: Box::new(from_catalog),
         batches: Some(Box::new(|setup| batcher(Curve::named(setup.name).unwrap(), setup))),
         rival: None,
-        limit: Box::new(move |operation| super::limit::of(&Curve::named(name).unwrap(), operation)),
+        limit: Box::new(move |operation| {
+            crate::limit::curves::of(&Curve::named(name).unwrap(), operation)
+        }),
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod ec;
 pub mod gains;
-mod limit;
 mod okp;
 mod rsa;
 

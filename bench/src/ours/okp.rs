@@ -38,7 +38,7 @@ pub fn signatures(algorithm: eddsa::Algorithm) -> Subject {
         ours: Box::new(ours),
         batches: Some(Box::new(move |setup| signature_batches(algorithm, setup))),
         rival: None,
-        limit: Box::new(|_| None),
+        limit: Box::new(move |operation| crate::limit::edwards::signatures(algorithm, operation)),
     }
 }
 
@@ -95,7 +95,7 @@ pub fn agreement(algorithm: xdh::Algorithm) -> Subject {
         ours: Box::new(ours),
         batches: Some(Box::new(move |setup| agreement_batches(algorithm, setup))),
         rival: None,
-        limit: Box::new(|_| None),
+        limit: Box::new(move |operation| crate::limit::edwards::agreement(algorithm, operation)),
     }
 }
 

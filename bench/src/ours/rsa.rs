@@ -25,7 +25,7 @@ pub fn sized(bits: usize) -> Subject {
         ours: Box::new(contender),
         batches: None,
         rival: None,
-        limit: Box::new(|_| None),
+        limit: Box::new(move |operation| crate::limit::rsa(bits, operation)),
     }
 }
 

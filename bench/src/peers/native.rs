@@ -4,7 +4,6 @@ use std::ffi::{CString, c_char, c_int, c_void};
 
 #[cfg(feature = "aws-lc")]
 use aws_lc_sys as _;
-use libloading::Library;
 
 use crate::contender::{Algorithm, Check, Compute, Contender, Setup};
 
@@ -40,7 +39,8 @@ struct Peer {
 
 // SAFETY: the build script compiles `peers/openssl.c` to define this constant.
 unsafe extern "C" {
-    safe static aws_lc: Peer;
+    #[link_name = "aws_lc"]
+    safe static AWS_LC: Peer;
 }
 
 /// The constant `peer` of the adapter with this name.
@@ -48,12 +48,14 @@ unsafe extern "C" {
 /// # Safety
 ///
 /// `T` must be its type.
+#[cfg(target_arch = "x86_64")]
 pub unsafe fn load<T>(name: &str) -> &'static T {
     let path = format!("{}/target/peers/{name}.so", env!("CARGO_MANIFEST_DIR"));
     // SAFETY: it is one of our adapters, each of which defines `peer`, and it is never unloaded.
     unsafe {
-        let library =
-            Box::leak(Box::new(Library::new(&path).expect("scripts/bench builds the peers")));
+        let library = Box::leak(Box::new(
+            libloading::Library::new(&path).expect("scripts/bench builds the peers"),
+        ));
         &**library.get::<*const T>("peer").unwrap()
     }
 }
@@ -71,7 +73,13 @@ impl NativeSetup {
     }
 }
 
-pub fn all(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
+pub fn aws_lc(setup: &Setup) -> Option<Contender> {
+    open(&AWS_LC, NativeSetup::leaked(setup))
+}
+
+/// Those that `peers/Makefile` builds.
+#[cfg(target_arch = "x86_64")]
+pub fn loaded(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
     let setup = NativeSetup::leaked(setup);
     let files = [
         ("Botan 2", "botan2"),
@@ -85,8 +93,7 @@ pub fn all(setup: &Setup) -> Vec<(&'static str, Option<Contender>)> {
     ];
     // SAFETY: each of these defines a `struct peer`.
     let peers = files.map(|(name, file)| (name, unsafe { load::<Peer>(file) }));
-    let peers = peers.into_iter().chain([("aws-lc", &aws_lc)]);
-    peers.map(|(name, peer)| (name, open(peer, setup))).collect()
+    peers.map(|(name, peer)| (name, open(peer, setup))).into()
 }
 
 fn open(peer: &Peer, setup: &'static NativeSetup) -> Option<Contender> {

@@ -2,8 +2,8 @@
 
 use std::ffi::c_void;
 
-use super::native::{Bytes, NativeSetup, load};
 use crate::contender::{Batcher, CheckAll, ComputeAll, Setup};
+use crate::peers::native::{Bytes, NativeSetup, load};
 
 const LANES: usize = 8;
 const OUTPUT_BYTES: usize = 256;
