@@ -1,5 +1,5 @@
 /* A QEMU plugin that counts the guest's instructions in a file, where the guest can read them.
- *   qemu-aarch64 -plugin count.so,file=FILE PROGRAM
+ *   qemu-aarch64 -plugin count.so,counter=FILE PROGRAM
  * Debian does not ship the header of the plugin interface. This is version 1 of it, as in QEMU 6 to 8. */
 #include <fcntl.h>
 #include <stdint.h>
@@ -24,8 +24,8 @@ static void on_translation(uint64_t id, struct block *block) {
 
 int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv) {
     (void)info;
-    if (argc != 1 || strncmp(argv[0], "file=", 5)) return 1;
-    int file = open(argv[0] + 5, O_RDWR);
+    if (argc != 1 || strncmp(argv[0], "counter=", 8)) return 1;
+    int file = open(argv[0] + 8, O_RDWR);
     if (file < 0 || ftruncate(file, sizeof *counter)) return 1;
     counter = mmap(NULL, sizeof *counter, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (counter == MAP_FAILED) return 1;

@@ -12,7 +12,6 @@ pub enum Modulus {
     Random(usize),
 }
 
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86-64's are timed"))]
 pub struct Multiplier {
     /// The bits of a limb, for a modulus of so many bits.
     limb_bits: fn(usize) -> usize,
