@@ -123,6 +123,7 @@ fn build() -> Result<(), String> {
         ("carry_flag", is_thumb2 || is_one_of(&[X86_64, Aarch64]) || has("TARGET_ARCH", "x86")),
         ("short_multiplier", is_one_of(&[Thumb1, ArmWithoutLongProducts])),
         ("vartime_kernels", target.has_vartime_kernels()),
+        ("lanes", target.has_lanes()),
         ("word64", target.word_bits == 64),
         ("small", target.profile == Profile::Small),
         ("small_stack", target.bare_metal),

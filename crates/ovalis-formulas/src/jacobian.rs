@@ -88,6 +88,26 @@ pub fn add<A: Arithmetic>(
     [x3, f.mul_sub([&r, &run], [y, &hhh]), z3]
 }
 
+/// P + Q for two points that share a Z and differ in X, in 4M + 2S (Meloni, "New point addition
+/// formulae for ECC applications").
+///
+/// It gives P and then the sum, both for a Z that is H times as large, and last H = X2 - X1.
+#[inline(always)]
+pub fn add_co_z<A: Arithmetic>(
+    f: &A,
+    [x1, y1]: &[A::Element; 2],
+    [x2, y2]: &[A::Element; 2],
+) -> [A::Element; 5] {
+    let (h, r) = (f.sub(x2, x1), f.sub_lazy(y2, y1, 2));
+    let (hh, rr) = (f.square(&h), f.square(&r));
+    let (w1, w2) = (f.mul(x1, &hh), f.mul(x2, &hh));
+    let x3 = f.sub(&f.sub(&rr, &w1), &w2);
+    let (hhh, run) = (f.sub_lazy(&w2, &w1, 2), f.sub_lazy(&w1, &x3, 2));
+    let (a1, rise) = (f.mul(y1, &hhh), f.mul(&r, &run));
+    let y3 = f.sub(&rise, &a1);
+    [w1, a1, x3, y3, h]
+}
+
 /// (x u^2, y u^3): the same point, for a Z that is u times as large.
 #[inline(always)]
 pub fn rescale<A: Arithmetic>(f: &A, [x, y]: &[A::Element; 2], u: &A::Element) -> [A::Element; 2] {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::algorithm::digits;
-use crate::processor::{Intrinsics, Processor, aarch64, arm, riscv32, thumb1, x86_64};
+use crate::processor::{Intrinsics, Processor, VectorUnit, aarch64, arm, riscv32, thumb1, x86_64};
 
 /// An instruction set that there are kernels for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +84,20 @@ impl Target {
     /// Whether there is a second set of kernels, for public data, with a quicker multiplication.
     pub fn has_vartime_kernels(&self) -> bool {
         self.assembly == Some(Assembly::ArmWithoutLongProducts) && self.profile == Profile::Fast
+    }
+
+    /// Whether there are kernels for vector lanes. They need a host's stack.
+    pub fn has_lanes(&self) -> bool {
+        !self.vector_units().is_empty()
+    }
+
+    /// From the fastest to the slowest.
+    pub(crate) fn vector_units(&self) -> &'static [VectorUnit] {
+        match self.assembly.filter(|_| !self.bare_metal) {
+            Some(Assembly::X86_64) => &x86_64::lanes::UNITS,
+            Some(Assembly::Aarch64) => &aarch64::lanes::UNITS,
+            _ => &[],
+        }
     }
 
     pub(crate) fn intrinsics(&self) -> Option<&'static Intrinsics> {

@@ -49,6 +49,12 @@ pub const BRANCH_FREE_CARRY: bool = cfg!(carry_flag);
 /// arithmetic has deeper calls, and more registers to spill.
 pub const SHALLOW_ARITHMETIC: bool = cfg!(umaal_kernels);
 
+/// There are kernels for vector lanes, on the processors of this kind that have a vector unit.
+pub const HAS_LANES: bool = cfg!(lanes);
+
+/// How many items a batch takes at a time. They share the set-up of the lanes, and an inversion.
+pub const BATCH_ITEMS: usize = if HAS_LANES { 32 } else { 1 };
+
 /// How the compiler was asked to optimise, which decides how large its stack frames are.
 pub const OPTIMISATION: Optimisation = match env!("OVALIS_OPT_LEVEL").as_bytes() {
     b"0" => Optimisation::None,
@@ -180,4 +186,25 @@ macro_rules! always_inlined_when_small {
         #[cfg_attr(not(dear_flash), inline)]
         $function
     )*};
+}
+
+/// These methods exist only with lanes. In a trait object each would take flash, even if unused.
+macro_rules! only_with_lanes {
+    ($($method:item)*) => {$(
+        #[cfg(lanes)]
+        $method
+    )*};
+}
+
+/// Calls a curve's `in_lanes` with a closure, where there is such a method.
+macro_rules! in_lanes {
+    ($curve:expr, $run:expr) => {{
+        let (_curve, _run) = ($curve, &mut $run);
+        #[cfg(lanes)]
+        {
+            #[allow(unused_imports, reason = "a trait object needs none")]
+            use $crate::curve::Engine as _;
+            _curve.in_lanes(_run);
+        }
+    }};
 }

@@ -15,6 +15,8 @@ pub enum Routine {
     /// The operand is a, which only the general shape reads.
     JacobianDouble(Shape),
     JacobianAdd,
+    /// The state is P, then room for P + Q and for the ratio of the Zs. The operand is Q.
+    JacobianAddCoZ,
     /// The operand is u.
     Rescale,
     /// The operand is a, and the result replaces x.
@@ -32,6 +34,8 @@ pub enum Routine {
     /// The operand is u and a24. The top bit of a fifth, one-word element of the state is shifted
     /// out, and means swap.
     LadderSteps,
+    /// One of those steps. A third element of the operand is the mask that says whether to swap.
+    LadderStep,
     SquareInPlace,
 }
 
@@ -47,6 +51,10 @@ impl Routine {
                 &jacobian::double(f, shape, &a, &f.state())
             }
             Self::JacobianAdd => &jacobian::add(f, &f.state(), &f.operand()),
+            Self::JacobianAddCoZ => {
+                let [x, y, ..] = f.state::<5>();
+                &jacobian::add_co_z(f, &[x, y], &f.operand())
+            }
             Self::Rescale => &jacobian::rescale(f, &f.state(), &f.operand::<1>()[0]),
             Self::ConstantTerm => &[jacobian::constant_term(f, &f.operand::<1>()[0], &f.state())],
             Self::SlopeLadderStart => {
@@ -72,6 +80,10 @@ impl Routine {
                 let ([points @ .., swaps], [u, a24]) = (f.state::<5>(), f.operand());
                 let [a, b, c, d] = ladder::step(f, &points, [&u, &a24], (SelectByTopBit, swaps));
                 &[a, b, c, d, f.step(ShiftWord, &[&swaps])]
+            }
+            Self::LadderStep => {
+                let [u, a24, swap] = f.operand();
+                &ladder::step(f, &f.state(), [&u, &a24], (Select, swap))
             }
             Self::SquareInPlace => &[f.square(&f.state::<1>()[0])],
         };

@@ -11,6 +11,7 @@ pub mod formula;
 pub mod fused;
 mod integer;
 mod karatsuba;
+pub mod lanes;
 pub mod long;
 pub mod loops;
 pub mod montgomery;

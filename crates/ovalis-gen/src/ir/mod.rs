@@ -203,6 +203,7 @@ pub enum Op {
     SpreadBits,
 
     Vector(VectorOp),
+    Lane(LaneOp),
 
     /// a - 1, which sets [`Flag::Nonzero`].
     Decrement,
@@ -252,6 +253,32 @@ pub enum VectorOp {
     ShiftRight(u32),
 }
 
+/// An operation of a [vector unit](crate::processor::VectorUnit), where every word is a vector
+/// and each lane computes on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LaneOp {
+    /// a + the low 52 bits of b * c. Only the low 52 bits of each factor count.
+    MulAddLow52,
+    /// a + the high 52 bits of that product.
+    MulAddHigh52,
+    /// The low 32 bits of a, in the form that the next three take as a factor.
+    Narrow,
+    /// a * b.
+    MulHalves,
+    /// a + b * c.
+    MulAddHalves,
+    /// a - b * c.
+    MulSubHalves,
+    /// All ones if a = b, else zero.
+    Equal,
+    /// c where the mask b is all ones, and a where it is zero.
+    Blend,
+    /// Every lane gets the 64 bits that lie so many times 8 bytes past the pointer a.
+    Splat(usize),
+    /// Moves the pointer a on by b bytes, in place.
+    Advance,
+}
+
 impl Op {
     /// Whether control may arrive or leave here.
     pub fn is_boundary(self) -> bool {
@@ -262,7 +289,8 @@ impl Op {
     pub fn is_barrier(self) -> bool {
         use Op::*;
         self.is_boundary()
-            || matches!(self, Store | Vector(VectorOp::Store) | Call(_) | Return | Extend | Retract)
+            || matches!(self, Store | Vector(VectorOp::Store) | Lane(LaneOp::Advance))
+            || matches!(self, Call(_) | Return | Extend | Retract)
     }
 
     /// Whether its two inputs may change places.

@@ -5,6 +5,7 @@ pub mod binary;
 mod composed;
 mod firmware;
 mod host;
+pub mod lanes;
 mod programs;
 
 use std::collections::BTreeMap;

@@ -52,8 +52,13 @@ pub struct Features {
 }
 
 impl Features {
+    /// For a vector unit, which has no flags either.
+    pub const fn lanes(registers: usize) -> Self {
+        Self { registers, ..Self::compiler(64) }
+    }
+
     /// For code that is printed as Rust. The compiler offers no flags, and none of the rest.
-    pub fn compiler(word_bits: usize) -> Self {
+    pub const fn compiler(word_bits: usize) -> Self {
         Self {
             word_bits,
             multiplier: Multiplier::Halves,
@@ -104,6 +109,19 @@ pub struct Tuning {
     pub max_inlined_words: Option<usize>,
 }
 
+impl Tuning {
+    /// For a vector unit, whose instructions stay in the order in which they were written.
+    const fn lanes(keeps_loads: bool) -> Self {
+        Self {
+            lead: None,
+            keeps_loads,
+            prefers_idle_registers: false,
+            swaps_inputs: false,
+            max_inlined_words: None,
+        }
+    }
+}
+
 /// The vector instructions, as Rust's intrinsics spell them.
 pub struct Intrinsics {
     /// The value of the `target_feature` attribute.
@@ -133,6 +151,27 @@ pub struct Processor {
     /// The kernel's whole assembly, as templates for `naked_asm!`. A callee is `{name}`.
     pub print: fn(&Compiled) -> Vec<String>,
     pub intrinsics: Option<Intrinsics>,
+}
+
+/// A vector unit, described as a processor whose word is a vector of 64-bit lanes. Its registers
+/// are the vector registers, and beyond their budget those in which the pointers arrive. Its kernels
+/// have no loops and no calls.
+pub struct VectorUnit {
+    pub name: &'static str,
+    pub lanes: usize,
+    pub multiplier: LaneMultiplier,
+    pub processor: Processor,
+}
+
+/// How a vector unit multiplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaneMultiplier {
+    /// It adds either half of the product of two numbers of 52 bits.
+    Split,
+    /// It gives the product of two numbers of 32 bits.
+    Halves,
+    /// It adds or subtracts such a product. The factors must be narrowed first.
+    AccumulatingHalves,
 }
 
 /// The local label of a block at this depth. Intel syntax would read 0 and 1 as binary numbers.

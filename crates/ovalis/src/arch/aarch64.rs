@@ -3,7 +3,7 @@
 pub use core::arch::aarch64 as carryless;
 
 use super::Word;
-use super::cpu::Capability::{Integers, Polynomials};
+use super::cpu::Capability::{Integers, Polynomials, Vectors};
 use super::cpu::Kernel;
 pub use super::generic::*;
 pub use super::kernels::{Kernels, Ready};
@@ -20,8 +20,8 @@ pub mod generated {
 pub fn detect() -> &'static [Kernel] {
     const ALL: &[Kernel] = &[
         Kernel::Portable,
-        Kernel::with("aarch64", &[Integers]),
-        Kernel::with("pmull", &[Integers, Polynomials]),
+        Kernel::with("aarch64", &[Integers, Vectors]),
+        Kernel::with("pmull", &[Integers, Vectors, Polynomials]),
     ];
     // Rust's name for the AES and PMULL instructions together.
     cpufeatures::new!(pmull, "aes");

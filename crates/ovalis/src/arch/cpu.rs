@@ -30,9 +30,9 @@ pub(super) enum Capability {
     Integers = 2,
     /// Multiplication of polynomials over GF(2).
     Polynomials = 4,
-    /// Table look-ups in vector registers.
+    /// Table look-ups in vector registers, and prime fields in their lanes.
     Vectors = 8,
-    /// RSA in limbs of 52 bits.
+    /// RSA and prime fields in limbs of 52 bits.
     Ifma = 16,
 }
 
@@ -90,8 +90,8 @@ impl Kernel {
     /// |---|---|
     /// | `portable` | Plain Rust |
     /// | `adx` | x86-64 assembly, with ADX, BMI2, AVX2 and PCLMULQDQ |
-    /// | `ifma` | The same, and AVX-512 IFMA for RSA |
-    /// | `aarch64` | Assembly for prime fields, on any 64-bit Arm processor |
+    /// | `ifma` | The same, and AVX-512 IFMA for RSA and the prime curves |
+    /// | `aarch64` | Assembly for prime fields, with Neon for batches, on any 64-bit Arm processor |
     /// | `pmull` | The same, and PMULL for binary fields |
     pub fn name(self) -> &'static str {
         match self {

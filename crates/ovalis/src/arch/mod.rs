@@ -37,6 +37,8 @@ pub mod cpu;
 mod direct;
 mod fixed_timing;
 pub mod frame;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+pub mod lanes;
 mod local;
 pub mod portable;
 mod prime;

@@ -134,6 +134,11 @@ pub trait Engine {
         })
     }
 
+    only_with_lanes!(
+        /// Runs a batch's work on this curve in vector lanes, unless it has none.
+        fn in_lanes(&self, _run: &mut dyn FnMut(&super::weierstrass::WeierstrassLanes)) {}
+    );
+
     /// The number of words that a point takes in a table.
     fn entry_words(&self) -> usize;
 

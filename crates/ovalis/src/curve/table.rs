@@ -81,6 +81,11 @@ pub struct Table<'t> {
 }
 
 impl<'t> Table<'t> {
+    /// Whether vector lanes can use it. They need a row for every digit.
+    pub(crate) fn serves_lanes(&self) -> bool {
+        self.geometry == Geometry::FAST
+    }
+
     pub(crate) fn row(self, index: usize, entry_words: usize) -> &'t [Word] {
         let len = self.geometry.columns() * entry_words;
         let index = index + usize::from(self.geometry.is_comb);

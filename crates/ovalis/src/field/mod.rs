@@ -32,6 +32,8 @@ macro_rules! stored_as_words {
 mod amns;
 mod binary;
 mod counting;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+pub(crate) mod lanes;
 mod montgomery;
 mod polynomial_basis;
 mod solinas;
@@ -244,6 +246,11 @@ pub trait Field {
 
 /// GF(p) for an odd prime p. An element is encoded as its least residue.
 pub trait PrimeField: Field {
+    /// Whether the vector lanes may compute in its place. Any other back end was chosen for a
+    /// reason, and so does all of its work itself.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool = false;
+
     /// p.
     fn modulus(&self) -> Uint;
 }

@@ -214,6 +214,8 @@ impl<const N: usize> Field for Montgomery<N> {
 }
 
 impl<const N: usize> PrimeField for Montgomery<N> {
+    const IS_BUILT_IN: bool = true;
+
     fn modulus(&self) -> Uint {
         Uint::from_words(&self.prime.p)
     }

@@ -149,6 +149,8 @@ impl<const N: usize> Field for Solinas<N> {
 }
 
 impl<const N: usize> PrimeField for Solinas<N> {
+    const IS_BUILT_IN: bool = true;
+
     fn modulus(&self) -> Uint {
         Uint::from_words(&SolinasPrime::<N>::P)
     }

@@ -20,16 +20,35 @@ impl<C: CurveRef> SecretKey<C> {
         self.sign_by_default(message, &mut crate::OsRng)
     }
 
+    /// [`sign`](Self::sign) for each key and message, as a [batch](crate#batches).
+    #[cfg(feature = "std")]
+    pub fn sign_batch<'a>(
+        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>)>,
+    ) -> impl Iterator<Item = crate::Result<Signature>>
+    where
+        C: 'a,
+    {
+        Self::sign_all(items.into_iter().map(|(key, message)| {
+            let hash = key.default_hash()?;
+            Ok((key, hash, hash.digest(message.as_ref()), Nonce::hedged()?))
+        }))
+    }
+
     fn sign_by_default<R: TryCryptoRng + ?Sized>(
         &self,
         message: &[u8],
         rng: &mut R,
     ) -> crate::Result<Signature> {
+        self.sign_with(self.default_hash()?, message, Nonce::hedged_with(rng)?)
+    }
+
+    #[inline(always)]
+    fn default_hash(&self) -> crate::Result<Hash> {
         let domain = self.curve().domain();
         if SignatureAlgorithm::default_for(domain)? != SignatureAlgorithm::Ecdsa {
             return Err(Error::Unsupported("this curve's signatures here; use `front::KeyRef`"));
         }
-        self.sign_with(Hash::default_for(domain), message, Nonce::hedged_with(rng)?)
+        Ok(Hash::default_for(domain))
     }
 }
 

@@ -171,6 +171,22 @@ impl Modulus {
         divide_modulo_prime(a.low_words_mut(len), b.low_words(len), m, self.bits, timing);
     }
 
+    /// Replaces each of up to `N` numbers a by R/a, with one division (Montgomery's trick). None of
+    /// them is zero, and m is prime.
+    pub fn invert_all<const N: usize>(&self, values: &mut [Uint], timing: Timing) {
+        let (mut prefixes, mut product) = ([Uint::ZERO; N], Uint::ONE);
+        for (prefix, value) in prefixes.iter_mut().zip(&*values) {
+            *prefix = product;
+            self.mul_montgomery_into(&mut product, prefix, value);
+        }
+        let mut inverse = self.to_montgomery(&Uint::ONE);
+        self.divide(&mut inverse, &product, timing);
+        for (prefix, value) in prefixes.iter().zip(values).rev() {
+            (*value, inverse) =
+                (self.mul_montgomery(&inverse, prefix), self.mul_montgomery(&inverse, value));
+        }
+    }
+
     pub fn div(&self, a: &Uint, b: &Uint) -> Uint {
         let mut quotient = *a;
         self.divide(&mut quotient, b, Timing::Constant);

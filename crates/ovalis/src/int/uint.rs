@@ -187,6 +187,14 @@ impl Uint {
         Self(core::array::from_fn(|index| bits_at(&self.0, shift + index * WORD_BITS, WORD_BITS)))
     }
 
+    /// Multiplies by 2^shift, which is public, wrapping.
+    pub(crate) fn shifted_left(&self, shift: usize) -> Self {
+        Self(core::array::from_fn(|index| match (index * WORD_BITS).checked_sub(shift) {
+            Some(start) => bits_at(&self.0, start, WORD_BITS),
+            None => self.0[0].unbounded_shl((shift - index * WORD_BITS) as u32),
+        }))
+    }
+
     pub(crate) fn trailing_zeros_vartime(&self) -> usize {
         (0..Self::BITS).take_while(|&index| !self.bit(index).is_true_vartime()).count()
     }

@@ -1,210 +1,152 @@
-//! Many independent operations in one call. Each item gets what it would get alone.
+//! The iterator behind every `_batch` call.
+//!
+//! It takes a chunk of items, and offers those on one curve to the vector lanes together. The lanes
+//! answer only the plain cases. Every other item goes through the call for one item, and so gets
+//! exactly its result or error.
 
-use super::ecdsa::{self, Nonce};
-use super::{Hash, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, eddsa, xdh};
-use crate::int::Word;
+use core::array::from_fn;
+use core::iter::Fuse;
+use core::ptr::from_ref;
+
+use crate::arch::scrubbed_to;
+use crate::curve::Domain;
+use crate::tuning::{BATCH_ITEMS, HAS_LANES};
 use crate::{CurveRef, Result};
 
-impl<C: CurveRef> SecretKey<C> {
-    /// New keys, each with its public key.
-    #[cfg(feature = "std")]
-    pub fn generate_batch(
-        curve: C,
-        count: usize,
-    ) -> impl Iterator<Item = Result<(Self, PublicKey<C>)>> {
-        (0..count).map(move |_| {
-            let key = Self::generate_with(curve.clone(), &mut crate::OsRng, Policy::Modern)?;
-            key.public_key().map(|public| (key, public))
-        })
+/// The stack that the lanes take at most, with a margin. `examples/wiping.rs` checks it.
+const STACK_BYTES: usize = 128 * 1024;
+
+/// Which object an item's curve is. Equal curves may differ in their back ends and tables.
+pub type CurveId = *const Domain;
+
+/// Takes the result for the item at a position.
+pub type Put<'a, T> = &'a mut dyn FnMut(usize, Result<T>);
+
+/// One kind of operation.
+pub trait Job<Item> {
+    type Output: Clone;
+    const IS_SECRET: bool;
+
+    /// The item's curve, unless the item must go alone.
+    fn curve(item: &Item) -> Option<CurveId>;
+
+    /// Gives the results that it can for up to [`BATCH_ITEMS`] items on one curve.
+    fn together(items: &[&Item], put: Put<Self::Output>);
+
+    fn alone(item: &Item) -> Result<Self::Output>;
+}
+
+/// The curve, unless it is hardened. The lanes have no countermeasures.
+pub fn plain(curve: &impl CurveRef) -> Option<CurveId> {
+    curve.hardening().is_none().then_some(from_ref(curve.domain()))
+}
+
+/// A value for each item of a chunk, and the filler in the places that are left over.
+pub fn for_each<'a, I, T>(
+    items: &'a [I],
+    filler: impl Fn() -> T,
+    mut value: impl FnMut(&'a I) -> T,
+) -> [T; BATCH_ITEMS] {
+    from_fn(|index| items.get(index).map_or_else(&filler, &mut value))
+}
+
+/// The results, in the order of the items.
+pub fn run<J: Job<I::Item>, I: Iterator>(_: J, items: I) -> impl Iterator<Item = Result<J::Output>> {
+    let (waiting, results) = (from_fn(|_| None), from_fn(|_| None));
+    Batch::<J, I> { items: items.fuse(), waiting, results, next: 0, len: 0 }
+}
+
+struct Batch<J: Job<I::Item>, I: Iterator> {
+    items: Fuse<I>,
+    waiting: [Option<I::Item>; BATCH_ITEMS],
+    results: [Option<Result<J::Output>>; BATCH_ITEMS],
+    /// The places from `next` up to `len` are still to be given out.
+    next: usize,
+    len: usize,
+}
+
+impl<J: Job<I::Item>, I: Iterator> Batch<J, I> {
+    fn take_chunk(&mut self) {
+        (self.next, self.len) = (0, 0);
+        for (place, item) in self.waiting.iter_mut().zip(&mut self.items) {
+            *place = Some(item);
+            self.len += 1;
+        }
     }
 
-    /// [`public_key`](Self::public_key) for each key.
-    pub fn public_key_batch<'a>(
-        keys: impl IntoIterator<Item = &'a Self>,
-    ) -> impl Iterator<Item = Result<PublicKey<C>>>
-    where
-        C: 'a,
-    {
-        keys.into_iter().map(Self::public_key)
-    }
-
-    /// [`sign`](Self::sign) for each key and message.
-    #[cfg(feature = "std")]
-    pub fn sign_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>)>,
-    ) -> impl Iterator<Item = Result<ecdsa::Signature>>
-    where
-        C: 'a,
-    {
-        items.into_iter().map(|(key, message)| key.sign(message.as_ref()))
-    }
-
-    /// [`sign_prehashed`](Self::sign_prehashed) for each item.
-    pub fn sign_prehashed_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, Hash, impl AsRef<[u8]>, Nonce)>,
-    ) -> impl Iterator<Item = Result<ecdsa::Signature>>
-    where
-        C: 'a,
-    {
-        items
-            .into_iter()
-            .map(|(key, hash, digest, nonce)| key.sign_prehashed(hash, digest.as_ref(), nonce))
-    }
-
-    /// [`derive`](Self::derive) for each key and peer.
-    pub fn derive_batch<'a, D: CurveRef + 'a>(
-        items: impl IntoIterator<Item = (&'a Self, &'a PublicKey<D>)>,
-    ) -> impl Iterator<Item = Result<SharedSecret>>
-    where
-        C: 'a,
-    {
-        items.into_iter().map(|(key, peer)| key.derive(peer))
-    }
-
-    /// [`derive_cofactor`](Self::derive_cofactor) for each key and peer.
-    pub fn derive_cofactor_batch<'a, D: CurveRef + 'a>(
-        items: impl IntoIterator<Item = (&'a Self, &'a PublicKey<D>)>,
-    ) -> impl Iterator<Item = Result<SharedSecret>>
-    where
-        C: 'a,
-    {
-        items.into_iter().map(|(key, peer)| key.derive_cofactor(peer))
+    #[inline(never)]
+    fn compute_chunk(&mut self) {
+        let mut curves = self.waiting.each_ref().map(|item| item.as_ref().and_then(J::curve));
+        for first in 0..self.len {
+            let (Some(curve), Some(item)) = (curves[first], &self.waiting[first]) else { continue };
+            let (mut group, mut places, mut len) = ([item; BATCH_ITEMS], [0; BATCH_ITEMS], 0);
+            for (place, (other, item)) in curves.iter_mut().zip(&self.waiting).enumerate() {
+                if let Some((_, item)) = other.take_if(|other| *other == curve).zip(item.as_ref()) {
+                    (group[len], places[len]) = (item, place);
+                    len += 1;
+                }
+            }
+            if len > 1 {
+                J::together(&group[..len], &mut |at, result| self.results[places[at]] = Some(result));
+            }
+        }
     }
 }
 
-impl<C: CurveRef> PublicKey<C> {
-    /// [`verify`](Self::verify) for each key, message and signature.
-    pub fn verify_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>, &'a ecdsa::Signature)>,
-    ) -> impl Iterator<Item = Result<()>>
-    where
-        C: 'a,
-    {
-        items.into_iter().map(|(key, message, signature)| key.verify(message.as_ref(), signature))
+impl<J: Job<I::Item>, I: Iterator> Iterator for Batch<J, I> {
+    type Item = Result<J::Output>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.next == self.len {
+            let mut refill = || {
+                self.take_chunk();
+                if HAS_LANES && self.len > 1 {
+                    self.compute_chunk();
+                }
+            };
+            if J::IS_SECRET { scrubbed_to::<STACK_BYTES, _>(refill) } else { refill() }
+        }
+        let (item, result) = (self.waiting.get_mut(self.next)?, self.results.get_mut(self.next)?);
+        // Dropping a secret in its place wipes it. Moving it out would leave a copy there.
+        let given = match result {
+            Some(result) => result.clone(),
+            None => J::alone(item.as_ref()?),
+        };
+        (*item, *result) = (None, None);
+        self.next += 1;
+        Some(given)
     }
 
-    /// [`verify_prehashed`](Self::verify_prehashed) for each key, digest and signature.
-    pub fn verify_prehashed_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>, &'a ecdsa::Signature)>,
-    ) -> impl Iterator<Item = Result<()>>
-    where
-        C: 'a,
-    {
-        items
-            .into_iter()
-            .map(|(key, digest, signature)| key.verify_prehashed(digest.as_ref(), signature))
-    }
-}
-
-impl<C: CurveRef, S: AsRef<[Word]>> PreparedKey<C, S> {
-    /// As [`PublicKey::verify_batch`].
-    pub fn verify_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>, &'a ecdsa::Signature)>,
-    ) -> impl Iterator<Item = Result<()>>
-    where
-        Self: 'a,
-    {
-        items.into_iter().map(|(key, message, signature)| key.verify(message.as_ref(), signature))
-    }
-
-    /// As [`PublicKey::verify_prehashed_batch`].
-    pub fn verify_prehashed_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>, &'a ecdsa::Signature)>,
-    ) -> impl Iterator<Item = Result<()>>
-    where
-        Self: 'a,
-    {
-        items
-            .into_iter()
-            .map(|(key, digest, signature)| key.verify_prehashed(digest.as_ref(), signature))
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let ((least, most), waiting) = (self.items.size_hint(), self.len - self.next);
+        (least.saturating_add(waiting), most.and_then(|most| most.checked_add(waiting)))
     }
 }
 
-impl eddsa::SecretKey {
-    /// New keys.
-    #[cfg(feature = "std")]
-    pub fn generate_batch(
-        algorithm: eddsa::Algorithm,
-        count: usize,
-    ) -> impl Iterator<Item = Result<Self>> {
-        (0..count).map(move |_| Self::generate(algorithm))
+/// Pairs each new key with the public key that the job gives for it.
+#[cfg(feature = "std")]
+pub struct WithPublicKey<J>(pub J);
+
+#[cfg(feature = "std")]
+impl<K: Clone, P: Clone, J: for<'a> Job<&'a K, Output = P>> Job<Result<K>> for WithPublicKey<J> {
+    type Output = (K, P);
+    const IS_SECRET: bool = true;
+
+    fn curve(key: &Result<K>) -> Option<CurveId> {
+        J::curve(&key.as_ref().ok()?)
     }
 
-    /// [`from_bytes`](Self::from_bytes) for each string.
-    pub fn from_bytes_batch(
-        algorithm: eddsa::Algorithm,
-        items: impl IntoIterator<Item = impl AsRef<[u8]>>,
-    ) -> impl Iterator<Item = Result<Self>> {
-        items.into_iter().map(move |bytes| Self::from_bytes(algorithm, bytes.as_ref()))
+    fn together(keys: &[&Result<K>], put: Put<(K, P)>) {
+        // An error has no curve, so none of these is one.
+        let Ok(first) = keys[0] else { return };
+        let all = for_each(keys, || first, |&key| key.as_ref().unwrap_or(first));
+        J::together(&all.each_ref()[..keys.len()], &mut |position, public| {
+            put(position, public.map(|public| (all[position].clone(), public)))
+        });
     }
 
-    /// [`sign`](Self::sign) for each key and message.
-    pub fn sign_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, &'a [u8])>,
-    ) -> impl Iterator<Item = Result<eddsa::Signature>> {
-        items.into_iter().map(|(key, message)| key.sign(message))
-    }
-
-    /// [`sign_with`](Self::sign_with) for each item.
-    pub fn sign_with_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, eddsa::Variant<'a>, &'a [u8])>,
-    ) -> impl Iterator<Item = Result<eddsa::Signature>> {
-        items.into_iter().map(|(key, variant, message)| key.sign_with(variant, message))
-    }
-}
-
-impl eddsa::PublicKey {
-    /// [`from_bytes`](Self::from_bytes) for each string.
-    pub fn from_bytes_batch(
-        algorithm: eddsa::Algorithm,
-        items: impl IntoIterator<Item = impl AsRef<[u8]>>,
-    ) -> impl Iterator<Item = Result<Self>> {
-        items.into_iter().map(move |bytes| Self::from_bytes(algorithm, bytes.as_ref()))
-    }
-
-    /// [`verify`](Self::verify) for each key, message and signature.
-    pub fn verify_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, impl AsRef<[u8]>, &'a eddsa::Signature)>,
-    ) -> impl Iterator<Item = Result<()>> {
-        items.into_iter().map(|(key, message, signature)| key.verify(message.as_ref(), signature))
-    }
-
-    /// [`verify_with`](Self::verify_with) for each item.
-    pub fn verify_with_batch<'a>(
-        items: impl IntoIterator<
-            Item = (&'a Self, eddsa::Variant<'a>, impl AsRef<[u8]>, &'a eddsa::Signature),
-        >,
-    ) -> impl Iterator<Item = Result<()>> {
-        items.into_iter().map(|(key, variant, message, signature)| {
-            key.verify_with(variant, message.as_ref(), signature)
-        })
-    }
-}
-
-impl xdh::SecretKey {
-    /// New keys, each with its public key.
-    #[cfg(feature = "std")]
-    pub fn generate_batch(
-        algorithm: xdh::Algorithm,
-        count: usize,
-    ) -> impl Iterator<Item = Result<(Self, xdh::PublicKey)>> {
-        (0..count).map(move |_| {
-            let key = Self::generate(algorithm)?;
-            key.public_key().map(|public| (key, public))
-        })
-    }
-
-    /// [`public_key`](Self::public_key) for each key.
-    pub fn public_key_batch<'a>(
-        keys: impl IntoIterator<Item = &'a Self>,
-    ) -> impl Iterator<Item = Result<xdh::PublicKey>> {
-        keys.into_iter().map(Self::public_key)
-    }
-
-    /// [`derive`](Self::derive) for each key and peer.
-    pub fn derive_batch<'a>(
-        items: impl IntoIterator<Item = (&'a Self, &'a xdh::PublicKey)>,
-    ) -> impl Iterator<Item = Result<SharedSecret>> {
-        items.into_iter().map(|(key, peer)| key.derive(peer))
+    fn alone(key: &Result<K>) -> Result<(K, P)> {
+        let key = key.as_ref().map_err(Clone::clone)?;
+        J::alone(&key).map(|public| (key.clone(), public))
     }
 }

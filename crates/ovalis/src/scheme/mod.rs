@@ -40,6 +40,7 @@ pub mod eddsa;
 mod hash;
 pub mod hpke;
 pub mod kdf;
+mod key_batch;
 mod mqv;
 pub mod one_shot;
 pub mod pairing;

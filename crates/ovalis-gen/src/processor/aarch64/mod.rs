@@ -2,6 +2,7 @@
 //! the same text serves ELF, Mach-O and COFF.
 
 mod intrinsics;
+pub mod lanes;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning};
 use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value, Var, ZERO};

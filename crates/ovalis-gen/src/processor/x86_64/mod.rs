@@ -2,6 +2,7 @@
 
 pub mod ifma;
 mod intrinsics;
+pub mod lanes;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning, label};
 use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value};

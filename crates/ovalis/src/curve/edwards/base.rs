@@ -20,6 +20,11 @@ use crate::int::{Choice, Modulus, Uint};
 pub trait MontgomeryBase: Sync {
     /// The u of kG, for a k no longer than the field.
     fn montgomery_base(&self, u: &mut Uint, order: &Modulus, k: &Uint) -> Result<()>;
+
+    only_with_lanes!(
+        /// Runs a batch's work on the Edwards curve in vector lanes, unless it has none.
+        fn in_lanes(&self, _run: &mut dyn FnMut(&super::EdwardsLanes)) {}
+    );
 }
 
 /// What Ed25519 and Ed448 sign with.
@@ -164,4 +169,10 @@ where
             self.checked(())
         })
     }
+
+    only_with_lanes!(
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::EdwardsLanes)) {
+            super::EdwardsLanes::with(self, run);
+        }
+    );
 }

@@ -24,6 +24,11 @@ pub trait Rfc7748: Sync {
     /// Replaces the u of P by that of kP, or by 0 if kP is neutral. It starts below 2p, and P may be
     /// on the twist.
     fn ladder(&self, u: &mut Uint, k: &Multiplier) -> Result<()>;
+
+    only_with_lanes!(
+        /// Runs a batch's work on this curve in vector lanes, unless it has none.
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::LadderLanes));
+    );
 }
 
 impl<F: PrimeField> Rfc7748 for EdwardsCurve<F>
@@ -45,6 +50,12 @@ where
             self.checked(())
         })
     }
+
+    only_with_lanes!(
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::LadderLanes)) {
+            super::LadderLanes::with(self, run);
+        }
+    );
 }
 
 pub struct Ladder<F: Field> {

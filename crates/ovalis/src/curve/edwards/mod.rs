@@ -19,6 +19,10 @@ mod complete;
 mod engine;
 mod hardened;
 mod ladder;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+mod ladder_lanes;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+mod lanes;
 mod law;
 mod sqrt_ratio;
 mod standard;
@@ -32,6 +36,8 @@ pub(crate) use base::{EdwardsBase, MontgomeryBase};
 pub(crate) use comb::Comb;
 pub(crate) use complete::Extended;
 pub(crate) use ladder::{Ladder, Rfc7748};
+pub(crate) use ladder_lanes::LadderLanes;
+pub(crate) use lanes::{Check, EdwardsLanes};
 pub(crate) use verify::Rfc8032;
 
 use super::{Coordinates, Domain, Explicit, Form, Geometry, Table, fill_table};

@@ -25,6 +25,11 @@ pub trait Rfc8032: Sync {
 
     /// Whether the cofactor times sG - R - kA is neutral.
     fn verify_vartime(&self, s: &Uint, r: &[Uint; 2], k: &Uint, a: &[Uint; 2]) -> Result<bool>;
+
+    only_with_lanes!(
+        /// Runs a batch's work on this curve in vector lanes, unless it has none.
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::EdwardsLanes));
+    );
 }
 
 impl<F: PrimeField> Rfc8032 for EdwardsCurve<F>
@@ -63,6 +68,12 @@ where
         }
         self.verify_by_halves(&self.halves_vartime(s, k), r, a)
     }
+
+    only_with_lanes!(
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::EdwardsLanes)) {
+            super::EdwardsLanes::with(self, run);
+        }
+    );
 }
 
 /// The scalars of vR + uA - (vs)G, where k = u/v modulo n, and u and v are half as long as n (Antipa

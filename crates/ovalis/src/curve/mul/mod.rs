@@ -6,9 +6,11 @@
 
 pub mod bitwise;
 pub mod fixed_base;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+pub mod lanes;
 mod lattice;
 mod law;
-mod multiplier;
+pub mod multiplier;
 pub mod window;
 pub mod wnaf_vartime;
 

@@ -256,6 +256,12 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
         self.exported(|out| self.export_jacobian(out, &mut sum.0))
     }
 
+    only_with_lanes!(
+        fn in_lanes(&self, run: &mut dyn FnMut(&super::WeierstrassLanes)) {
+            super::WeierstrassLanes::with(self, run);
+        }
+    );
+
     fn entry_words(&self) -> usize {
         self.model.entry_words()
     }

@@ -14,6 +14,8 @@ mod co_z;
 mod engine;
 mod jacobian;
 mod ladder;
+#[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
+mod lanes;
 mod projective;
 mod slope_ladder;
 #[cfg(test)]
@@ -22,6 +24,7 @@ mod tests;
 pub(crate) use ovalis_formulas::jacobian::Shape;
 
 pub(crate) use jacobian::doubling;
+pub(crate) use lanes::WeierstrassLanes;
 pub(crate) use projective::Projective;
 
 use super::mul::{GroupLaw, Lattice, double_and_add_vartime};

@@ -14,6 +14,7 @@
 //! # Ok::<(), ovalis::Error>(())
 //! ```
 
+mod batch;
 mod der;
 mod nonce;
 mod sign;

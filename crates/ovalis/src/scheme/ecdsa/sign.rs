@@ -80,7 +80,7 @@ pub fn sign_into(
 }
 
 #[inline(always)]
-fn digest_residue(domain: &Domain, digest: &[u8]) -> Uint {
+pub(super) fn digest_residue(domain: &Domain, digest: &[u8]) -> Uint {
     // Cut to the order's length, the digest is below 2n.
     let mut z = Uint::ZERO;
     read_leftmost_bits(domain, &mut z, digest);
@@ -106,6 +106,17 @@ fn sign_with_any(
     Err(Error::Randomness)
 }
 
+/// r = x modulo n, into a zero.
+#[inline(always)]
+pub(super) fn write_r(domain: &Domain, r: &mut Uint, point: &Coordinates) {
+    // Without a cofactor, x is below 2n.
+    let (order, words) = (domain.order(), words_for(domain.field_bits()));
+    match domain.has_cofactor() || words > order.len() {
+        true => *r = order.reduce(point.x.low_words(words)),
+        false => order.reduce_into(r, point.x.words()),
+    }
+}
+
 /// r = x(kG) and s = (z + rd) / k modulo n. If either is zero, that is a [`SignatureFault::Range`].
 /// The caller wipes the stack.
 fn sign_scalar(
@@ -120,12 +131,7 @@ fn sign_scalar(
     {
         let point = &mut *Local::new(Coordinates::BLANK);
         mul_generator(curve, point, k)?;
-        // Without a cofactor, x is below 2n.
-        let words = words_for(domain.field_bits());
-        match domain.has_cofactor() || words > order.len() {
-            true => *r = order.reduce(point.x.low_words(words)),
-            false => order.reduce_into(r, point.x.words()),
-        }
+        write_r(domain, r, point);
     }
     // z need not be reduced, since it is a second factor.
     let [sum, z_part, product] = &mut *Local::new(const { [Uint::ZERO; 3] });

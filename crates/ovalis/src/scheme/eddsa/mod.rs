@@ -14,6 +14,7 @@
 //! Verification uses the cofactored equation of the RFC, hSB = hR + hkA with h = 8 or 4. A and R
 //! must be encoded canonically, S must be below the order, and a key of small order is refused.
 
+mod batch;
 mod sign;
 mod verify;
 

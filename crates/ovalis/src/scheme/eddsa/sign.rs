@@ -22,7 +22,7 @@ pub struct SecretKey {
     seed: SecretBytes<MAX_KEY_BYTES>,
     /// The clamped scalar s modulo the order, in Montgomery's form.
     scalar: Zeroizing<Uint>,
-    prefix: SecretBytes<MAX_KEY_BYTES>,
+    pub(super) prefix: SecretBytes<MAX_KEY_BYTES>,
     public: PublicKey,
 }
 
@@ -38,6 +38,53 @@ fn public_multiple(algorithm: &Algorithm, point: &mut [Uint; 2], k: &Uint) -> Re
     Ok(())
 }
 
+#[inline(always)]
+pub(super) fn random_seed<R: TryCryptoRng + ?Sized>(
+    algorithm: Algorithm,
+    rng: &mut R,
+) -> Result<SecretBytes<MAX_KEY_BYTES>> {
+    let mut seed = SecretBytes::zeroed(algorithm.key_len());
+    rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Randomness)?;
+    Ok(seed)
+}
+
+/// A key that still lacks its public point.
+pub(super) struct Expanded {
+    seed: SecretBytes<MAX_KEY_BYTES>,
+    /// The clamped scalar s modulo the order.
+    pub scalar: Zeroizing<Uint>,
+    prefix: SecretBytes<MAX_KEY_BYTES>,
+}
+
+/// Hashes a seed into a scalar and a prefix. The caller wipes the stack.
+#[inline(always)]
+pub(super) fn expand(algorithm: Algorithm, bytes: &[u8]) -> Result<Expanded> {
+    let (len, order) = (algorithm.key_len(), algorithm.domain().order());
+    let copy = |bytes: &[u8]| {
+        Bytes::exactly(len, bytes).map(SecretBytes).ok_or(Error::InvalidParameter(
+            "an Ed25519 private key has 32 bytes, and an Ed448 one 57",
+        ))
+    };
+    let seed = copy(bytes)?;
+    let mut digest = SecretBytes::<LONGEST>::zeroed(2 * len);
+    (algorithm.descriptor.hash)(&|feed| feed(&seed), &mut digest.0);
+    let (low, high) = digest.split_at_checked(len).ok_or(Error::BufferTooSmall)?;
+    let mut scalar = Zeroizing::new(Uint::ZERO);
+    clamp(&mut scalar, algorithm.domain(), low);
+    let scalar = Zeroizing::new(order.reduce(scalar.low_words(order.len())));
+    Ok(Expanded { seed, scalar, prefix: copy(high)? })
+}
+
+impl Expanded {
+    /// The point is the scalar times the generator.
+    #[inline(always)]
+    pub fn into_key(self, algorithm: Algorithm, point: [Uint; 2]) -> SecretKey {
+        let (Self { seed, scalar, prefix }, public) = (self, PublicKey::trusted(algorithm, point));
+        let scalar = Zeroizing::new(algorithm.domain().order().to_montgomery(&scalar));
+        SecretKey { seed, scalar, prefix, public }
+    }
+}
+
 impl SecretKey {
     /// A new key from the operating system's randomness.
     #[cfg(feature = "std")]
@@ -50,34 +97,15 @@ impl SecretKey {
         algorithm: Algorithm,
         rng: &mut R,
     ) -> Result<Self> {
-        scrubbed(|| {
-            let mut seed = SecretBytes::<MAX_KEY_BYTES>::zeroed(algorithm.key_len());
-            rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Randomness)?;
-            Self::from_bytes(algorithm, &seed)
-        })
+        scrubbed(|| Self::from_bytes(algorithm, &random_seed(algorithm, rng)?))
     }
 
     /// From the [`key_len`](Algorithm::key_len) bytes that the RFC calls the private key.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
-        let (len, order) = (algorithm.key_len(), algorithm.domain().order());
-        let copy = |bytes: &[u8]| {
-            Bytes::exactly(len, bytes).map(SecretBytes).ok_or(Error::InvalidParameter(
-                "an Ed25519 private key has 32 bytes, and an Ed448 one 57",
-            ))
-        };
         scrubbed(|| {
-            let seed = copy(bytes)?;
-            let mut digest = SecretBytes::<LONGEST>::zeroed(2 * len);
-            (algorithm.descriptor.hash)(&|feed| feed(&seed), &mut digest.0);
-            let (low, high) = digest.split_at_checked(len).ok_or(Error::BufferTooSmall)?;
-            let mut scalar = Zeroizing::new(Uint::ZERO);
-            clamp(&mut scalar, algorithm.domain(), low);
-            let scalar = Zeroizing::new(order.reduce(scalar.low_words(order.len())));
-            let mut point = [Uint::ZERO; 2];
-            public_multiple(&algorithm, &mut point, &scalar)?;
-            let public = PublicKey::trusted(algorithm, point);
-            let scalar = Zeroizing::new(order.to_montgomery(&scalar));
-            Ok(Self { seed, scalar, prefix: copy(high)?, public })
+            let (expanded, mut point) = (expand(algorithm, bytes)?, [Uint::ZERO; 2]);
+            public_multiple(&algorithm, &mut point, &expanded.scalar)?;
+            Ok(expanded.into_key(algorithm, point))
         })
     }
 
@@ -154,6 +182,16 @@ impl SecretKey {
         })
     }
 
+    /// Writes S = r + ks.
+    #[inline(always)]
+    pub(super) fn respond(&self, out: &mut [u8], r: &Uint, k: &Uint) {
+        let order = self.algorithm().domain().order();
+        let mut s = order.add(r, &order.mul_montgomery(&self.scalar, k));
+        // Public: this is the signature.
+        valgrind::mark_public(&mut s);
+        s.write_le_bytes(out);
+    }
+
     /// `challenge` takes the nonce r and the bytes of R and A, and gives k = H(R, A, message).
     fn sign_twice_read(
         &self,
@@ -162,7 +200,7 @@ impl SecretKey {
         challenge: impl FnOnce(&Uint, [&[u8]; 2]) -> Result<Zeroizing<Uint>>,
     ) -> Result<Signature> {
         let algorithm = self.algorithm();
-        let (len, order) = (algorithm.key_len(), algorithm.domain().order());
+        let len = algorithm.key_len();
         scrubbed(|| {
             let r = algorithm.scalar(variant, [&self.prefix, &[]], message);
             let mut point = [Uint::ZERO; 2];
@@ -172,10 +210,7 @@ impl SecretKey {
                 bytes.split_at_mut_checked(len).ok_or(Error::BufferTooSmall)?;
             encode(commitment, &point);
             let k = challenge(&r, [commitment, &self.public.to_bytes()])?;
-            let mut s = order.add(&r, &order.mul_montgomery(&self.scalar, &k));
-            // Public: this is the signature.
-            valgrind::mark_public(&mut s);
-            s.write_le_bytes(rest);
+            self.respond(rest, &r, &k);
 
             let signature = Signature(bytes);
             if algorithm.hardened.is_some() {

@@ -20,7 +20,7 @@ use crate::{Bytes, Error, PointFault, Result, SignatureFault};
 #[derive(Clone, PartialEq, Eq)]
 pub struct PublicKey {
     algorithm: Algorithm,
-    point: [Uint; 2],
+    pub(super) point: [Uint; 2],
 }
 
 impl PublicKey {
@@ -123,7 +123,7 @@ fn read_key_vartime(curve: &dyn Rfc8032, point: &mut [Uint; 2], bytes: &[u8]) ->
 
 /// k = H(R, A, message). It is a call, so that the key's bytes leave the stack again.
 #[inline(never)]
-fn challenge(
+pub(super) fn challenge(
     descriptor: &Descriptor,
     domain: &Domain,
     variant: Variant,

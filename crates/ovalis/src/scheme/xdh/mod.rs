@@ -10,6 +10,8 @@
 //! # Ok::<(), ovalis::Error>(())
 //! ```
 
+mod batch;
+
 use core::fmt;
 
 use rand_core::TryCryptoRng;

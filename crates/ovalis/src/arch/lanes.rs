@@ -1,0 +1,339 @@
+//! Safe calls into the generated kernels for prime fields in vector lanes.
+//!
+//! An element holds one number for each lane, in limbs. The generator's `algorithm::lanes` describes
+//! them, and what keeps them from overflowing. Every kernel takes any element that another has made.
+
+use core::mem::MaybeUninit;
+use core::ptr::{from_mut, from_ref, null_mut};
+
+use super::cpu::Capability::{Ifma, Vectors};
+use super::{Word, valgrind};
+
+pub const MAX_LANES: usize = 8;
+pub const MAX_LIMBS: usize = 23;
+/// How many elements [`Machine::lookup`] chooses among at a time.
+pub const LOOKUP_ENTRIES: usize = 8;
+
+// The generator has the same limits, and checks its output against them.
+const ELEMENT_WORDS: usize = 104;
+const CONSTANT_WORDS: usize = 1536;
+const MAX_PLACES: usize = 16;
+const SCAN_ENTRIES: usize = 32;
+const SCAN_WORDS: usize = 8;
+
+/// Whole vectors. Word j of lane i is at j * lanes + i.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub struct Aligned<const N: usize>(pub [Word; N]);
+
+/// A word for each lane: an index, or a mask of all ones or all zeros.
+pub type Vector = Aligned<MAX_LANES>;
+pub type Element = Aligned<ELEMENT_WORDS>;
+/// A table's entry for each lane, in the table's own words: up to three elements of ten.
+pub type Entries = Aligned<{ 30 * MAX_LANES }>;
+
+impl<const N: usize> Aligned<N> {
+    pub const ZERO: Self = Self([0; N]);
+}
+
+/// A point formula, on a state that it updates and an operand that it reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Formula {
+    /// Doubles (X, Y, Z) on a curve with a = 0.
+    JacobianDoubleZero,
+    /// The same with a = -3.
+    JacobianDoubleMinusThree,
+    /// The same with any a, which is the operand.
+    JacobianDouble,
+    /// Adds (x, y) to (X, Y, Z). These two may come straight from [`Machine::unpack`].
+    JacobianAdd,
+    /// The state is P, P + Q and the ratio of the new Z to the old. The operand is Q.
+    JacobianAddCoZ,
+    /// Multiplies (x, y) by (u^2, u^3). The operand is u.
+    Rescale,
+    /// Doubles (E, G, H, F) on an Edwards curve with a = -1.
+    EdwardsDoubleMinusOne,
+    EdwardsDoubleOne,
+    /// Adds an affine entry to it.
+    EdwardsAddMinusOne,
+    EdwardsAddOne,
+    /// Adds a projective entry to it.
+    EdwardsAddProjectiveMinusOne,
+    EdwardsAddProjectiveOne,
+    /// A step of Montgomery's ladder on Curve25519 or Curve448. The operand is u, an element that is
+    /// not read, and one whose first limb is the mask that says whether to swap.
+    LadderStep,
+}
+
+/// What a kernel reads of its field. B is the base of the limbs, R is B to the power of their number,
+/// and M is p shifted left to [`Kernels::multiple_bits`].
+#[derive(Clone, Copy)]
+pub enum Constant {
+    Literal(u64),
+    /// -1/p modulo B.
+    Inverse,
+    /// kB / (m + 1) rounded down, for this k and the top limb m of M.
+    Reciprocal(u32),
+    /// The limbs of p.
+    Prime,
+    /// The limbs of R - M.
+    Complement,
+    /// The limbs of kM, each of which has borrowed c from the one above: (k, c).
+    Multiple(u32, u32),
+}
+
+/// A vector unit.
+#[derive(Clone, Copy)]
+struct Unit {
+    lanes: usize,
+    limb_bits: usize,
+    is_in_use: fn() -> bool,
+}
+
+#[allow(dead_code, reason = "no processor has them all")]
+impl Unit {
+    /// Valgrind cannot run it, and checks the callers on the next unit.
+    const IFMA: Self =
+        Self { lanes: 8, limb_bits: 52, is_in_use: || Ifma.is_in_use() && !valgrind::is_running() };
+    const AVX2: Self = Self { lanes: 4, limb_bits: 29, is_in_use: || Vectors.is_in_use() };
+    const NEON: Self = Self { lanes: 2, ..Self::AVX2 };
+}
+
+type Out = *mut Word;
+type In = *const Word;
+// The arguments are the output, the constants, and up to four inputs.
+core::cfg_select! {
+    x86_64_kernels => { type Code = unsafe extern "sysv64" fn(Out, In, In, In, In, In); }
+    _ => { type Code = unsafe extern "C" fn(Out, In, In, In, In, In); }
+}
+
+/// A formula, the lengths of its state and operand, and its calls. Each call names the places of its
+/// output and inputs: the state's elements come first, then the operand's, then temporaries.
+struct Program(Formula, [usize; 2], &'static [(Code, [u8; 5])]);
+
+/// The routines of one vector unit, for every prime up to a width or for one sparse prime.
+pub struct Kernels {
+    unit: Unit,
+    only_prime: Option<&'static [Word]>,
+    bits: usize,
+    pub limbs: usize,
+    pub multiple_bits: usize,
+    /// A product is divided by two to this power.
+    pub radix_bits: usize,
+    constants: &'static [Constant],
+    mul: Code,
+    square: Code,
+    add: Code,
+    sub: Code,
+    select: Code,
+    negate_if: Code,
+    lookup: Code,
+    scan: Code,
+    unpack: Code,
+    programs: &'static [Program],
+}
+
+mod generated {
+    #[allow(unused_imports, reason = "most targets have no lanes")]
+    use super::{Constant::*, *};
+
+    include!(concat!(env!("OUT_DIR"), "/lanes.rs"));
+}
+
+impl Kernels {
+    /// The fastest set that has the formula for this prime, of those that may run.
+    pub fn find(p: &[Word], bits: usize, formula: Formula) -> Option<&'static Self> {
+        generated::ALL.iter().find(|set| {
+            bits <= set.bits
+                && set.only_prime.is_none_or(|q| bits == set.bits && p.starts_with(q))
+                && set.programs.iter().any(|program| program.0 == formula)
+                && (set.unit.is_in_use)()
+        })
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.unit.lanes.min(MAX_LANES)
+    }
+
+    pub fn limb_bits(&self) -> usize {
+        self.unit.limb_bits
+    }
+
+    /// The number of words that [`Machine::unpack`] reads.
+    pub fn words(&self) -> usize {
+        self.bits.div_ceil(64)
+    }
+
+    /// How far [`Machine::unpack`] shifts a number left.
+    pub fn unpacking_shift(&self) -> usize {
+        self.radix_bits.saturating_sub(64 * self.words())
+    }
+}
+
+/// A set of kernels that this processor can run, with the constants of a prime.
+pub struct Machine {
+    pub kernels: &'static Kernels,
+    constants: Aligned<CONSTANT_WORDS>,
+}
+
+impl Machine {
+    /// It computes nothing of use until [`load`](Self::load) has run.
+    pub const fn blank(kernels: &'static Kernels) -> Self {
+        Self { kernels, constants: Aligned::ZERO }
+    }
+
+    /// `value` writes a constant's one word, or its limbs.
+    pub fn load(&mut self, value: impl Fn(Constant, &mut [Word])) {
+        let mut vectors = self.constants.0.chunks_exact_mut(self.kernels.lanes().max(1));
+        for &constant in self.kernels.constants {
+            let mut words = [0; MAX_LIMBS];
+            let words = match constant {
+                Constant::Literal(_) | Constant::Inverse | Constant::Reciprocal(_) => &mut words[..1],
+                _ => &mut words[..self.kernels.limbs],
+            };
+            value(constant, words);
+            words.iter().zip(&mut vectors).for_each(|(&word, vector)| vector.fill(word));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `code` is one of this machine's kernels. `out` and the inputs that it reads point to what the
+    /// generator says of that kernel, which is elements unless it says otherwise.
+    #[inline(always)]
+    unsafe fn call<const K: usize>(&self, code: Code, out: Out, inputs: [In; K]) {
+        let input = |index: usize| inputs.get(index).copied().unwrap_or_default();
+        // SAFETY: `find` checked the processor, and the kernel reads no more constants than fit.
+        unsafe { code(out, self.constants.0.as_ptr(), input(0), input(1), input(2), input(3)) }
+    }
+
+    /// Runs a kernel on two elements. Without `a`, the first is `out` itself.
+    #[inline(always)]
+    fn binary(&self, code: Code, out: &mut Element, a: Option<&Element>, b: &Element) {
+        let out = out.0.as_mut_ptr();
+        // SAFETY: all three are elements, and a kernel's output may be one of its inputs.
+        unsafe { self.call(code, out, [a.map_or(out, |a| a.0.as_ptr()), b.0.as_ptr()]) }
+    }
+
+    pub fn mul(&self, out: &mut Element, a: &Element, b: &Element) {
+        self.binary(self.kernels.mul, out, Some(a), b);
+    }
+
+    /// a = ab.
+    pub fn scale(&self, a: &mut Element, b: &Element) {
+        self.binary(self.kernels.mul, a, None, b);
+    }
+
+    pub fn add(&self, out: &mut Element, a: &Element, b: &Element) {
+        self.binary(self.kernels.add, out, Some(a), b);
+    }
+
+    pub fn sub(&self, out: &mut Element, a: &Element, b: &Element) {
+        self.binary(self.kernels.sub, out, Some(a), b);
+    }
+
+    /// a = a^(2^times).
+    pub fn square(&self, a: &mut Element, times: usize) {
+        let a = a.0.as_mut_ptr();
+        // SAFETY: as in `binary`.
+        (0..times).for_each(|_| unsafe { self.call(self.kernels.square, a, [a]) });
+    }
+
+    /// out = a, in the lanes where the mask is set.
+    pub fn copy_if(&self, out: &mut Element, a: &Element, mask: &Vector) {
+        let out = out.0.as_mut_ptr();
+        // SAFETY: as in `binary`, and it reads one vector of the mask.
+        unsafe { self.call(self.kernels.select, out, [mask.0.as_ptr(), a.0.as_ptr(), out]) }
+    }
+
+    /// a = -a, in the lanes where the mask is set.
+    pub fn negate_if(&self, a: &mut Element, mask: &Vector) {
+        let a = a.0.as_mut_ptr();
+        // SAFETY: as in `copy_if`.
+        unsafe { self.call(self.kernels.negate_if, a, [a, mask.0.as_ptr()]) }
+    }
+
+    /// Each lane gets the element that its secret index names, or stays as it is if there is none.
+    pub fn lookup(&self, out: &mut Element, table: &[Element; LOOKUP_ENTRIES], index: &Vector) {
+        let inputs = [index.0.as_ptr(), from_ref(table).cast()];
+        // SAFETY: it reads one vector of the index, and this many elements.
+        unsafe { self.call(self.kernels.lookup, out.0.as_mut_ptr(), inputs) }
+    }
+
+    /// Each lane gets the entry of a row that its secret index names. It returns false and does
+    /// nothing unless the row has the shape that the kernel is for.
+    pub fn scan(&self, out: &mut Entries, row: &[Word], entry_words: usize, index: &Vector) -> bool {
+        let lanes = self.kernels.lanes();
+        if row.len() != SCAN_ENTRIES * entry_words
+            || !(SCAN_WORDS..=out.0.len() / MAX_LANES).contains(&entry_words)
+        {
+            return false;
+        }
+        let stride = core::ptr::without_provenance(entry_words * size_of::<Word>());
+        // The last block overlaps the one before it if the length is no multiple of a block's.
+        for start in (0..entry_words).step_by(SCAN_WORDS) {
+            let start = start.min(entry_words - SCAN_WORDS);
+            let (out, row) = (out.0[start * lanes..].as_mut_ptr(), row[start..].as_ptr());
+            // SAFETY: it reads SCAN_WORDS from `start` on of each entry, and writes as many vectors.
+            unsafe { self.call(self.kernels.scan, out, [index.0.as_ptr(), row, stride]) }
+        }
+        true
+    }
+
+    /// Turns the words of each entry's element number `index` into limbs, and shifts them left. The
+    /// result may be as large as R, so it is fit only for a product with an element below 2M.
+    pub fn unpack(&self, out: &mut Element, entries: &Entries, index: usize) {
+        let len = self.kernels.words() * self.kernels.lanes();
+        if let Some(words) = entries.0.get(index * len..(index + 1) * len) {
+            // SAFETY: it reads these vectors, and writes an element.
+            unsafe { self.call(self.kernels.unpack, out.0.as_mut_ptr(), [words.as_ptr()]) }
+        }
+    }
+
+    /// Runs a formula so many times. The set has every formula for the kind of curve that it was
+    /// found for.
+    #[inline]
+    pub fn run<const S: usize, const O: usize>(
+        &self,
+        formula: Formula,
+        state: [&mut Element; S],
+        operand: [&Element; O],
+        times: usize,
+    ) {
+        let (state, operand) = (state.map(from_mut), operand.map(from_ref));
+        // SAFETY: they come from references.
+        unsafe { self.interpret(formula, &state, &operand, times) }
+    }
+
+    /// # Safety
+    ///
+    /// The elements of the state are valid for writes, and all are valid for reads.
+    unsafe fn interpret(
+        &self,
+        formula: Formula,
+        state: &[*mut Element],
+        operand: &[*const Element],
+        times: usize,
+    ) {
+        let fits = |program: &&Program| {
+            program.0 == formula && program.1[0] == state.len() && program.1[1] <= operand.len()
+        };
+        let Some(Program(_, [_, operand_len], calls)) = self.kernels.programs.iter().find(fits)
+        else {
+            return debug_assert!(false, "there is no such formula");
+        };
+        let mut temporaries = [const { MaybeUninit::<Element>::uninit() }; MAX_PLACES];
+        let given = state.iter().copied().chain(operand[..*operand_len].iter().map(|e| e.cast_mut()));
+        let all = given.chain(temporaries.iter_mut().map(MaybeUninit::as_mut_ptr));
+        let mut places: [Out; MAX_PLACES] = [null_mut(); _];
+        places.iter_mut().zip(all).for_each(|(place, element)| *place = element.cast());
+        for _ in 0..times {
+            for (code, call) in *calls {
+                let at = |index: usize| places[usize::from(call[index]) % MAX_PLACES];
+                // SAFETY: every place is an element. A program writes none of the operand, and reads
+                // no temporary before it has written it. The generator's tests check both.
+                unsafe { self.call(*code, at(0), [at(1), at(2), at(3), at(4)].map(|e| e.cast_const())) }
+            }
+        }
+    }
+}

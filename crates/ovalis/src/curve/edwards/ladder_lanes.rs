@@ -1,0 +1,43 @@
+//! The ladder of X25519 and X448 in vector lanes, with a scalar and a point of its own in each.
+
+use super::EdwardsCurve;
+use crate::field::PrimeField;
+use crate::field::lanes::{Each, Element, Formula, LaneField, MAX_LANES};
+use crate::int::{Timing, Uint};
+
+/// Curve25519 or Curve448 over a [`LaneField`], whose kernels have its coefficient.
+pub struct LadderLanes<'a> {
+    pub field: &'a LaneField,
+}
+
+impl LadderLanes<'_> {
+    /// Runs the work on the same curve in lanes, if it can be. It is one of the two.
+    pub(super) fn with<F: PrimeField>(curve: &EdwardsCurve<F>, run: &mut dyn FnMut(&LadderLanes)) {
+        LaneField::with(curve.field(), Formula::LadderStep, |field| run(&LadderLanes { field }));
+    }
+
+    /// The u of each kP, or 0 if that is neutral. Neither k nor the u of P is longer than p.
+    pub fn mul(&self, k: &Each<&Uint>, u: &Each<&Uint>) -> Each<Uint> {
+        let f = self.field;
+        let u = f.element(|lane| u[lane]);
+        let mut state = [f.one.clone(), f.one.clone(), f.sum(&u, &f.one), f.difference(&u, &f.one)];
+        // Each step swaps where a bit differs from the one above it.
+        let write_swaps = |out: &mut Element, index: usize| {
+            let swaps = f.vector(|lane| (k[lane].bit(index) ^ k[lane].bit(index + 1)).mask());
+            out.0[..MAX_LANES].copy_from_slice(&swaps.0);
+        };
+        // They are written a turn early, since a vector that was just written is slow to load.
+        let [mut swaps, mut next] = [&mut { Element::ZERO }, &mut { Element::ZERO }];
+        write_swaps(next, f.bits() - 1);
+        for index in (0..f.bits()).rev() {
+            core::mem::swap(&mut swaps, &mut next);
+            write_swaps(next, index.saturating_sub(1));
+            f.run(Formula::LadderStep, state.each_mut(), [&u, &u, swaps], 1);
+        }
+        let ([plus, minus, other @ ..], is_odd) = (&mut state, f.vector(|lane| k[lane].bit(0).mask()));
+        f.copy_if(plus, &other[0], &is_odd);
+        f.copy_if(minus, &other[1], &is_odd);
+        let inverse = f.inverse(&f.difference(plus, minus), Timing::Constant);
+        f.encode(&f.product(&f.sum(plus, minus), &inverse))
+    }
+}

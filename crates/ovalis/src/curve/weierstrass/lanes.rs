@@ -1,0 +1,256 @@
+//! Scalar multiplication in vector lanes, with a scalar and a point of its own in each.
+//!
+//! The methods are those of one operation at a time, in `mul::window` and `mul::fixed_base`, which
+//! say why an addition is not exceptional. Verification takes the same regular steps as a secret
+//! would, since the lanes cannot skip a digit each on its own.
+
+use core::array::from_fn;
+
+use super::{Shape, Weierstrass};
+use crate::curve::mul::Lattice;
+use crate::curve::mul::lanes::{Recoding, Rows, Signs, for_each_row, spread};
+use crate::curve::mul::multiplier::OddDigits;
+use crate::curve::{Coordinates, Domain, Table, Term};
+use crate::field::PrimeField;
+use crate::field::lanes::{Each, Element, Formula, LaneField, Vector};
+use crate::int::{Choice, Timing, Uint};
+
+const WINDOW: usize = 5;
+const COLUMNS: usize = 1 << (WINDOW - 1);
+
+/// The x, and the y, of P, 3P, 5P, ...
+type Multiples = [[Element; COLUMNS]; 2];
+
+/// A Weierstrass curve over a [`LaneField`].
+pub struct WeierstrassLanes<'a> {
+    pub field: &'a LaneField,
+    pub domain: &'a Domain,
+    doubling: Formula,
+    a: Element,
+    /// The factors for x and y that map a point to the model, and back.
+    isomorphism: Option<[[Element; 2]; 2]>,
+    /// beta, and the lattice.
+    endomorphism: Option<(Element, &'a Lattice)>,
+}
+
+/// A running sum in Jacobian coordinates.
+struct Sum {
+    point: [Element; 3],
+    is_started: bool,
+}
+
+/// A point's multiples, and the scalars for it.
+type Windowed<'a> = (&'a Multiples, &'a Each<&'a Uint>);
+
+impl WeierstrassLanes<'_> {
+    /// Runs the work on the same curve in lanes, if it can be.
+    pub(super) fn with<F: PrimeField>(curve: &Weierstrass<F>, run: &mut dyn FnMut(&WeierstrassLanes)) {
+        // No multiple in a table may be neutral.
+        if curve.use_ladder || curve.domain.order_bits() <= WINDOW + 1 {
+            return;
+        }
+        let (f, model) = (curve.field(), &curve.model);
+        let doubling = match model.shape {
+            Shape::Zero => Formula::JacobianDoubleZero,
+            Shape::MinusThree => Formula::JacobianDoubleMinusThree,
+            Shape::General => Formula::JacobianDouble,
+        };
+        LaneField::with(f, doubling, |field| {
+            let constant = |value: &F::Element| {
+                let value = f.encode(value);
+                field.element(|_| &value)
+            };
+            run(&WeierstrassLanes {
+                field,
+                domain: &curve.domain,
+                doubling,
+                a: constant(&model.a),
+                isomorphism: (curve.isomorphism.get())
+                    .map(|map| [&map.to, &map.from].map(|factors| factors.each_ref().map(constant))),
+                endomorphism: model.endomorphism.get().map(|map| (constant(&map.beta), &map.lattice)),
+            })
+        });
+    }
+
+    /// kG for each secret k below n.
+    pub fn mul_generator(&self, k: &Each<&Uint>, table: Option<Table>) -> Each<Coordinates> {
+        let Some(table) = table.filter(Table::serves_lanes) else {
+            return self.mul(k, &[self.domain.generator(); _]);
+        };
+        let (sum, signs, order) = (&mut Sum::new(), &mut { Signs::NONE }, self.domain.order());
+        for_each_row(self.field, signs, (k, order), Rows::Shared(table), |length, entry, flip| {
+            self.add(sum, entry, flip, length >= order.bits());
+        });
+        self.export(sum, signs, Timing::Constant)
+    }
+
+    /// kP for each secret k below n, and P of order n.
+    pub fn mul(&self, k: &Each<&Uint>, points: &Each<&Coordinates>) -> Each<Coordinates> {
+        let (sum, signs) = (&mut Sum::new(), &mut { Signs::NONE });
+        self.with_multiples(points, |multiples| {
+            self.by_windows(sum, signs, &[(multiples, k)], Timing::Constant)
+        });
+        self.export(sum, signs, Timing::Constant)
+    }
+
+    /// The sum of each pair of terms, of which the first is a multiple of the generator.
+    ///
+    /// An exceptional addition makes Z zero for good. So a result that is not neutral is right, and
+    /// one that is neutral must be computed again by other means.
+    pub fn sum_vartime(&self, pairs: &[[Term; 2]]) -> Each<Coordinates> {
+        let (sum, signs, order) = (&mut Sum::new(), &mut { Signs::NONE }, self.domain.order());
+        let [u, v] = [0, 1].map(|term| spread(pairs, |pair| pair[term].scalar));
+        let [of_generator, of_keys] = [0, 1].map(|term| {
+            let first = pairs[0][term].table?;
+            let are_served = pairs.iter().all(|pair| pair[term].table.as_ref().is_some_and(Table::serves_lanes));
+            are_served.then(|| spread(pairs, |pair| pair[term].table.unwrap_or(first)))
+        });
+        if of_generator.is_none() || of_keys.is_none() {
+            self.with_multiples(&spread(pairs, |pair| pair[1].point), |multiples| {
+                if of_generator.is_some() {
+                    return self.by_windows(sum, signs, &[(multiples, &v)], Timing::Variable);
+                }
+                self.with_multiples(&[self.domain.generator(); _], |of_generator| {
+                    let terms = [(multiples, &v), (of_generator, &u)];
+                    self.by_windows(sum, signs, &terms, Timing::Variable)
+                })
+            });
+        }
+        for (k, tables) in [(&v, of_generator.and(of_keys)), (&u, of_generator)] {
+            let Some(tables) = &tables else { continue };
+            for_each_row(self.field, signs, (k, order), Rows::Vartime(tables), |_, entry, flip| {
+                self.add(sum, entry, flip, false)
+            });
+        }
+        self.export(sum, signs, Timing::Variable)
+    }
+
+    /// Sums one or two terms, which share their doublings. For secret scalars there is one.
+    fn by_windows(&self, sum: &mut Sum, signs: &mut Signs, terms: &[Windowed], timing: Timing) {
+        let (f, order) = (self.field, self.domain.order());
+        let (mut recodings, mut halves) = ([Recoding::BLANK; 2], [[[Uint::ZERO; 2]; _]; 2]);
+        // Each stream has its digits, its multiples, and the beta by which to map them.
+        let mut streams: [Option<(Each<OddDigits>, &Multiples, Option<&Element>)>; 4] = [None; _];
+        let places = streams.as_chunks_mut::<2>().0.iter_mut().zip(&mut recodings).zip(&mut halves);
+        for (((streams, recoding), halves), &(multiples, k)) in places.zip(terms) {
+            let Some((beta, lattice)) = &self.endomorphism else {
+                streams[0] = Some((recoding.digits(k, order, WINDOW), multiples, None));
+                continue;
+            };
+            let halves: &mut Each<[Uint; 2]> = halves;
+            (0..f.lanes()).for_each(|lane| halves[lane] = lattice.split(k[lane], order));
+            let halves = &*halves;
+            *streams = from_fn(|half| {
+                let digits = |pair| OddDigits::signed(Uint::words(pair), lattice.bits, WINDOW);
+                let digits = halves.each_ref().map(|pair| digits(&pair[half]));
+                Some((digits, multiples, (half == 1).then_some(beta)))
+            });
+        }
+
+        let Some(([OddDigits { bits, count, .. }, ..], ..)) = streams[0] else { return };
+        let entry = &mut [Element::ZERO; 2];
+        for index in (0..count).rev() {
+            let length = (bits - index * WINDOW).max(WINDOW + 1) + 1;
+            let reach = if self.endomorphism.is_some() { 2 * length + 2 } else { length };
+            for (position, (digits, multiples, beta)) in streams.iter().flatten().enumerate() {
+                let step = signs.step(f, |lane| digits[lane].digit(index));
+                if position == 0 && sum.is_started {
+                    f.run(self.doubling, sum.point.each_mut(), [&self.a], WINDOW);
+                }
+                entry.iter_mut().zip(*multiples).for_each(|(out, all)| f.lookup(out, all, &step.columns));
+                beta.inspect(|beta| f.scale(&mut entry[0], beta));
+                let may_be_exceptional = timing == Timing::Constant && reach >= order.bits();
+                self.add(sum, entry, &step.flip, may_be_exceptional);
+            }
+        }
+    }
+
+    /// Changes the sum's sign where `flip` says, and adds the entry.
+    fn add(&self, sum: &mut Sum, entry: &[Element; 2], flip: &Vector, may_be_exceptional: bool) {
+        let f = self.field;
+        if !core::mem::replace(&mut sum.is_started, true) {
+            return sum.point = self.lift(entry);
+        }
+        f.negate_if(&mut sum.point[1], flip);
+        match may_be_exceptional {
+            false => f.run(Formula::JacobianAdd, sum.point.each_mut(), entry.each_ref(), 1),
+            true => self.add_any(&mut sum.point, entry),
+        }
+    }
+
+    /// Right for any two points: it computes the sum, the entry and its double, and selects one.
+    #[inline(never)]
+    fn add_any(&self, point: &mut [Element; 3], entry: &[Element; 2]) {
+        let (f, mut other) = (self.field, self.lift(entry));
+        let was_neutral = f.is_zero(&point[2]);
+        f.run(Formula::JacobianAdd, point.each_mut(), entry.each_ref(), 1);
+        // Equal points give (0, 0, 0).
+        let (no_x, no_z) = (f.is_zero(&point[0]), f.is_zero(&point[2]));
+        let were_equal = f.vector(|lane| no_x.0[lane] & no_z.0[lane] & !was_neutral.0[lane]);
+        point.iter_mut().zip(&other).for_each(|(out, a)| f.copy_if(out, a, &was_neutral));
+        f.run(self.doubling, other.each_mut(), [&self.a], 1);
+        point.iter_mut().zip(&other).for_each(|(out, a)| f.copy_if(out, a, &were_equal));
+    }
+
+    fn lift(&self, [x, y]: &[Element; 2]) -> [Element; 3] {
+        let f = self.field;
+        [f.product(x, &f.one), f.product(y, &f.one), f.one.clone()]
+    }
+
+    /// Computes the odd multiples of public points, as `co_z::odd_multiples` does, and passes them on.
+    #[inline(never)]
+    fn with_multiples(&self, points: &Each<&Coordinates>, run: impl FnOnce(&Multiples)) {
+        let multiples = &mut const { [const { [Element::ZERO; COLUMNS] }; 2] };
+        self.fill_multiples(multiples, points);
+        run(multiples);
+    }
+
+    #[inline(never)]
+    fn fill_multiples(&self, [xs, ys]: &mut Multiples, points: &Each<&Coordinates>) {
+        let f = self.field;
+        let mut base = [f.element(|lane| &points[lane].x), f.element(|lane| &points[lane].y)];
+        if let Some([to, _]) = &self.isomorphism {
+            base.iter_mut().zip(to).for_each(|(value, factor)| f.scale(value, factor));
+        }
+        let mut double = self.lift(&base);
+        f.run(self.doubling, double.each_mut(), [&self.a], 1);
+        let ([step_x, step_y, z], ratios) = (&mut double, &mut [Element::ZERO; COLUMNS]);
+        [xs[0], ys[0]] = base.clone();
+        f.run(Formula::Rescale, [&mut xs[0], &mut ys[0]], [z], 1);
+        for index in 1..COLUMNS {
+            let (([.., x0], [x, ..]), ([.., y0], [y, ..])) = (xs.split_at_mut(index), ys.split_at_mut(index))
+            else {
+                continue;
+            };
+            f.run(Formula::JacobianAddCoZ, [step_x, step_y, x, y, &mut ratios[index]], [x0, y0], 1);
+            f.scale(z, &ratios[index]);
+        }
+        [xs[0], ys[0]] = base;
+
+        let mut inverse = f.inverse(z, Timing::Variable);
+        for index in (1..COLUMNS).rev() {
+            f.run(Formula::Rescale, [&mut xs[index], &mut ys[index]], [&inverse], 1);
+            f.scale(&mut inverse, &ratios[index]);
+        }
+    }
+
+    fn export(&self, sum: &mut Sum, signs: &Signs, timing: Timing) -> Each<Coordinates> {
+        let (f, [affine @ .., z]) = (self.field, &mut sum.point);
+        let is_neutral = f.is_zero(z);
+        f.negate_if(&mut affine[1], &signs.0);
+        f.run(Formula::Rescale, affine.each_mut(), [&f.inverse(z, timing)], 1);
+        if let Some([_, from]) = &self.isomorphism {
+            affine.iter_mut().zip(from).for_each(|(value, factor)| f.scale(value, factor));
+        }
+        let [x, y] = affine.each_ref().map(|value| f.encode(value));
+        from_fn(|lane| {
+            Coordinates { x: x[lane], y: y[lane], neutral: Choice::from_low_bit(is_neutral.0[lane]) }
+        })
+    }
+}
+
+impl Sum {
+    fn new() -> Self {
+        Self { point: [Element::ZERO; 3], is_started: false }
+    }
+}
