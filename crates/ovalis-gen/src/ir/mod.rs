@@ -12,11 +12,13 @@ mod code;
 mod lower;
 mod prepare;
 pub mod rust;
+mod schedule;
 mod spare;
 mod stores;
 
 pub use allocate::allocate;
 pub use code::{Code, Vector};
+pub use schedule::schedule;
 
 /// A variable. After allocation, the number is a register's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -161,6 +161,19 @@ pub struct VectorUnit {
     pub lanes: usize,
     pub multiplier: LaneMultiplier,
     pub processor: Processor,
+    /// Without one, instructions stay in the order in which they were written.
+    pub pipeline: Option<Pipeline>,
+}
+
+/// A model of how a vector unit runs instructions. No choice here can make code wrong.
+pub struct Pipeline {
+    /// How many start in one cycle, and how many of those may need a multiplier's port.
+    pub width: usize,
+    pub multipliers: usize,
+    /// An operation's latency, and whether it needs such a port.
+    pub cost: fn(Op) -> (usize, bool),
+    /// How many instructions one may be moved past. A longer reach takes more registers.
+    pub window: usize,
 }
 
 /// How a vector unit multiplies.

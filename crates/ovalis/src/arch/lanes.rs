@@ -4,20 +4,20 @@
 //! them, and what keeps them from overflowing. Every kernel takes any element that another has made.
 
 use core::mem::MaybeUninit;
-use core::ptr::{from_mut, from_ref, null_mut};
+use core::ptr::from_ref;
 
 use super::cpu::Capability::{Ifma, Vectors};
 use super::{Word, valgrind};
 
 pub const MAX_LANES: usize = 8;
 pub const MAX_LIMBS: usize = 23;
-/// How many elements [`Machine::lookup`] chooses among at a time.
+/// How many entries [`Machine::lookup`] chooses among at a time.
 pub const LOOKUP_ENTRIES: usize = 8;
 
 // The generator has the same limits, and checks its output against them.
 const ELEMENT_WORDS: usize = 104;
 const CONSTANT_WORDS: usize = 1536;
-const MAX_PLACES: usize = 16;
+const MAX_TEMPORARIES: usize = 8;
 const SCAN_ENTRIES: usize = 32;
 const SCAN_WORDS: usize = 8;
 
@@ -108,7 +108,8 @@ core::cfg_select! {
 }
 
 /// A formula, the lengths of its state and operand, and its calls. Each call names the places of its
-/// output and inputs: the state's elements come first, then the operand's, then temporaries.
+/// output and inputs: the state's elements count from 0, the operand's from 16, and temporaries
+/// from 32.
 struct Program(Formula, [usize; 2], &'static [(Code, [u8; 5])]);
 
 /// The routines of one vector unit, for every prime up to a width or for one sparse prime.
@@ -120,6 +121,7 @@ pub struct Kernels {
     pub multiple_bits: usize,
     /// A product is divided by two to this power.
     pub radix_bits: usize,
+    entry_elements: usize,
     constants: &'static [Constant],
     mul: Code,
     square: Code,
@@ -188,7 +190,9 @@ impl Machine {
         for &constant in self.kernels.constants {
             let mut words = [0; MAX_LIMBS];
             let words = match constant {
-                Constant::Literal(_) | Constant::Inverse | Constant::Reciprocal(_) => &mut words[..1],
+                Constant::Literal(_) | Constant::Inverse | Constant::Reciprocal(_) => {
+                    &mut words[..1]
+                }
                 _ => &mut words[..self.kernels.limbs],
             };
             value(constant, words);
@@ -253,16 +257,31 @@ impl Machine {
         unsafe { self.call(self.kernels.negate_if, a, [a, mask.0.as_ptr()]) }
     }
 
-    /// Each lane gets the element that its secret index names, or stays as it is if there is none.
-    pub fn lookup(&self, out: &mut Element, table: &[Element; LOOKUP_ENTRIES], index: &Vector) {
+    /// Each lane gets the entry that its secret index names, or stays as it is if there is none. An
+    /// entry has two elements on a Weierstrass curve, and four on an Edwards curve.
+    pub fn lookup<const K: usize>(
+        &self,
+        out: &mut [Element; K],
+        table: &[[Element; K]; LOOKUP_ENTRIES],
+        index: &Vector,
+    ) {
+        if K != self.kernels.entry_elements {
+            return debug_assert!(false, "the kernel is for entries of another length");
+        }
         let inputs = [index.0.as_ptr(), from_ref(table).cast()];
-        // SAFETY: it reads one vector of the index, and this many elements.
-        unsafe { self.call(self.kernels.lookup, out.0.as_mut_ptr(), inputs) }
+        // SAFETY: it reads one vector of the index, and this many entries of this length.
+        unsafe { self.call(self.kernels.lookup, out.as_mut_ptr().cast(), inputs) }
     }
 
     /// Each lane gets the entry of a row that its secret index names. It returns false and does
     /// nothing unless the row has the shape that the kernel is for.
-    pub fn scan(&self, out: &mut Entries, row: &[Word], entry_words: usize, index: &Vector) -> bool {
+    pub fn scan(
+        &self,
+        out: &mut Entries,
+        row: &[Word],
+        entry_words: usize,
+        index: &Vector,
+    ) -> bool {
         let lanes = self.kernels.lanes();
         if row.len() != SCAN_ENTRIES * entry_words
             || !(SCAN_WORDS..=out.0.len() / MAX_LANES).contains(&entry_words)
@@ -292,47 +311,27 @@ impl Machine {
 
     /// Runs a formula so many times. The set has every formula for the kind of curve that it was
     /// found for.
-    #[inline]
-    pub fn run<const S: usize, const O: usize>(
-        &self,
-        formula: Formula,
-        state: [&mut Element; S],
-        operand: [&Element; O],
-        times: usize,
-    ) {
-        let (state, operand) = (state.map(from_mut), operand.map(from_ref));
-        // SAFETY: they come from references.
-        unsafe { self.interpret(formula, &state, &operand, times) }
-    }
-
-    /// # Safety
-    ///
-    /// The elements of the state are valid for writes, and all are valid for reads.
-    unsafe fn interpret(
-        &self,
-        formula: Formula,
-        state: &[*mut Element],
-        operand: &[*const Element],
-        times: usize,
-    ) {
-        let fits = |program: &&Program| {
-            program.0 == formula && program.1[0] == state.len() && program.1[1] <= operand.len()
+    pub fn run(&self, formula: Formula, state: &mut [Element], operand: &[Element], times: usize) {
+        let fits = |Program(own, [state_len, operand_len], _): &&Program| {
+            *own == formula && *state_len <= state.len() && *operand_len <= operand.len()
         };
-        let Some(Program(_, [_, operand_len], calls)) = self.kernels.programs.iter().find(fits)
-        else {
+        let Some(Program(.., calls)) = self.kernels.programs.iter().find(fits) else {
             return debug_assert!(false, "there is no such formula");
         };
-        let mut temporaries = [const { MaybeUninit::<Element>::uninit() }; MAX_PLACES];
-        let given = state.iter().copied().chain(operand[..*operand_len].iter().map(|e| e.cast_mut()));
-        let all = given.chain(temporaries.iter_mut().map(MaybeUninit::as_mut_ptr));
-        let mut places: [Out; MAX_PLACES] = [null_mut(); _];
-        places.iter_mut().zip(all).for_each(|(place, element)| *place = element.cast());
+        let mut temporaries = MaybeUninit::<[Element; MAX_TEMPORARIES]>::uninit();
+        let temporaries = temporaries.as_mut_ptr().cast();
+        let starts = [state.as_mut_ptr(), operand.as_ptr().cast_mut(), temporaries, temporaries];
         for _ in 0..times {
-            for (code, call) in *calls {
-                let at = |index: usize| places[usize::from(call[index]) % MAX_PLACES];
-                // SAFETY: every place is an element. A program writes none of the operand, and reads
-                // no temporary before it has written it. The generator's tests check both.
-                unsafe { self.call(*code, at(0), [at(1), at(2), at(3), at(4)].map(|e| e.cast_const())) }
+            for (code, places) in *calls {
+                let at = |index: usize| {
+                    let place = usize::from(places[index]);
+                    starts[place / 16 % 4].wrapping_add(place % 16).cast::<Word>()
+                };
+                // SAFETY: a program stays within the lengths, writes none of the operand, and reads
+                // no temporary before it has written it. The generator's tests check all three.
+                unsafe {
+                    self.call(*code, at(0), [at(1), at(2), at(3), at(4)].map(Out::cast_const))
+                }
             }
         }
     }

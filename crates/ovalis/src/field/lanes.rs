@@ -90,7 +90,8 @@ impl LaneField {
                     multiple.add_product(&m, k.into());
                     write(&multiple);
                     for above in 1..words.len() {
-                        words[above - 1] = words[above - 1].wrapping_add(Word::from(loan) << limb_bits);
+                        words[above - 1] =
+                            words[above - 1].wrapping_add(Word::from(loan) << limb_bits);
                         words[above] = words[above].wrapping_sub(loan.into());
                     }
                 }
@@ -178,6 +179,12 @@ impl LaneField {
         })
     }
 
+    /// Copies only the words that are in use.
+    pub fn copy(&self, out: &mut Element, a: &Element) {
+        let len = (self.kernels.limbs * self.lanes()).min(a.0.len());
+        out.0[..len].copy_from_slice(&a.0[..len]);
+    }
+
     pub fn product(&self, a: &Element, b: &Element) -> Element {
         let mut out = Element::ZERO;
         self.mul(&mut out, a, b);
@@ -218,9 +225,14 @@ impl LaneField {
         others
     }
 
-    /// Each lane gets the element that its secret index names. The table's length is a multiple of
+    /// Each lane gets the entry that its secret index names. The table's length is a multiple of
     /// [`LOOKUP_ENTRIES`], and `indices` has the index less each such multiple.
-    pub fn lookup(&self, out: &mut Element, table: &[Element], indices: &[Vector]) {
+    pub fn lookup<const K: usize>(
+        &self,
+        out: &mut [Element; K],
+        table: &[[Element; K]],
+        indices: &[Vector],
+    ) {
         let parts = table.as_chunks().0.iter().zip(indices);
         parts.for_each(|(part, index)| self.machine.lookup(out, part, index));
     }
@@ -246,11 +258,16 @@ impl LaneField {
 
     /// Puts an entry of such a table into one lane.
     pub fn place(&self, out: &mut Entries, lane: usize, entry: &[Word]) {
-        let (lanes, words) = (self.lanes(), self.kernels.words());
+        let (lanes, words) = (self.lanes().max(1), self.kernels.words());
+        let mut fill = |start: usize, words: &[Word]| {
+            let vectors = out.0[start * lanes..].chunks_exact_mut(lanes);
+            vectors.zip(words).for_each(|(vector, &word)| vector[lane] = word);
+        };
+        if self.stored_words == words {
+            return fill(0, entry);
+        }
         for (index, element) in entry.chunks_exact(self.stored_words.max(1)).enumerate() {
-            for (place, &word) in (index * words..).zip(element.iter().take(words)) {
-                out.0[place * lanes + lane] = word;
-            }
+            fill(index * words, &element[..words.min(element.len())]);
         }
     }
 

@@ -51,7 +51,10 @@ pub fn for_each<'a, I, T>(
 }
 
 /// The results, in the order of the items.
-pub fn run<J: Job<I::Item>, I: Iterator>(_: J, items: I) -> impl Iterator<Item = Result<J::Output>> {
+pub fn run<J: Job<I::Item>, I: Iterator>(
+    _: J,
+    items: I,
+) -> impl Iterator<Item = Result<J::Output>> {
     let (waiting, results) = (from_fn(|_| None), from_fn(|_| None));
     Batch::<J, I> { items: items.fuse(), waiting, results, next: 0, len: 0 }
 }
@@ -87,7 +90,9 @@ impl<J: Job<I::Item>, I: Iterator> Batch<J, I> {
                 }
             }
             if len > 1 {
-                J::together(&group[..len], &mut |at, result| self.results[places[at]] = Some(result));
+                J::together(&group[..len], &mut |at, result| {
+                    self.results[places[at]] = Some(result)
+                });
             }
         }
     }

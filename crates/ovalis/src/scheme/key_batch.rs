@@ -19,7 +19,10 @@ impl<C: CurveRef> SecretKey<C> {
         curve: C,
         count: usize,
     ) -> impl Iterator<Item = Result<(Self, PublicKey<C>)>> {
-        batch::run(batch::WithPublicKey(Publish), (0..count).map(move |_| Self::generate(curve.clone())))
+        batch::run(
+            batch::WithPublicKey(Publish),
+            (0..count).map(move |_| Self::generate(curve.clone())),
+        )
     }
 
     /// [`public_key`](Self::public_key) for each key, as a [batch](crate#batches).
@@ -103,10 +106,14 @@ impl<C: CurveRef, D: CurveRef, const HAS_COFACTOR: bool> Job<Pair<'_, C, D>>
         let group = pairs[0].0.curve().group();
         let domain = group.domain();
         in_lanes!(group, |lanes: &WeierstrassLanes| {
-            let scalars = Zeroizing::new(for_each(pairs, || Uint::ONE, |(key, _)| match HAS_COFACTOR {
-                true => domain.order().mul(&key.scalar, &domain.parameters().cofactor),
-                false => *key.scalar,
-            }));
+            let scalars = Zeroizing::new(for_each(
+                pairs,
+                || Uint::ONE,
+                |(key, _)| match HAS_COFACTOR {
+                    true => domain.order().mul(&key.scalar, &domain.parameters().cofactor),
+                    false => *key.scalar,
+                },
+            ));
             for (start, pairs) in lanes.field.vectors(pairs) {
                 let k = spread(&scalars[start..start + pairs.len()], |scalar| scalar);
                 let points = lanes.mul(&k, &spread(pairs, |(_, peer)| &peer.point().coordinates));

@@ -1,6 +1,7 @@
 //! Every kernel against plain arithmetic. `OVALIS_KERNEL` chooses the set that is tested, and the
 //! tests are short enough to run under an emulator.
 
+mod batch;
 mod binary_field;
 mod curves;
 #[cfg(target_arch = "aarch64")]

@@ -57,7 +57,8 @@ impl Columns {
 
     /// The value of a column so far.
     pub fn settle(&mut self, w: &mut Writer, column: usize) -> Value {
-        self.sums[column] = w.sub(self.sums[column], std::mem::replace(&mut self.debts[column], ZERO));
+        self.sums[column] =
+            w.sub(self.sums[column], std::mem::replace(&mut self.debts[column], ZERO));
         self.sums[column]
     }
 }

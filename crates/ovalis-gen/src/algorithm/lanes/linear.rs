@@ -57,7 +57,7 @@ pub fn finished(w: &mut Writer, mut limbs: Vec<Value>, finish: Finish) -> Vec<Va
 
 /// ka + b, for a carried a and a k of up to 17 bits. It is less a multiple of M, which leaves ka a
 /// size of about 2.
-pub fn scale_add(w: &mut Writer, k: u32) {
+pub fn scale_add(w: &mut Writer, k: u32) -> Vec<Value> {
     let (a, mut columns) = (w.input(0), Columns::new(w.input(1)));
     let (quotient, k) = (estimate(w, a[a.len() - 1], k), w.literal(k.into()));
     let k = w.code.load(k);
@@ -66,8 +66,7 @@ pub fn scale_add(w: &mut Writer, k: u32) {
         let factors = [k, w.factor(limb)];
         columns.add(w, column, factors, false);
     }
-    let result = less_multiple(w, columns, quotient);
-    w.output(&result);
+    less_multiple(w, columns, quotient)
 }
 
 /// (a + p) / 2 if a is odd, else a / 2.

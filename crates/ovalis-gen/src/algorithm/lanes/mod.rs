@@ -123,7 +123,12 @@ impl Format {
         self.radix_bits().saturating_sub(64 * self.words())
     }
 
-    fn is_split(&self) -> bool {
+    /// The vectors from one element to the next in an array.
+    fn stride(&self) -> usize {
+        ELEMENT_WORDS / self.unit.lanes
+    }
+
+    pub fn is_split(&self) -> bool {
         self.unit.multiplier == LaneMultiplier::Split
     }
 }

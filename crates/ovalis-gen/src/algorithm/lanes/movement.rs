@@ -1,11 +1,11 @@
 //! Kernels that choose between elements, or bring them into lanes. Each lane has its own secret mask
 //! or index, so they read every candidate.
 
+use super::Writer;
 use super::linear::{Finish, Sum};
-use super::{ELEMENT_WORDS, Writer};
 use crate::ir::{LaneOp, Op, Value, ZERO};
 
-/// The number of elements that [`lookup`] chooses among.
+/// The number of entries that [`lookup`] chooses among.
 pub const LOOKUP_ENTRIES: usize = 8;
 /// The number of entries that [`scan`] chooses among, and how many words it reads of each.
 pub const SCAN_ENTRIES: usize = 32;
@@ -16,16 +16,15 @@ fn vector(w: &mut Writer, input: usize) -> Value {
     w.code.load(w.input(input)[0])
 }
 
-fn blend(w: &mut Writer, mask: Value, when_set: &[Value], otherwise: &[Value]) {
+fn blend(w: &mut Writer, mask: Value, when_set: &[Value], otherwise: &[Value]) -> Vec<Value> {
     let limbs = when_set.iter().zip(otherwise);
-    let limbs = Vec::from_iter(limbs.map(|(&a, &b)| w.lane(LaneOp::Blend, &[b, mask, a])));
-    w.output(&limbs);
+    limbs.map(|(&a, &b)| w.lane(LaneOp::Blend, &[b, mask, a])).collect()
 }
 
-/// The inputs are a mask, a and b. The output is a where the mask is set, and else b.
-pub fn select(w: &mut Writer) {
+/// The inputs are a mask, a and b. The result is a where the mask is set, and else b.
+pub fn select(w: &mut Writer) -> Vec<Value> {
     let mask = vector(w, 0);
-    blend(w, mask, &w.input(1), &w.input(2));
+    blend(w, mask, &w.input(1), &w.input(2))
 }
 
 /// The inputs are a, which is carried and has at most this size, and a mask. The output is the
@@ -34,7 +33,8 @@ pub fn negate_if(w: &mut Writer, size: u32) {
     let finish = Finish::Carried;
     let negated = Sum { coefficients: vec![-1], offset: [size, 1], is_halved: false, finish };
     let (negated, mask) = (negated.limbs(w), vector(w, 1));
-    blend(w, mask, &negated, &w.input(0));
+    let limbs = blend(w, mask, &negated, &w.input(0));
+    w.output(&limbs);
 }
 
 /// The masks that say where an index is 0, 1, 2, ...
@@ -47,16 +47,17 @@ fn matches(w: &mut Writer, index: Value, count: usize, mut visit: impl FnMut(&mu
     }
 }
 
-/// The inputs are an index and an array of elements. A lane of the output gets the element that its
-/// index names, and keeps its value if there is none.
-pub fn lookup(w: &mut Writer) {
+/// The inputs are an index, and an array of entries of so many elements. A lane of the output gets the
+/// entry that its index names, and keeps its value if there is none.
+pub fn lookup(w: &mut Writer, elements: usize) {
     let (index, mut masks) = (vector(w, 0), Vec::new());
     matches(w, index, LOOKUP_ENTRIES, |_, mask| masks.push(mask));
-    let (out, table) = (w.code.pointee(0), w.code.pointee(3));
-    let stride = ELEMENT_WORDS / w.format.unit.lanes;
-    for limb in 0..w.format.limbs {
+    let (out, table, format) = (w.code.pointee(0), w.code.pointee(3), w.format);
+    let starts = (0..elements).map(|element| element * format.stride());
+    for limb in starts.flat_map(|start| start..start + format.limbs) {
         let chosen = masks.iter().enumerate().fold(out.word(limb), |held, (entry, &mask)| {
-            w.lane(LaneOp::Blend, &[held, mask, table.word(entry * stride + limb)])
+            let candidate = table.word(entry * elements * format.stride() + limb);
+            w.lane(LaneOp::Blend, &[held, mask, candidate])
         });
         w.code.store(out.skip(limb), &[chosen]);
     }

@@ -9,6 +9,7 @@ use super::product::{Product, Subtrahend};
 use super::{Format, Reduction, Writer, movement};
 use crate::algorithm::field::Operation;
 use crate::algorithm::formula::{Formula, Node, Place, Step};
+use crate::ir::Value;
 
 /// Sizes are whole multiples of M / ONE, and are rounded up.
 pub const ONE: u64 = 1024;
@@ -30,13 +31,11 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    pub fn write(&self, w: &mut Writer) {
+    /// The result, from the writer's inputs.
+    pub fn limbs(&self, w: &mut Writer) -> Vec<Value> {
         match self {
-            Self::Product(product) => product.write(w),
-            Self::Sum(sum) => {
-                let limbs = sum.limbs(w);
-                w.output(&limbs);
-            }
+            Self::Product(product) => product.limbs(w),
+            Self::Sum(sum) => sum.limbs(w),
             Self::ScaleAdd(k) => linear::scale_add(w, *k),
             Self::Select => movement::select(w),
         }
@@ -47,6 +46,29 @@ impl Kernel {
 pub struct Plan {
     pub formula: Formula,
     pub kernels: Vec<Kernel>,
+}
+
+impl Plan {
+    /// Writes the whole formula as one kernel, whose products can then overlap. Its output is the
+    /// state's array, and its one input the operand's.
+    pub fn write(&self, w: &mut Writer) {
+        let Formula { places, steps, .. } = &self.formula;
+        let (limbs, stride) = (w.format.limbs, w.format.stride());
+        let home = |w: &Writer, place: Place| match place {
+            Place::State(index) => Some(w.code.pointee(0).skip(index * stride)),
+            Place::Operand(index) => Some(w.code.pointee(2).skip(index * stride)),
+            Place::Temporary => None,
+        };
+        let stored = |&place: &Place| home(w, place).map_or(Vec::new(), |home| home.words(limbs));
+        let mut values = Vec::from_iter(places.iter().map(stored));
+        for (step, kernel) in steps.iter().zip(&self.kernels) {
+            w.inputs = step.inputs.iter().map(|node| values[node.0].clone()).collect();
+            values[step.result.0] = kernel.limbs(w);
+        }
+        for Step { result, .. } in steps {
+            home(w, places[result.0]).inspect(|&home| w.code.store(home, &values[result.0]));
+        }
+    }
 }
 
 /// What a formula may assume and must keep.
@@ -219,7 +241,10 @@ impl<'a> Analysis<'a> {
     /// Unless the condition holds, blames the sum among the nodes that has the largest slack, if
     /// that is what `finish` would mend, or else the largest size.
     fn require(&self, holds: bool, nodes: &[Node], finish: Finish) -> Result<(), Failure> {
-        let can_help = |node: &&Node| self.forms[node.0].is_some() && self.finishes[node.0] < finish;
+        let can_help = |node: &&Node| {
+            let is_loose = finish == Finish::Carried && self.bounds[node.0].slack > 1;
+            (is_loose || self.forms[node.0].is_some()) && self.finishes[node.0] < finish
+        };
         let worst = nodes.iter().filter(can_help).max_by_key(|node| match finish {
             Finish::Reduced => self.bounds[node.0].size,
             _ => self.bounds[node.0].slack,
@@ -244,7 +269,7 @@ impl<'a> Analysis<'a> {
                 let size = format.reduced_size(input(0), k) + input(1).size;
                 (Kernel::ScaleAdd(k), Bound { size, slack: 1 })
             }
-            _ => self.product(*operation, inputs)?,
+            _ => self.product(*operation, inputs, self.finishes[result.0])?,
         };
         self.bounds[result.0] = bound;
 
@@ -256,7 +281,12 @@ impl<'a> Analysis<'a> {
         Ok(kernel)
     }
 
-    fn product(&self, operation: Operation, inputs: &[Node]) -> Result<(Kernel, Bound), Failure> {
+    fn product(
+        &self,
+        operation: Operation,
+        inputs: &[Node],
+        finish: Finish,
+    ) -> Result<(Kernel, Bound), Failure> {
         let (format, is_square) = (self.format, operation == Operation::Square);
         let (first, second) = inputs.split_at(if is_square { 1 } else { 2 });
         let factors = |nodes: &[Node]| [nodes[0], nodes[nodes.len() - 1]].map(|n| self.bounds[n.0]);
@@ -265,22 +295,32 @@ impl<'a> Analysis<'a> {
             let offset = (format.product_size(c.size, d.size) - ONE).div_ceil(ONE) as u32;
             Subtrahend { is_square: second.len() == 1, offset }
         });
-        let (product, [a, b]) = (Product { is_square, subtrahend }, factors(first));
+        let (mut product, [a, b]) =
+            (Product { is_square, subtrahend, ..Product::MUL }, factors(first));
+        let slack = product.loose_slack(format).filter(|_| finish == Finish::Loose);
+        product.is_carried = slack.is_none();
         self.require(a.slack * b.slack <= product.max_slack(format), first, Finish::Carried)?;
         let is_carried = |node: &Node| self.bounds[node.0].slack == 1;
         self.require(second.iter().all(is_carried), second, Finish::Carried)?;
         let offset = subtrahend.map_or(0, |subtrahend| u64::from(subtrahend.offset) * ONE);
         let size = format.product_size(a.size, b.size) + offset;
-        Ok((Kernel::Product(product), Bound { size, slack: 1 }))
+        Ok((Kernel::Product(product), Bound { size, slack: slack.unwrap_or(1) }))
     }
 
-    fn sum(&self, form: &Form, inputs: &[Node], finish: Finish) -> Result<(Kernel, Bound), Failure> {
+    fn sum(
+        &self,
+        form: &Form,
+        inputs: &[Node],
+        finish: Finish,
+    ) -> Result<(Kernel, Bound), Failure> {
         let [added, subtracted] = form.sides(|node| self.bounds[node.0]);
         let offset = Format::offset(subtracted, finish == Finish::Carried && !form.is_halved);
         let mut bound = Bound {
             size: added.size + u64::from(offset[0]) * ONE,
             slack: added.slack + if offset[0] > 0 { subtracted.slack + 1 } else { 0 },
         };
+        // A lane holds 2^12 B with IFMA, and a reduction adds two more.
+        assert!(bound.slack + 2 < 1 << 12);
         if form.is_halved {
             // p is added, and each limb takes a bit from the one above.
             bound = Bound { size: (bound.size + ONE).div_ceil(2), slack: (bound.slack + 3) / 2 };

@@ -1,4 +1,4 @@
-//! Products of elements, a row at a time. Each result is carried.
+//! Products of elements, a row at a time.
 
 use super::columns::Columns;
 use super::{Constant, Format, Reduction, Writer};
@@ -10,6 +10,7 @@ use crate::ir::{Value, ZERO};
 pub struct Product {
     pub is_square: bool,
     pub subtrahend: Option<Subtrahend>,
+    pub is_carried: bool,
 }
 
 /// The second term of a [`Product`]. Its factors must be carried.
@@ -21,8 +22,8 @@ pub struct Subtrahend {
 }
 
 impl Product {
-    pub const MUL: Self = Self { is_square: false, subtrahend: None };
-    pub const SQUARE: Self = Self { is_square: true, subtrahend: None };
+    pub const MUL: Self = Self { is_square: false, subtrahend: None, is_carried: true };
+    pub const SQUARE: Self = Self { is_square: true, ..Self::MUL };
 
     /// The most products of limbs that are subtracted from one column.
     fn subtracted(self, format: &Format) -> u64 {
@@ -51,11 +52,21 @@ impl Product {
         if format.is_split() { 1 } else { (left / format.limbs as u64).min(8) }
     }
 
-    pub fn write(self, w: &mut Writer) {
+    /// The slack of a result that is not carried, if there is room to add such results.
+    ///
+    /// A column has both halves of L products, those of the reduction, and a carry. With a loan, the
+    /// top limb could be negative.
+    pub fn loose_slack(self, format: &Format) -> Option<u64> {
+        let is_allowed = format.is_split() && self.subtracted(format) == 0;
+        is_allowed.then_some(4 * format.limbs as u64 + 1)
+    }
+
+    pub fn limbs(self, w: &mut Writer) -> Vec<Value> {
         let format = w.format;
         let (limbs, subtracted) = (format.limbs, self.subtracted(format));
         // Each product takes less than (B - 1)^2 from one column, or with IFMA B - 1 from two.
-        let loan = if format.is_split() { 2 * subtracted } else { subtracted << format.limb_bits() };
+        let loan =
+            if format.is_split() { 2 * subtracted } else { subtracted << format.limb_bits() };
         let columns = &mut Columns::with_loan(w, 2 * limbs, loan);
         let mut terms = vec![Term::new(w, 0, self.is_square, false)];
         if let Some(Subtrahend { is_square, .. }) = self.subtrahend {
@@ -82,8 +93,10 @@ impl Product {
             let multiple = w.constant(Constant::Multiple(offset, 0));
             result = result.iter().zip(multiple).map(|(&limb, more)| w.add(limb, more)).collect();
         }
-        w.carry(&mut result);
-        w.output(&result);
+        if self.is_carried {
+            w.carry(&mut result);
+        }
+        result
     }
 }
 
@@ -141,7 +154,8 @@ fn clear_column(w: &mut Writer, columns: &mut Columns, column: usize) {
     let (digits, is_minus_one): (Vec<_>, _) = match &format.reduction {
         Reduction::Sparse(digits) => {
             let all = digits.iter().enumerate().filter(|(_, digit)| **digit != 0);
-            let all = all.map(|(place, &digit)| (place, w.literal(digit.unsigned_abs()), digit < 0));
+            let all =
+                all.map(|(place, &digit)| (place, w.literal(digit.unsigned_abs()), digit < 0));
             (all.collect(), digits[0] == -1)
         }
         _ => ((0..).zip(w.constant(Constant::Prime)).map(|(i, p)| (i, p, false)).collect(), false),

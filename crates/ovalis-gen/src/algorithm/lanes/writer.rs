@@ -12,17 +12,20 @@ pub struct Writer<'a> {
     constants: &'a mut Vec<Constant>,
     /// The vectors of constants that have been brought into registers, by their places in memory.
     loaded: Vec<(Value, Value)>,
+    /// The limbs of each input of the operation that is being written.
+    pub inputs: Vec<Vec<Value>>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(format: &'a Format, constants: &'a mut Vec<Constant>) -> Self {
         let code = Code::new(format.unit.processor.features, 6);
-        Self { format, code, constants, loaded: Vec::new() }
+        let inputs = (2..6).map(|argument| code.pointee(argument).words(format.limbs)).collect();
+        Self { format, code, constants, loaded: Vec::new(), inputs }
     }
 
     /// The limbs of an input.
     pub fn input(&self, index: usize) -> Vec<Value> {
-        self.code.pointee(2 + index).words(self.format.limbs)
+        self.inputs[index].clone()
     }
 
     pub fn output(&mut self, limbs: &[Value]) {

@@ -14,6 +14,7 @@ pub static UNITS: [VectorUnit; 1] = [VectorUnit {
     name: "neon",
     lanes: 2,
     multiplier: LaneMultiplier::AccumulatingHalves,
+    pipeline: None,
     processor: Processor {
         features: Features::lanes(24),
         registers: Registers {

@@ -1,7 +1,9 @@
 //! The vector units of x86-64: AVX-512 IFMA and AVX2.
 
 use crate::ir::{Address, Base, Compiled, Instruction, LaneOp::*, Op, Value, ZERO};
-use crate::processor::{Features, LaneMultiplier, Processor, Registers, Tuning, VectorUnit};
+use crate::processor::{
+    Features, LaneMultiplier, Pipeline, Processor, Registers, Tuning, VectorUnit,
+};
 
 /// A vector register is printed by its number, and so needs no name here.
 const NAMES: [&str; 38] = {
@@ -15,15 +17,26 @@ pub static UNITS: [VectorUnit; 2] = [
         name: "ifma",
         lanes: 8,
         multiplier: LaneMultiplier::Split,
+        pipeline: Some(Pipeline { width: 2, multipliers: 1, cost, window: 200 }),
         processor: processor(true, |kernel| Printer { lanes: 8, has_avx512: true }.print(kernel)),
     },
     VectorUnit {
         name: "avx2",
         lanes: 4,
         multiplier: LaneMultiplier::Halves,
+        pipeline: None,
         processor: processor(false, |kernel| Printer { lanes: 4, has_avx512: false }.print(kernel)),
     },
 ];
+
+/// As on Intel's processors, which have the fewest multipliers.
+fn cost(op: Op) -> (usize, bool) {
+    match op {
+        Op::Lane(MulAddLow52 | MulAddHigh52) => (4, true),
+        Op::ShiftLeft(_) | Op::ShiftRight(_) => (1, true),
+        _ => (1, false),
+    }
+}
 
 const fn processor(has_avx512: bool, print: fn(&Compiled) -> Vec<String>) -> Processor {
     let budgets: &[usize] = if has_avx512 { &[32] } else { &[16] };
@@ -131,7 +144,8 @@ impl Printer {
             }
             Value::Var(register) => NAMES[register.0].to_owned(),
             Value::Memory(Address(base, vectors)) | Value::Address(Address(base, vectors)) => {
-                let base = if let Base::Pointer(register) = base { NAMES[register.0] } else { "rsp" };
+                let base =
+                    if let Base::Pointer(register) = base { NAMES[register.0] } else { "rsp" };
                 format!("[{base} + {}]", 8 * self.lanes as isize * vectors)
             }
             _ => panic!("no vector instruction takes {value:?}"),

@@ -1,9 +1,12 @@
 //! The ladder of X25519 and X448 in vector lanes, with a scalar and a point of its own in each.
 
+use core::array::from_fn;
+
 use super::EdwardsCurve;
+use crate::arch::WORD_BITS;
 use crate::field::PrimeField;
-use crate::field::lanes::{Each, Element, Formula, LaneField, MAX_LANES};
-use crate::int::{Timing, Uint};
+use crate::field::lanes::{Each, Element, Formula, LaneField};
+use crate::int::{Timing, Uint, bits_at};
 
 /// Curve25519 or Curve448 over a [`LaneField`], whose kernels have its coefficient.
 pub struct LadderLanes<'a> {
@@ -22,19 +25,22 @@ impl LadderLanes<'_> {
         let u = f.element(|lane| u[lane]);
         let mut state = [f.one.clone(), f.one.clone(), f.sum(&u, &f.one), f.difference(&u, &f.one)];
         // Each step swaps where a bit differs from the one above it.
-        let write_swaps = |out: &mut Element, index: usize| {
-            let swaps = f.vector(|lane| (k[lane].bit(index) ^ k[lane].bit(index + 1)).mask());
-            out.0[..MAX_LANES].copy_from_slice(&swaps.0);
+        let differences = k.map(|k| {
+            Uint(from_fn(|word| k.0[word] ^ bits_at(&k.0, word * WORD_BITS + 1, WORD_BITS)))
+        });
+        let write_swaps = |[.., swaps]: &mut [Element; 3], index: usize| {
+            let lanes = swaps.0.iter_mut().zip(&differences);
+            lanes.for_each(|(swap, bits)| *swap = bits.bit(index).mask());
         };
         // They are written a turn early, since a vector that was just written is slow to load.
-        let [mut swaps, mut next] = [&mut { Element::ZERO }, &mut { Element::ZERO }];
-        write_swaps(next, f.bits() - 1);
+        let operands = &mut [(); 2].map(|()| [u.clone(), Element::ZERO, Element::ZERO]);
+        write_swaps(&mut operands[(f.bits() - 1) % 2], f.bits() - 1);
         for index in (0..f.bits()).rev() {
-            core::mem::swap(&mut swaps, &mut next);
-            write_swaps(next, index.saturating_sub(1));
-            f.run(Formula::LadderStep, state.each_mut(), [&u, &u, swaps], 1);
+            write_swaps(&mut operands[(index + 1) % 2], index.saturating_sub(1));
+            f.run(Formula::LadderStep, &mut state, &operands[index % 2], 1);
         }
-        let ([plus, minus, other @ ..], is_odd) = (&mut state, f.vector(|lane| k[lane].bit(0).mask()));
+        let ([plus, minus, other @ ..], is_odd) =
+            (&mut state, f.vector(|lane| k[lane].bit(0).mask()));
         f.copy_if(plus, &other[0], &is_odd);
         f.copy_if(minus, &other[1], &is_odd);
         let inverse = f.inverse(&f.difference(plus, minus), Timing::Constant);

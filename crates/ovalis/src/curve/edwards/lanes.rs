@@ -16,8 +16,8 @@ const WINDOW: usize = LOOKUP_ENTRIES.ilog2() as usize + 1;
 
 /// (E, G, H, F), or a projective entry. `ovalis_formulas::edwards` describes both.
 type Point = [Element; 4];
-/// Each element of the entries for P, 3P, 5P, ...
-type Multiples = [[Element; LOOKUP_ENTRIES]; 4];
+/// The entries for P, 3P, 5P, ...
+type Multiples = [Point; LOOKUP_ENTRIES];
 
 /// One of the two curves over a [`LaneField`].
 pub struct EdwardsLanes<'a> {
@@ -64,7 +64,8 @@ impl EdwardsLanes<'_> {
     pub fn mul_generator(&self, k: &Each<&Uint>) -> Each<[Uint; 2]> {
         let (f, [e, g, h, last]) = (self.field, self.generator_times(k));
         let inverse = f.inverse(&f.product(&g, &last), Timing::Constant);
-        let [x, y] = [(e, last), (h, g)].map(|(a, b)| f.encode(&f.product(&f.product(&a, &b), &inverse)));
+        let [x, y] =
+            [(e, last), (h, g)].map(|(a, b)| f.encode(&f.product(&f.product(&a, &b), &inverse)));
         from_fn(|lane| [x[lane], y[lane]])
     }
 
@@ -91,7 +92,7 @@ impl EdwardsLanes<'_> {
         let f = self.field;
         for_each_row::<3>(f, signs, (k, self.domain.order()), rows, |_, entry, flip| {
             f.negate_if(&mut sum[0], flip);
-            f.run(self.formulas[1], sum.each_mut(), entry.each_ref(), 1);
+            f.run(self.formulas[1], sum, entry, 1);
         });
     }
 
@@ -103,13 +104,15 @@ impl EdwardsLanes<'_> {
         // x^2 = (1 - y^2) / (a - dy^2).
         let mut yy = f.element(|lane| ys[lane]);
         f.square(&mut yy, 1);
-        let (above, below) = (f.difference(&f.one, &yy), f.difference(&self.a, &f.product(&yy, &self.d)));
+        let (above, below) =
+            (f.difference(&f.one, &yy), f.difference(&self.a, &f.product(&yy, &self.d)));
         let root = f.product(&above, &self.inverse_root(&f.product(&above, &below)));
         let exists = f.is_zero(&f.difference(&f.product(&f.product(&root, &root), &below), &above));
         let roots = f.encode(&root);
         from_fn(|lane| {
             let (&(y, is_odd), root) = (encoded[lane], roots[lane]);
-            let x = if root.bit(0).is_true_vartime() == is_odd { root } else { p.wrapping_sub(&root) };
+            let x =
+                if root.bit(0).is_true_vartime() == is_odd { root } else { p.wrapping_sub(&root) };
             // If x = 0, neither root is odd.
             (exists.0[lane] != 0 && is_in_range(&y) && is_in_range(&x)).then_some([x, y])
         })
@@ -155,21 +158,26 @@ impl EdwardsLanes<'_> {
             from_fn(|lane| fraction(lane).map_or(Uint::ONE, |k| k.numerator)),
         ];
         let bits = scalars.as_flattened().iter().map(Uint::bits_vartime).max().unwrap_or(0).max(1);
-        let is_minus = |term: usize, lane| term == 1 && fraction(lane).is_some_and(|k| k.is_negative);
+        let is_minus =
+            |term: usize, lane| term == 1 && fraction(lane).is_some_and(|k| k.is_negative);
 
-        let tables = &mut const { [const { [const { [Element::ZERO; LOOKUP_ENTRIES] }; 4] }; 2] };
+        let tables = &mut [const { [const { [Element::ZERO; 4] }; LOOKUP_ENTRIES] }; 2];
         self.fill_multiples(&mut tables[0], &spread(checks, |check| check.r));
         self.fill_multiples(&mut tables[1], &spread(checks, |check| check.a));
         let (sum, signs, entry) = (&mut self.neutral(), &mut { Signs::NONE }, &mut self.neutral());
-        let mut add = |sum: &mut Point, entry: &mut Point, term: usize, times, digit: &dyn Fn(usize) -> Digit| {
+        let mut add = |sum: &mut Point,
+                       entry: &mut Point,
+                       term: usize,
+                       times,
+                       digit: &dyn Fn(usize) -> Digit| {
             let step = signs.step(f, |lane| {
                 let Digit { column, negative } = digit(lane);
                 Digit { column, negative: negative ^ is_minus(term, lane).into() }
             });
-            f.run(self.formulas[0], sum.each_mut(), [], times);
-            entry.iter_mut().zip(&tables[term]).for_each(|(out, all)| f.lookup(out, all, &step.columns));
+            f.run(self.formulas[0], sum, &[], times);
+            f.lookup(entry, &tables[term], &step.columns);
             f.negate_if(&mut sum[0], &step.flip);
-            f.run(self.formulas[2], sum.each_mut(), entry.each_ref(), 1);
+            f.run(self.formulas[2], sum, entry, 1);
         };
         let count = bits.div_ceil(WINDOW);
         for index in (0..count).rev() {
@@ -198,18 +206,18 @@ impl EdwardsLanes<'_> {
     /// That product is in the subgroup, where only the neutral point has x = 0.
     fn is_small_vartime(&self, point: &mut Point) -> Each<bool> {
         let times = self.domain.parameters().cofactor.trailing_zeros_vartime();
-        self.field.run(self.formulas[0], point.each_mut(), [], times);
+        self.field.run(self.formulas[0], point, &[], times);
         self.field.is_zero(&point[0]).0.map(|mask| mask != 0)
     }
 
     fn fill_multiples(&self, out: &mut Multiples, points: &Each<&[Uint; 2]>) {
         let (f, mut point) = (self.field, self.import(points));
         let mut double = point.clone();
-        f.run(self.formulas[0], double.each_mut(), [], 1);
+        f.run(self.formulas[0], &mut double, &[], 1);
         let step = self.entry(&double);
-        for index in 0..LOOKUP_ENTRIES {
-            f.run(self.formulas[2], point.each_mut(), step.each_ref(), usize::from(index > 0));
-            self.write_entry(out.each_mut().map(|all| &mut all[index]), &point);
+        for (index, entry) in out.iter_mut().enumerate() {
+            f.run(self.formulas[2], &mut point, &step, usize::from(index > 0));
+            self.write_entry(entry, &point);
         }
     }
 
@@ -226,12 +234,12 @@ impl EdwardsLanes<'_> {
 
     fn entry(&self, point: &Point) -> Point {
         let mut entry = [Element::ZERO; 4];
-        self.write_entry(entry.each_mut(), point);
+        self.write_entry(&mut entry, point);
         entry
     }
 
     /// (X, Y, dT, Z), or if a = -1, (Y + X, Y - X, 2dT, 2Z).
-    fn write_entry(&self, [first, second, dt, z]: [&mut Element; 4], [e, g, h, last]: &Point) {
+    fn write_entry(&self, [first, second, dt, z]: &mut Point, [e, g, h, last]: &Point) {
         let f = self.field;
         if !self.is_25519 {
             f.mul(dt, &f.product(e, h), &self.d);

@@ -24,7 +24,12 @@ impl Recoding {
     pub const BLANK: Self = Self([[0; _]; _]);
 
     /// The digits of scalars that are no longer than the order.
-    pub fn digits(&mut self, k: &Each<&Uint>, order: &Modulus, window: usize) -> Each<OddDigits<'_>> {
+    pub fn digits(
+        &mut self,
+        k: &Each<&Uint>,
+        order: &Modulus,
+        window: usize,
+    ) -> Each<OddDigits<'_>> {
         let mut k = k.iter().map(|k| Multiplier::residue(k, order));
         let mut next = || k.next().unwrap_or(Multiplier::residue(&Uint::ONE, order));
         self.0.each_mut().map(|storage| OddDigits::new(storage, &next(), order, window))
@@ -53,7 +58,8 @@ impl Signs {
             let Digit { column, negative } = digit(lane);
             step.columns[0].0[lane] = column;
             step.columns[1].0[lane] = column.wrapping_sub(LOOKUP_ENTRIES as Word);
-            step.flip.0[lane] = core::mem::replace(&mut self.0.0[lane], negative.mask()) ^ negative.mask();
+            step.flip.0[lane] =
+                core::mem::replace(&mut self.0.0[lane], negative.mask()) ^ negative.mask();
         }
         step
     }

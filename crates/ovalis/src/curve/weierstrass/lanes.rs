@@ -5,6 +5,7 @@
 //! would, since the lanes cannot skip a digit each on its own.
 
 use core::array::from_fn;
+use core::slice::from_ref;
 
 use super::{Shape, Weierstrass};
 use crate::curve::mul::Lattice;
@@ -18,15 +19,15 @@ use crate::int::{Choice, Timing, Uint};
 const WINDOW: usize = 5;
 const COLUMNS: usize = 1 << (WINDOW - 1);
 
-/// The x, and the y, of P, 3P, 5P, ...
-type Multiples = [[Element; COLUMNS]; 2];
+/// (x, y) of P, 3P, 5P, ...
+type Multiples = [[Element; 2]; COLUMNS];
 
 /// A Weierstrass curve over a [`LaneField`].
 pub struct WeierstrassLanes<'a> {
     pub field: &'a LaneField,
     pub domain: &'a Domain,
     doubling: Formula,
-    a: Element,
+    a: [Element; 1],
     /// The factors for x and y that map a point to the model, and back.
     isomorphism: Option<[[Element; 2]; 2]>,
     /// beta, and the lattice.
@@ -44,7 +45,10 @@ type Windowed<'a> = (&'a Multiples, &'a Each<&'a Uint>);
 
 impl WeierstrassLanes<'_> {
     /// Runs the work on the same curve in lanes, if it can be.
-    pub(super) fn with<F: PrimeField>(curve: &Weierstrass<F>, run: &mut dyn FnMut(&WeierstrassLanes)) {
+    pub(super) fn with<F: PrimeField>(
+        curve: &Weierstrass<F>,
+        run: &mut dyn FnMut(&WeierstrassLanes),
+    ) {
         // No multiple in a table may be neutral.
         if curve.use_ladder || curve.domain.order_bits() <= WINDOW + 1 {
             return;
@@ -64,10 +68,14 @@ impl WeierstrassLanes<'_> {
                 field,
                 domain: &curve.domain,
                 doubling,
-                a: constant(&model.a),
-                isomorphism: (curve.isomorphism.get())
-                    .map(|map| [&map.to, &map.from].map(|factors| factors.each_ref().map(constant))),
-                endomorphism: model.endomorphism.get().map(|map| (constant(&map.beta), &map.lattice)),
+                a: [constant(&model.a)],
+                isomorphism: (curve.isomorphism.get()).map(|map| {
+                    [&map.to, &map.from].map(|factors| factors.each_ref().map(constant))
+                }),
+                endomorphism: model
+                    .endomorphism
+                    .get()
+                    .map(|map| (constant(&map.beta), &map.lattice)),
             })
         });
     }
@@ -102,7 +110,8 @@ impl WeierstrassLanes<'_> {
         let [u, v] = [0, 1].map(|term| spread(pairs, |pair| pair[term].scalar));
         let [of_generator, of_keys] = [0, 1].map(|term| {
             let first = pairs[0][term].table?;
-            let are_served = pairs.iter().all(|pair| pair[term].table.as_ref().is_some_and(Table::serves_lanes));
+            let are_served =
+                pairs.iter().all(|pair| pair[term].table.as_ref().is_some_and(Table::serves_lanes));
             are_served.then(|| spread(pairs, |pair| pair[term].table.unwrap_or(first)))
         });
         if of_generator.is_none() || of_keys.is_none() {
@@ -155,9 +164,9 @@ impl WeierstrassLanes<'_> {
             for (position, (digits, multiples, beta)) in streams.iter().flatten().enumerate() {
                 let step = signs.step(f, |lane| digits[lane].digit(index));
                 if position == 0 && sum.is_started {
-                    f.run(self.doubling, sum.point.each_mut(), [&self.a], WINDOW);
+                    f.run(self.doubling, &mut sum.point, &self.a, WINDOW);
                 }
-                entry.iter_mut().zip(*multiples).for_each(|(out, all)| f.lookup(out, all, &step.columns));
+                f.lookup(entry, *multiples, &step.columns);
                 beta.inspect(|beta| f.scale(&mut entry[0], beta));
                 let may_be_exceptional = timing == Timing::Constant && reach >= order.bits();
                 self.add(sum, entry, &step.flip, may_be_exceptional);
@@ -173,7 +182,7 @@ impl WeierstrassLanes<'_> {
         }
         f.negate_if(&mut sum.point[1], flip);
         match may_be_exceptional {
-            false => f.run(Formula::JacobianAdd, sum.point.each_mut(), entry.each_ref(), 1),
+            false => f.run(Formula::JacobianAdd, &mut sum.point, entry, 1),
             true => self.add_any(&mut sum.point, entry),
         }
     }
@@ -183,12 +192,12 @@ impl WeierstrassLanes<'_> {
     fn add_any(&self, point: &mut [Element; 3], entry: &[Element; 2]) {
         let (f, mut other) = (self.field, self.lift(entry));
         let was_neutral = f.is_zero(&point[2]);
-        f.run(Formula::JacobianAdd, point.each_mut(), entry.each_ref(), 1);
+        f.run(Formula::JacobianAdd, point, entry, 1);
         // Equal points give (0, 0, 0).
         let (no_x, no_z) = (f.is_zero(&point[0]), f.is_zero(&point[2]));
         let were_equal = f.vector(|lane| no_x.0[lane] & no_z.0[lane] & !was_neutral.0[lane]);
         point.iter_mut().zip(&other).for_each(|(out, a)| f.copy_if(out, a, &was_neutral));
-        f.run(self.doubling, other.each_mut(), [&self.a], 1);
+        f.run(self.doubling, &mut other, &self.a, 1);
         point.iter_mut().zip(&other).for_each(|(out, a)| f.copy_if(out, a, &were_equal));
     }
 
@@ -200,37 +209,39 @@ impl WeierstrassLanes<'_> {
     /// Computes the odd multiples of public points, as `co_z::odd_multiples` does, and passes them on.
     #[inline(never)]
     fn with_multiples(&self, points: &Each<&Coordinates>, run: impl FnOnce(&Multiples)) {
-        let multiples = &mut const { [const { [Element::ZERO; COLUMNS] }; 2] };
+        let multiples = &mut [const { [Element::ZERO; 2] }; COLUMNS];
         self.fill_multiples(multiples, points);
         run(multiples);
     }
 
     #[inline(never)]
-    fn fill_multiples(&self, [xs, ys]: &mut Multiples, points: &Each<&Coordinates>) {
+    fn fill_multiples(&self, table: &mut Multiples, points: &Each<&Coordinates>) {
         let f = self.field;
         let mut base = [f.element(|lane| &points[lane].x), f.element(|lane| &points[lane].y)];
         if let Some([to, _]) = &self.isomorphism {
             base.iter_mut().zip(to).for_each(|(value, factor)| f.scale(value, factor));
         }
         let mut double = self.lift(&base);
-        f.run(self.doubling, double.each_mut(), [&self.a], 1);
-        let ([step_x, step_y, z], ratios) = (&mut double, &mut [Element::ZERO; COLUMNS]);
-        [xs[0], ys[0]] = base.clone();
-        f.run(Formula::Rescale, [&mut xs[0], &mut ys[0]], [z], 1);
+        f.run(self.doubling, &mut double, &self.a, 1);
+        let ([x, y, mut z], ratios) = (double, &mut [Element::ZERO; COLUMNS]);
+        table[0] = base.clone();
+        f.run(Formula::Rescale, &mut table[0], from_ref(&z), 1);
+        let state = &mut [x, y, Element::ZERO, Element::ZERO, Element::ZERO];
         for index in 1..COLUMNS {
-            let (([.., x0], [x, ..]), ([.., y0], [y, ..])) = (xs.split_at_mut(index), ys.split_at_mut(index))
-            else {
-                continue;
-            };
-            f.run(Formula::JacobianAddCoZ, [step_x, step_y, x, y, &mut ratios[index]], [x0, y0], 1);
-            f.scale(z, &ratios[index]);
+            f.run(Formula::JacobianAddCoZ, state, &table[index - 1], 1);
+            let ([x, y], [.., next_x, next_y, ratio]) = (&mut table[index], &*state);
+            f.copy(x, next_x);
+            f.copy(y, next_y);
+            f.copy(&mut ratios[index], ratio);
+            f.scale(&mut z, ratio);
         }
-        [xs[0], ys[0]] = base;
+        table[0] = base;
 
-        let mut inverse = f.inverse(z, Timing::Variable);
-        for index in (1..COLUMNS).rev() {
-            f.run(Formula::Rescale, [&mut xs[index], &mut ys[index]], [&inverse], 1);
-            f.scale(&mut inverse, &ratios[index]);
+        // Each entry's Z is the one before it times its ratio, so one inverse unwinds them all.
+        let mut inverse = f.inverse(&z, Timing::Variable);
+        for (entry, ratio) in table.iter_mut().zip(ratios).skip(1).rev() {
+            f.run(Formula::Rescale, entry, from_ref(&inverse), 1);
+            f.scale(&mut inverse, ratio);
         }
     }
 
@@ -238,13 +249,15 @@ impl WeierstrassLanes<'_> {
         let (f, [affine @ .., z]) = (self.field, &mut sum.point);
         let is_neutral = f.is_zero(z);
         f.negate_if(&mut affine[1], &signs.0);
-        f.run(Formula::Rescale, affine.each_mut(), [&f.inverse(z, timing)], 1);
+        f.run(Formula::Rescale, affine, &[f.inverse(z, timing)], 1);
         if let Some([_, from]) = &self.isomorphism {
             affine.iter_mut().zip(from).for_each(|(value, factor)| f.scale(value, factor));
         }
         let [x, y] = affine.each_ref().map(|value| f.encode(value));
-        from_fn(|lane| {
-            Coordinates { x: x[lane], y: y[lane], neutral: Choice::from_low_bit(is_neutral.0[lane]) }
+        from_fn(|lane| Coordinates {
+            x: x[lane],
+            y: y[lane],
+            neutral: Choice::from_low_bit(is_neutral.0[lane]),
         })
     }
 }

@@ -205,13 +205,18 @@ impl<C: CurveRef, D: AsRef<[u8]>> Job<Check<'_, C, D>> for Verify {
                 let scalars: Each<_> = from_fn(|lane| {
                     let Some(check) = checks.get(lane) else { return [Uint::ONE; 2] };
                     let z = digest_residue(domain, check.digest.as_ref());
-                    [&z, &check.signature.r].map(|top| order.mul_montgomery(&inverses[start + lane], top))
+                    [&z, &check.signature.r]
+                        .map(|top| order.mul_montgomery(&inverses[start + lane], top))
                 });
                 let pairs: Each<_> = from_fn(|lane| {
                     let ([u, v], check) = (&scalars[lane], checks[lane.min(checks.len() - 1)]);
                     [
                         Term { scalar: u, point: domain.generator(), table: curve.table() },
-                        Term { scalar: v, point: &check.key.point().coordinates, table: check.table },
+                        Term {
+                            scalar: v,
+                            point: &check.key.point().coordinates,
+                            table: check.table,
+                        },
                     ]
                 });
                 let sums = lanes.sum_vartime(&pairs[..checks.len()]);
@@ -220,7 +225,10 @@ impl<C: CurveRef, D: AsRef<[u8]>> Job<Check<'_, C, D>> for Verify {
                         let mut r = Uint::ZERO;
                         write_r(domain, &mut r, sum);
                         let is_valid = r == check.signature.r;
-                        put(position, is_valid.then_some(()).ok_or(SignatureFault::Mismatch.into()));
+                        put(
+                            position,
+                            is_valid.then_some(()).ok_or(SignatureFault::Mismatch.into()),
+                        );
                     }
                 }
             }

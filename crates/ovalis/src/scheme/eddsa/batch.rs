@@ -19,7 +19,10 @@ use crate::{Bytes, Result, SignatureFault};
 impl SecretKey {
     /// So many keys from [`generate`](Self::generate), as a [batch](crate#batches).
     #[cfg(feature = "std")]
-    pub fn generate_batch(algorithm: Algorithm, count: usize) -> impl Iterator<Item = Result<Self>> {
+    pub fn generate_batch(
+        algorithm: Algorithm,
+        count: usize,
+    ) -> impl Iterator<Item = Result<Self>> {
         let seed = move |_| (algorithm, super::sign::random_seed(algorithm, &mut crate::OsRng));
         batch::run(Expand, (0..count).map(seed))
     }
@@ -119,7 +122,8 @@ impl<B: AsRef<[u8]>> Job<(Algorithm, Result<B>)> for Expand {
                     let seed = seeds.get(lane)?.1.as_ref().ok()?;
                     super::sign::expand(algorithm, seed.as_ref()).ok()
                 });
-                let scalars = expanded.each_ref().map(|e| e.as_ref().map_or(&Uint::ONE, |e| &e.scalar));
+                let scalars =
+                    expanded.each_ref().map(|e| e.as_ref().map_or(&Uint::ONE, |e| &e.scalar));
                 let mut points = lanes.mul_generator(&scalars);
                 // Public: they are public keys.
                 valgrind::mark_public(&mut points);
@@ -242,7 +246,12 @@ impl<M: AsRef<[u8]>> Job<Verifying<'_, M>> for Verify {
                     let message = &|feed: &mut dyn FnMut(&[u8])| feed(message.as_ref());
                     let (descriptor, domain) = (algorithm.descriptor, algorithm.domain());
                     let k = *challenge(descriptor, domain, *variant, (commitment, a), message);
-                    Check { s: s.unwrap_or(Uint::ONE), r: points[lane].as_ref().unwrap_or(&NEUTRAL), k, a }
+                    Check {
+                        s: s.unwrap_or(Uint::ONE),
+                        r: points[lane].as_ref().unwrap_or(&NEUTRAL),
+                        k,
+                        a,
+                    }
                 });
                 let verdicts = lanes.verify_vartime(&checks[..items.len()]);
                 for lane in (0..items.len()).filter(|&lane| points[lane].is_some()) {

@@ -16,7 +16,10 @@ impl SecretKey {
         algorithm: Algorithm,
         count: usize,
     ) -> impl Iterator<Item = Result<(Self, PublicKey)>> {
-        batch::run(batch::WithPublicKey(Publish), (0..count).map(move |_| Self::generate(algorithm)))
+        batch::run(
+            batch::WithPublicKey(Publish),
+            (0..count).map(move |_| Self::generate(algorithm)),
+        )
     }
 
     /// [`public_key`](Self::public_key) for each key, as a [batch](crate#batches).
@@ -60,7 +63,8 @@ impl Job<&SecretKey> for Publish {
         let order = keys[0].algorithm.domain().order();
         in_lanes!(keys[0].algorithm.base, |lanes: &EdwardsLanes| {
             for (start, keys) in lanes.field.vectors(keys) {
-                let scalars = spread(keys, |key| order.reduce(key.clamped().low_words(order.len())));
+                let scalars =
+                    spread(keys, |key| order.reduce(key.clamped().low_words(order.len())));
                 let mut all = lanes.montgomery_base(&scalars.each_ref());
                 // Public: they are public keys.
                 valgrind::mark_public(&mut all);
