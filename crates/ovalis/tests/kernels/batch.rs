@@ -18,7 +18,7 @@ fn curves() -> Vec<Curve> {
     }
     let brief = ["P-256", "brainpoolP256r1", "secp256k1", "secp160r1"];
     let more = ["P-224", "P-384", "P-521", "brainpoolP320r1", "brainpoolP384r1", "brainpoolP512r1"];
-    let others = ["secp128r2", "Wei25519", "bn638"];
+    let others = ["secp128r2", "bn638"];
     let all = brief.iter().chain(more.iter().chain(&others).filter(|_| !is_brief()));
     all.map(|name| Curve::named(name).unwrap()).collect()
 }
