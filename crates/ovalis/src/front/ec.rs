@@ -25,6 +25,17 @@ fn choose(
     }
 }
 
+/// The same for signing, once the options of other kinds of key are refused.
+#[inline(always)]
+pub(super) fn choose_to_sign<C: CurveRef>(
+    key: &KeyRef<SecretKey<C>>,
+    options: &Signing,
+) -> Result<SignatureAlgorithm> {
+    options.shared().refuse_eddsa_options()?;
+    options.shared().refuse_rsa_options()?;
+    Ok(choose(options.algorithm, key.restrictions, key.material.curve().domain())?)
+}
+
 impl<C: CurveRef> SecretKind for SecretKey<C> {
     type Signature = Bytes<MAX_SIGNATURE_BYTES>;
 
@@ -40,10 +51,7 @@ impl<C: CurveRef> SecretKind for SecretKey<C> {
         options: &Signing,
         rng: &mut R,
     ) -> Result<Self::Signature> {
-        options.shared().refuse_eddsa_options()?;
-        options.shared().refuse_rsa_options()?;
-        let algorithm = choose(options.algorithm, key.restrictions, key.material.curve().domain())?;
-        algorithm.sign(key, message, options, rng)
+        choose_to_sign(key, options)?.sign(key, message, options, rng)
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use crate::{Bytes, Hash, SignatureFault};
 /// Checks the options and the restrictions. Gives the variant, and what goes into it: the message
 /// itself, or for a prehashed variant the digest, which is put in `storage` if it is computed here.
 #[inline(always)]
-fn resolve<'m, 'o, K>(
+pub(super) fn resolve<'m, 'o, K>(
     (key, algorithm): (&KeyRef<K>, Algorithm),
     operation: Operation,
     message: Message<'m>,
@@ -43,6 +43,16 @@ fn resolve<'m, 'o, K>(
         return Err(Error::DigestLength(digest.len(), None));
     }
     Ok((variant.prehashed(), Message::Digest(digest)))
+}
+
+/// The first reading of a signature that has the right length.
+#[inline(always)]
+pub(super) fn fitting<'s>(
+    algorithm: Algorithm,
+    mut readings: impl Iterator<Item = &'s [u8]>,
+) -> Result<&'s [u8]> {
+    let bytes = readings.find(|bytes| bytes.len() == 2 * algorithm.key_len());
+    bytes.ok_or(Error::Library(SignatureFault::Encoding.into()))
 }
 
 impl SecretKind for SecretKey {
@@ -87,16 +97,14 @@ impl PublicKind for PublicKey {
     fn verify<'s>(
         key: &KeyRef<Self>,
         message: Message,
-        mut readings: impl Iterator<Item = &'s [u8]>,
+        readings: impl Iterator<Item = &'s [u8]>,
         options: &Verifying,
     ) -> Result<Verified> {
         let (public, storage) = (key.material, &mut [0; DIGEST_BYTES]);
         let algorithm = public.algorithm();
         let (variant, message) =
             resolve((key, algorithm), Operation::Verify, message, options, storage)?;
-        let bytes = readings.find(|bytes| bytes.len() == 2 * algorithm.key_len());
-        let bytes = bytes.ok_or(Error::Library(SignatureFault::Encoding.into()))?;
-        let signature = Signature::from_bytes(bytes)?;
+        let signature = Signature::from_bytes(fitting(algorithm, readings)?)?;
         match message {
             Message::Pieces(pieces) => public.verify_pieces(variant, pieces, &signature),
             Message::Bytes(bytes) | Message::Digest(bytes) | Message::UnknownDigest(bytes) => {

@@ -134,7 +134,7 @@ impl<'a, K: SecretKind> KeyRef<'a, K> {
     }
 }
 
-impl<K: AgreementKind> KeyRef<'_, K> {
+impl<'a, K: AgreementKind> KeyRef<'a, K> {
     /// Diffie-Hellman, with the secret multiplied by the `cofactor` as in SP 800-56A, or not.
     ///
     /// The secret is lent to `receive` and then wiped, so that no copy of it stays on the stack. It is
@@ -146,9 +146,18 @@ impl<K: AgreementKind> KeyRef<'_, K> {
         cofactor: bool,
         receive: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        let ours = self.allowed(Operation::Derive, Method::Ecdh)?;
-        let theirs = peer.allowed(Operation::DeriveAsPeer, Method::Ecdh)?;
+        let (ours, theirs) = self.allowed_to_derive(peer)?;
         lend(&K::agree(ours, theirs, cofactor), receive)
+    }
+
+    /// The two bare keys, if the restrictions of both allow Diffie-Hellman.
+    #[inline(always)]
+    pub fn allowed_to_derive<'p>(
+        &self,
+        peer: &KeyRef<'p, K::Peer>,
+    ) -> Result<(&'a K, &'p K::Peer)> {
+        let ours = self.allowed(Operation::Derive, Method::Ecdh)?;
+        Ok((ours, peer.allowed(Operation::DeriveAsPeer, Method::Ecdh)?))
     }
 }
 

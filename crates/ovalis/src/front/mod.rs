@@ -46,6 +46,7 @@ mod rsa;
 mod xdh;
 
 mod defaults;
+pub mod staged;
 
 pub use crate::scheme::algorithm::Algorithm;
 pub use error::{Error, Misfit, Result};
