@@ -1,8 +1,10 @@
 //! Key agreement.
 
 use ovalis::front::Misfit;
+use ovalis::{SecretKey, SharedSecret, xdh};
 
 use crate::error::refusal;
+use crate::lanes::Results;
 use crate::{Buffer, Error, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result};
 
 impl PrivateKey {
@@ -33,6 +35,58 @@ impl PrivateKey {
             _ => Err(Misfit::Agreement.into()),
         };
         secret.map_err(|error| refusal(error, self.algorithm()))
+    }
+
+    /// [`derive`](Self::derive) for each key and peer.
+    pub fn derive_batch<'a>(
+        items: impl IntoIterator<Item = (&'a Self, &'a PublicKey)>,
+    ) -> Vec<Result<Buffer>> {
+        Self::agree_batch(Vec::from_iter(items), false)
+    }
+
+    /// [`derive_cofactor`](Self::derive_cofactor) for each key and peer.
+    pub fn derive_cofactor_batch<'a>(
+        items: impl IntoIterator<Item = (&'a Self, &'a PublicKey)>,
+    ) -> Vec<Result<Buffer>> {
+        Self::agree_batch(Vec::from_iter(items), true)
+    }
+
+    fn agree_batch(items: Vec<(&Self, &PublicKey)>, cofactor: bool) -> Vec<Result<Buffer>> {
+        let mut results = Results::new(&items, |(key, _)| key.domain());
+        let finish = |_, secret: ovalis::Result<SharedSecret>| Ok(copy(&secret?));
+
+        let ecdh = results.stage(|place| {
+            let (key, peer) = items[place];
+            match (&key.material, &peer.material) {
+                (PrivateMaterial::Ec(ours), PublicMaterial::Ec(theirs))
+                    if ours.curve() == theirs.curve() =>
+                {
+                    key.front(ours).allowed_to_derive(&peer.front(theirs)).ok()
+                }
+                _ => None,
+            }
+        });
+        let pairs = ecdh.jobs.iter().copied();
+        if cofactor {
+            results.fill(&ecdh.places, SecretKey::derive_cofactor_batch(pairs), finish);
+        } else {
+            results.fill(&ecdh.places, SecretKey::derive_batch(pairs), finish);
+        }
+
+        let xdh = results.stage(|place| {
+            let (key, peer) = items[place];
+            match (&key.material, &peer.material) {
+                (PrivateMaterial::Xdh(ours), PublicMaterial::Xdh(theirs))
+                    if ours.algorithm() == theirs.algorithm() =>
+                {
+                    key.front(ours).allowed_to_derive(&peer.front(theirs)).ok()
+                }
+                _ => None,
+            }
+        });
+        results.fill(&xdh.places, xdh::SecretKey::derive_batch(xdh.jobs), finish);
+
+        results.complete(items, |(key, peer)| key.agree(peer, cofactor))
     }
 
     /// ECMQV, with this as the static key. In the one-pass scheme the responder's static key

@@ -1,5 +1,8 @@
 //! Finding a curve by its name, and naming one in a message.
 
+use std::sync::LazyLock;
+
+use der::asn1::ObjectIdentifier;
 use ovalis::{Curve, catalog};
 
 use crate::text::{excerpt, spelling};
@@ -9,6 +12,18 @@ use crate::{Error, Result};
 pub fn named(name: &str) -> Result<Curve> {
     Curve::named(name)
         .map_err(|_| Error::UnknownCurve { name: excerpt(name), suggestions: nearest_names(name) })
+}
+
+/// The curve with this OID. A batch asks for each key, so the OIDs are compared as bytes.
+pub fn with_oid(oid: ObjectIdentifier) -> Option<Curve> {
+    static KNOWN: LazyLock<Vec<(ObjectIdentifier, Curve)>> = LazyLock::new(|| {
+        let oids_of = |curve: Curve| {
+            let oids = curve.names().into_iter().flat_map(|names| names.oids);
+            oids.filter_map(move |oid| Some((oid.parse().ok()?, curve.clone())))
+        };
+        catalog::all().flat_map(oids_of).collect()
+    });
+    KNOWN.iter().find(|(known, _)| *known == oid).map(|(_, curve)| curve.clone())
 }
 
 /// Up to four known names that need the fewest edits to become `wanted`, if that is at most one

@@ -1,7 +1,8 @@
 //! Keys of every algorithm, as one type.
 
+use ovalis::curve::Domain;
 use ovalis::front::KeyRef;
-use ovalis::{OsRng, Policy, eddsa, rsa, xdh};
+use ovalis::{Policy, eddsa, rsa, xdh};
 
 use crate::{Algorithm, Buffer, Error, Restrictions, Result};
 
@@ -101,6 +102,16 @@ macro_rules! shared_methods {
                 Self { restrictions, ..self }
             }
 
+            /// Its curve, borrowed, which [`algorithm`](Self::algorithm) would copy.
+            pub(crate) fn domain(&self) -> Option<&Domain> {
+                match &self.material {
+                    $material::Ec(key) => Some(key.curve()),
+                    $material::EdDsa(key) => Some(key.algorithm().domain()),
+                    $material::Xdh(key) => Some(key.algorithm().domain()),
+                    $material::Rsa(_) => None,
+                }
+            }
+
             /// This key's `material`, under its restrictions.
             pub(crate) fn front<'a, K>(&'a self, material: &'a K) -> KeyRef<'a, K> {
                 KeyRef::new(material).restricted(&self.restrictions)
@@ -151,22 +162,6 @@ fn no_bare_form() -> Error {
 }
 
 impl PrivateKey {
-    /// A new key from the operating system's randomness.
-    pub fn generate(algorithm: &Algorithm, policy: Policy) -> Result<Self> {
-        Ok(match algorithm {
-            Algorithm::Ec(curve) => {
-                ovalis::SecretKey::generate_with(curve.clone(), &mut OsRng, policy)?.into()
-            }
-            Algorithm::EdDsa(algorithm) => eddsa::SecretKey::generate(*algorithm)?.into(),
-            Algorithm::Xdh(algorithm) => xdh::SecretKey::generate(*algorithm)?.into(),
-            &Algorithm::Rsa(bits) => {
-                let generate =
-                    || rsa::SecretKey::generate_with(bits, &mut OsRng, policy, &mut |_| ());
-                moving_rsa_key(|| generate().map(Self::from))?
-            }
-        })
-    }
-
     /// The reverse of [`to_bytes`](Self::to_bytes).
     pub fn from_bytes(algorithm: &Algorithm, bytes: &[u8]) -> Result<Self> {
         Ok(match algorithm {

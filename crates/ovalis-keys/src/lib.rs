@@ -13,6 +13,29 @@
 //! # Ok::<(), ovalis_keys::Error>(())
 //! ```
 //!
+//! The calls whose names end in `_batch` take many independent operations, with keys of any
+//! algorithms. They run those on one prime curve side by side in the processor's vector lanes. Each
+//! item gets the result or the error that it would get alone.
+//!
+//! ```
+//! use ovalis::Policy;
+//! use ovalis_keys::{Algorithm, PrivateKey, PublicKey, Signing, Verifying};
+//!
+//! let algorithm = Algorithm::on(ovalis_keys::curves::named("P-256")?);
+//! let pairs = PrivateKey::generate_batch(&algorithm, Policy::Modern, 100)?;
+//! let (signing, verifying) = (Signing::default(), Verifying::default());
+//!
+//! let items = pairs.iter().map(|(key, _)| (key, b"message".into(), &signing));
+//! let signatures = PrivateKey::sign_batch(items).into_iter().collect::<Result<Vec<_>, _>>()?;
+//!
+//! let items = (pairs.iter().zip(&signatures))
+//!     .map(|((_, key), signature)| (key, b"message".into(), &signature[..], &verifying));
+//! for verdict in PublicKey::verify_batch(items) {
+//!     verdict?;
+//! }
+//! # Ok::<(), ovalis_keys::Error>(())
+//! ```
+//!
 //! Tolerant in, strict out: a reader detects the format and names the cause when it cannot, and
 //! tolerance never makes a bad signature or point pass. `docs/formats.md` has the rules.
 
@@ -39,8 +62,11 @@ mod read;
 mod write;
 
 // What keys do.
+mod lanes;
+
 mod agreement;
 mod encryption;
+mod generation;
 mod signing;
 
 // What is built on that.
@@ -62,7 +88,7 @@ pub use ovalis::front::{
     SignatureFormat, Signing, Verified, Verifying,
 };
 pub use read::{Bare, Found, Reader};
-pub use signing::{Digest, Message, PreparedKey};
+pub use signing::{Digest, Message, PreparedKey, Verifier};
 
 /// Bytes that may be secret, wiped on drop.
 pub type Buffer = zeroize::Zeroizing<Vec<u8>>;

@@ -65,7 +65,7 @@ fn every_spelling() {
     assert_eq!(report, "5 valid, 0 invalid, 0 unusable");
 }
 
-/// Two keys repeat and get tables, among more single ones than are remembered.
+/// Two keys repeat and get tables, among thousands of single ones.
 fn failures_keep_their_lines() {
     let sandbox = Sandbox::new();
     let (repeated, mut text) = ([key("P-256", 1), key("brainpoolP224r1", 2)], Vec::new());

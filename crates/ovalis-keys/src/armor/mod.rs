@@ -5,7 +5,7 @@ pub(crate) mod pem;
 
 use std::fmt;
 
-use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
+use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
 
 use crate::error::invalid;
 use crate::text::{self, Text, is_blank};
@@ -52,7 +52,8 @@ impl fmt::Display for Armor {
 ///
 /// Binary data can look like text by chance, so try the input as it is before calling this.
 pub fn remove(input: &[u8]) -> Option<Buffer> {
-    if let Some(bytes) = plain_hex(input.trim_ascii()) {
+    let trimmed = input.trim_ascii();
+    if let Some(bytes) = plain_hex(trimmed).or_else(|| plain_base64(trimmed)) {
         return Some(bytes);
     }
     let (armor, bytes) = decode(&text::decode(input)?).ok()?;
@@ -64,6 +65,25 @@ pub fn remove(input: &[u8]) -> Option<Buffer> {
 pub(crate) fn plain_hex(input: &[u8]) -> Option<Buffer> {
     let mut bytes = Buffer::new(vec![0; input.len() / 2]);
     (!base16ct::mixed::decode(input, &mut bytes).ok()?.is_empty()).then_some(bytes)
+}
+
+/// The same for base64 with its padding. It takes only text that [`decode`] would take for base64.
+pub(crate) fn plain_base64(input: &[u8]) -> Option<Buffer> {
+    let others = input.iter().filter(|byte| !byte.is_ascii_hexdigit()).count();
+    is_likely_base64(input.len(), others).then(|| strict_base64(input))?
+}
+
+fn strict_base64(digits: &[u8]) -> Option<Buffer> {
+    let mut bytes = Buffer::new(vec![0; digits.len() / 4 * 3]);
+    let len = Base64::decode(digits, &mut bytes).ok()?.len();
+    bytes.truncate(len);
+    Some(bytes)
+}
+
+/// In real base64 about two characters in three are not hex digits. With fewer than one in five, the
+/// text is more likely mistyped hex.
+fn is_likely_base64(len: usize, not_hex: usize) -> bool {
+    len >= MIN_BASE64 && 5 * not_hex >= len
 }
 
 /// Bytes from hex in either case, with or without separators and `0x`. An odd number of digits is
@@ -98,10 +118,8 @@ pub(crate) fn decode(text: &str) -> Result<(Armor, Buffer)> {
         return Ok((Armor::Array, digits::array(text)?));
     }
     digits::hex(text).or_else(|as_hex| {
-        // In real base64 about two characters in three are not hex digits. With fewer than one in
-        // five, the text is more likely mistyped hex.
         let others = text.chars().filter(|&c| !c.is_ascii_hexdigit() && !is_blank(c)).count();
-        if text.len() < MIN_BASE64 || 5 * others < text.len() || text.contains(':') {
+        if !is_likely_base64(text.len(), others) || text.contains(':') {
             return Err(as_hex);
         }
         let neither = || invalid("text", "it is not PEM, hex, base64 or an array of bytes");

@@ -35,6 +35,15 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
     restored(text).split("-BEGIN ").skip(1).map(block).collect()
 }
 
+/// The bytes of a public key that is one undamaged block, with nothing around it.
+pub fn plain_public_key(input: &[u8]) -> Option<Buffer> {
+    let rest = input.trim_ascii().strip_prefix(b"-----BEGIN PUBLIC KEY-----")?;
+    let body = str::from_utf8(rest.strip_suffix(b"-----END PUBLIC KEY-----")?).ok()?;
+    let mut digits = Text::new(String::with_capacity(body.len()));
+    digits.extend(body.lines());
+    super::strict_base64(digits.as_bytes()).filter(|bytes| !bytes.is_empty())
+}
+
 /// Whether the text is one block of these bytes under this label, and nothing else.
 pub fn is_only(text: &str, label: &str, bytes: &[u8]) -> bool {
     let plain = |c: char| match c {

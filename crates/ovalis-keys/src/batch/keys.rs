@@ -1,31 +1,32 @@
 //! The keys that a batch has met lately, with tables for those that repeat.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use ovalis::{Curve, CurveRef, Hash};
+use ovalis::{Curve, CurveRef, eddsa};
 
 use super::Batch;
-use super::line::unprefixed;
+use super::key_text::{KeyText, Readers};
 use crate::error::invalid;
-use crate::{
-    Algorithm, Error, Message, PreparedKey, PublicKey, Reader, Result, Verified, Verifying, curves,
-};
+use crate::read::{EncodedKey, Public};
+use crate::{Error, PreparedKey, PublicKey, Result, Verifier};
 
 /// How many keys are remembered, how many of them have a table, and how many curves are given one.
 const KEYS: usize = 4096;
 const TABLES: usize = 128;
 const CURVES: usize = 8;
-/// By this many uses, a table would have paid for itself.
-const USES_BEFORE_TABLE: u32 = 16;
+/// By about this many uses, a table would have paid for itself. Making one takes as long as a dozen
+/// single verifications, and each use of it saves a fifth of one, or less with the widest lanes.
+const USES_BEFORE_TABLE: u32 = 64;
 
 pub struct Entry {
     pub key: PublicKey,
     uses: AtomicU32,
     /// Whether it was used since the last sweep.
     is_recent: AtomicBool,
-    prepared: OnceLock<PreparedKey>,
+    prepared: OnceLock<Box<PreparedKey>>,
 }
 
 impl Entry {
@@ -33,13 +34,30 @@ impl Entry {
         let (uses, is_recent, prepared) = Default::default();
         Arc::new(Self { key, uses, is_recent, prepared })
     }
+
+    /// The key, with its table if it has one by now.
+    pub fn verifier(&self) -> Verifier<'_> {
+        self.prepared.get().map_or((&self.key).into(), |prepared| (&**prepared).into())
+    }
 }
+
+/// A line's key, as far as it is read alone.
+enum Lookup<'a> {
+    Found(Arc<Entry>),
+    /// A new EdDSA key, whose square root is taken in lanes with those of the other lines.
+    Encoded(&'a KeyText<'a>, EncodedKey),
+}
+
+/// By [`KeyText::name`].
+type Entries = HashMap<Box<[u8]>, Arc<Entry>>;
 
 pub struct Keys {
     default: Option<Arc<Entry>>,
     curve: Option<Curve>,
-    /// By the digest of the key's text and its curve's name, so that an entry's size is fixed.
-    entries: Mutex<HashMap<[u8; 32], Arc<Entry>>>,
+    entries: Mutex<Entries>,
+    /// Hashes of the names met lately. A key is remembered only when it is met again, so keys
+    /// that never repeat cost little, and push no others out.
+    met: Mutex<HashSet<u64>>,
     /// The tables made, and the uses of repeated keys that found none free, since the last sweep.
     tables: AtomicUsize,
     curves: Mutex<Vec<Curve>>,
@@ -47,66 +65,99 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(batch: &Batch) -> Self {
-        let (entries, tables, curves) = Default::default();
+        let (entries, met, tables, curves) = Default::default();
         let default = batch.key.clone().map(Entry::new);
         let of_key = || batch.key.as_ref()?.algorithm().curve().cloned();
-        Self { default, curve: batch.curve.clone().or_else(of_key), entries, tables, curves }
+        let curve = batch.curve.clone().or_else(of_key);
+        Self { default, curve, entries, met, tables, curves }
     }
 
-    /// The key of a line, from the JSON of its `key` and the name of its `curve`.
-    pub fn get(&self, json: Option<&str>, curve: Option<&str>) -> Result<Arc<Entry>> {
-        let Some(json) = json else {
-            self.curve_of_line(curve)?;
-            return self.default.clone().ok_or_else(|| invalid("line", "it has no key"));
+    /// The key of each line.
+    pub fn get_all<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a KeyText<'a>>,
+    ) -> Vec<Result<Arc<Entry>>> {
+        let (mut readers, storage) = (Readers::new(self.curve.as_ref()), &mut Vec::new());
+        let lookups = Vec::from_iter(texts.map(|text| self.look_up(text, &mut readers, storage)));
+        let decode = |algorithm| {
+            let encoded = lookups.iter().filter_map(|lookup| match lookup {
+                Ok(Lookup::Encoded(.., key)) if key.algorithm == algorithm => Some(&key.bytes),
+                _ => None,
+            });
+            let keys = Vec::from_iter(eddsa::PublicKey::from_bytes_batch(algorithm, encoded));
+            (algorithm, keys.into_iter())
         };
-        let mut hasher = ovalis::Hasher::new(Hash::SHA256);
-        // JSON has no zero byte.
-        [json, "\0", curve.unwrap_or("\0")].iter().for_each(|part| hasher.update(part.as_bytes()));
-        let mut name = [0; 32];
-        name.copy_from_slice(&hasher.finish());
-        if let Some(entry) = lock(&self.entries).get(&name) {
-            return Ok(entry.clone());
+        let mut decoded = Vec::from_iter(eddsa::Algorithm::ALL.iter().copied().map(decode));
+        let entry = |lookup| match lookup? {
+            Lookup::Found(entry) => Ok(entry),
+            Lookup::Encoded(text, encoded) => {
+                let keys =
+                    decoded.iter_mut().find(|(algorithm, _)| *algorithm == encoded.algorithm);
+                let key = match keys.and_then(|(_, keys)| keys.next()) {
+                    Some(Ok(key)) => key.into(),
+                    // The reader words the fault.
+                    _ => readers.of(text)?.public_key(text.content().as_bytes())?,
+                };
+                self.remember(text.name(storage).unwrap_or_default(), key)
+            }
+        };
+        lookups.into_iter().map(entry).collect()
+    }
+
+    fn look_up<'a>(
+        &self,
+        text: &'a KeyText,
+        readers: &mut Readers<'a>,
+        storage: &mut Vec<u8>,
+    ) -> Result<Lookup<'a>> {
+        let Some(name) = text.name(storage) else {
+            readers.of(text)?;
+            let default = self.default.clone().ok_or_else(|| invalid("line", "it has no key"));
+            return default.map(Lookup::Found);
+        };
+        if let Some(entry) = lock(&self.entries).get(name) {
+            return Ok(Lookup::Found(entry.clone()));
         }
-        let entry = self.read(json, curve)?;
+        match readers.of(text)?.public_key_or_encoded(text.content().as_bytes())? {
+            Public::Key(key) => self.remember(name, key).map(Lookup::Found),
+            Public::Encoded(encoded) => Ok(Lookup::Encoded(text, encoded)),
+        }
+    }
+
+    fn remember(&self, name: &[u8], key: PublicKey) -> Result<Arc<Entry>> {
+        let entry = match &self.default {
+            None => Entry::new(key),
+            Some(default) if default.key == key => {
+                let both = crate::key::merged(default.key.restrictions, key.restrictions)?;
+                let is_same = both == default.key.restrictions;
+                if is_same { default.clone() } else { Entry::new(key.with_restrictions(both)) }
+            }
+            Some(_) => {
+                return Err(Error::Unsuitable("its key is not the one given for the batch".into()));
+            }
+        };
+        if self.is_new(name) {
+            return Ok(entry);
+        }
         let mut entries = lock(&self.entries);
         if entries.len() >= KEYS {
             self.sweep(&mut entries);
         }
-        Ok(entries.entry(name).or_insert(entry).clone())
+        Ok(entries.entry(name.into()).or_insert(entry).clone())
     }
 
-    /// A line may name a curve only where the batch has none, or has the same.
-    fn curve_of_line(&self, name: Option<&str>) -> Result<Option<Curve>> {
-        match (name.map(curves::named).transpose()?, &self.curve) {
-            (Some(named), Some(own))
-                if Algorithm::on(named.clone()) != Algorithm::on(own.clone()) =>
-            {
-                let (named, own) = (curves::label(&named), curves::label(own));
-                Err(Error::Unsuitable(format!("its curve is {named}, and the batch's is {own}")))
-            }
-            (named, own) => Ok(named.or_else(|| own.clone())),
+    /// Notes the name, and tells whether it was not met lately.
+    fn is_new(&self, name: &[u8]) -> bool {
+        let mut met = lock(&self.met);
+        if met.len() >= 2 * KEYS {
+            met.clear();
         }
-    }
-
-    fn read(&self, json: &str, curve: Option<&str>) -> Result<Arc<Entry>> {
-        let curve = self.curve_of_line(curve)?;
-        // What is not a string is a JWK or an array of bytes.
-        let text = serde_json::from_str::<String>(json).ok();
-        let text = unprefixed(text.as_deref().unwrap_or(json));
-        let key = Reader::new().with_curve(curve).public_key(text.as_bytes())?;
-        match &self.default {
-            None => Ok(Entry::new(key)),
-            Some(default) if default.key == key => {
-                let both = crate::key::merged(default.key.restrictions, key.restrictions)?;
-                let is_same = both == default.key.restrictions;
-                Ok(if is_same { default.clone() } else { Entry::new(key.with_restrictions(both)) })
-            }
-            Some(_) => Err(Error::Unsuitable("its key is not the one given for the batch".into())),
-        }
+        let hash = met.hasher().hash_one(name);
+        met.insert(hash)
     }
 
     /// Keeps only the keys that have a table and are still in use.
-    fn sweep(&self, entries: &mut HashMap<[u8; 32], Arc<Entry>>) {
+    fn sweep(&self, entries: &mut Entries) {
         let is_default =
             |entry: &Arc<Entry>| self.default.as_ref().is_some_and(|d| Arc::ptr_eq(d, entry));
         entries.retain(|_, entry| {
@@ -117,39 +168,26 @@ impl Keys {
         self.tables.store(entries.len(), Relaxed);
     }
 
-    pub fn verify(
-        &self,
-        entry: &Entry,
-        message: Message,
-        signature: &[u8],
-        options: &Verifying,
-    ) -> Result<Verified> {
-        match self.prepared(entry)? {
-            Some(prepared) => prepared.verify(message, signature, options),
-            None => entry.key.verify(message, signature, options),
-        }
-    }
-
-    fn prepared<'a>(&self, entry: &'a Entry) -> Result<Option<&'a PreparedKey>> {
-        if let Some(prepared) = entry.prepared.get() {
+    /// Notes that a line uses the key, and gives it a table when that is due.
+    pub fn count_use(&self, entry: &Entry) -> Result<()> {
+        if entry.prepared.get().is_some() {
             entry.is_recent.store(true, Relaxed);
-            return Ok(Some(prepared));
+            return Ok(());
         }
         // Every so many uses, so that one thread makes the table while the others go on.
         if !(entry.uses.fetch_add(1, Relaxed) + 1).is_multiple_of(USES_BEFORE_TABLE) {
-            return Ok(None);
+            return Ok(());
         }
         match self.tables.fetch_add(1, Relaxed) {
-            ..TABLES => {}
-            // The keys that have the tables may have gone out of use.
-            KEYS.. => {
-                self.sweep(&mut lock(&self.entries));
-                return Ok(None);
+            ..TABLES => {
+                let prepared = entry.key.prepare_with(|curve| self.with_table(curve))?;
+                entry.prepared.get_or_init(|| prepared.into());
             }
-            _ => return Ok(None),
+            // The keys that have the tables may have gone out of use.
+            KEYS.. => self.sweep(&mut lock(&self.entries)),
+            _ => {}
         }
-        let prepared = entry.key.prepare_with(|curve| self.with_table(curve))?;
-        Ok(Some(entry.prepared.get_or_init(|| prepared)))
+        Ok(())
     }
 
     /// The keys of one curve share its table.

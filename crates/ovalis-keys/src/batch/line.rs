@@ -1,6 +1,7 @@
 //! One line of a batch.
 
 use std::borrow::Cow;
+use std::mem;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -8,10 +9,11 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::Batch;
+use super::key_text::{KeyText, unprefixed};
 use super::keys::{Entry, Keys};
 use crate::error::invalid;
 use crate::text::excerpt;
-use crate::{Diagnosis, Error, Key, Message, Result, Verifying, armor};
+use crate::{Buffer, Diagnosis, Error, Key, Message, PublicKey, Result, Verifying, armor};
 
 /// A string that is borrowed unless it has escapes.
 #[derive(Deserialize)]
@@ -56,15 +58,15 @@ impl Line<'_> {
 
 /// A line with its armour off.
 struct Job<'a> {
-    key: Arc<Entry>,
-    options: Verifying<'a>,
+    key: KeyText<'a>,
+    hash: Option<Text<'a>>,
     signature: Vec<u8>,
     content: Cow<'a, [u8]>,
     is_digest: bool,
 }
 
 impl<'a> Job<'a> {
-    fn read(line: &'a [u8], batch: &Batch<'a>, keys: &Keys) -> Result<Self> {
+    fn read(line: &'a [u8], batch: &Batch) -> Result<Self> {
         let object = Some(line).filter(|line| line.starts_with(b"{"));
         let object = object.ok_or_else(|| invalid("line", "it is not a JSON object"))?;
         let line: Line = serde_json::from_slice(object).map_err(|cause| {
@@ -76,8 +78,7 @@ impl<'a> Job<'a> {
             invalid("line", format_args!("{what} at column {}", cause.column()))
         })?;
         line.check_members()?;
-        let from_hex =
-            |Text(digits)| armor::from_hex(unprefixed(&digits)).map(|bytes| bytes.to_vec());
+        let from_hex = |Text(digits)| armor::from_hex(unprefixed(&digits)).map(public);
         let (content, is_digest) = match (line.message, line.message_hex, line.digest) {
             (Some(Text(Cow::Borrowed(text))), None, None) => (text.as_bytes().into(), false),
             (Some(Text(Cow::Owned(text))), None, None) => (text.into_bytes().into(), false),
@@ -86,21 +87,28 @@ impl<'a> Job<'a> {
             (None, None, Some(digits)) => (from_hex(digits)?.into(), true),
             _ => return Err(invalid("line", "it needs one of message, message_hex and digest")),
         };
-        let hash = line.hash.map(|Text(name)| {
-            let unknown =
-                |_| Error::Unsupported(format!("the hash function \"{}\"", excerpt(&name)));
-            name.parse().map_err(unknown)
-        });
         let Text(signature) =
             line.signature.ok_or_else(|| invalid("line", "it has no signature"))?;
         let signature = unprefixed(&signature).as_bytes();
         Ok(Self {
-            key: keys.get(line.key.map(RawValue::get), line.curve.as_ref().map(|name| &*name.0))?,
-            options: batch.options(hash.transpose()?)?,
-            signature: armor::remove(signature).map_or(signature.to_vec(), |bytes| bytes.to_vec()),
+            key: KeyText {
+                json: line.key.map(RawValue::get),
+                curve: line.curve.map(|name| name.0),
+            },
+            hash: line.hash,
+            signature: armor::remove(signature).map_or_else(|| signature.to_vec(), public),
             content,
             is_digest,
         })
+    }
+
+    fn options<'b>(&self, batch: &Batch<'b>) -> Result<Verifying<'b>> {
+        let hash = self.hash.as_ref().map(|Text(name)| {
+            let unknown =
+                |_| Error::Unsupported(format!("the hash function \"{}\"", excerpt(name)));
+            name.parse().map_err(unknown)
+        });
+        batch.options(hash.transpose()?)
     }
 
     fn message(&self) -> Message<'_> {
@@ -108,17 +116,45 @@ impl<'a> Job<'a> {
     }
 }
 
-/// As on the command line, hex may have `hex:` in front.
-pub fn unprefixed(text: &str) -> &str {
-    text.strip_prefix("hex:").unwrap_or(text)
+/// Bytes that are no secret, and need not be wiped.
+fn public(mut bytes: Buffer) -> Vec<u8> {
+    mem::take(&mut bytes)
 }
 
-pub fn verify(line: &[u8], batch: &Batch, keys: &Keys) -> Result<()> {
-    let job = Job::read(line, batch, keys)?;
-    keys.verify(&job.key, job.message(), &job.signature, &job.options).map(drop)
+/// The verdict on each line. Of a line's faults, one in its members comes first, then one in its key,
+/// and then one in its options.
+pub fn verify_all(lines: Vec<Result<&[u8]>>, batch: &Batch, keys: &Keys) -> Vec<Result<()>> {
+    // A line leaves these lists at its first fault.
+    let mut faults = Vec::from_iter(lines.iter().map(|_| None));
+    let mut jobs = Vec::with_capacity(lines.len());
+    for (place, line) in lines.into_iter().enumerate() {
+        match line.and_then(|line| Job::read(line, batch)) {
+            Ok(job) => jobs.push((place, job)),
+            Err(fault) => faults[place] = Some(fault),
+        }
+    }
+    let entries = keys.get_all(jobs.iter().map(|(_, job)| &job.key));
+    let mut ready = Vec::with_capacity(jobs.len());
+    for ((place, job), entry) in jobs.iter().zip(entries) {
+        let with_options = |entry: Arc<Entry>| {
+            let options = job.options(batch)?;
+            keys.count_use(&entry).map(|()| (job, entry, options))
+        };
+        match entry.and_then(with_options) {
+            Ok(line) => ready.push(line),
+            Err(fault) => faults[*place] = Some(fault),
+        }
+    }
+    let items = (ready.iter()).map(|(job, entry, options)| {
+        (entry.verifier(), job.message(), &job.signature[..], options)
+    });
+    let mut verdicts = PublicKey::verify_batch(items).into_iter();
+    let verdict = |fault: Option<Error>| fault.map(Err).or_else(|| verdicts.next());
+    faults.into_iter().filter_map(verdict).map(|verdict| verdict.map(drop)).collect()
 }
 
 pub fn diagnose(line: &[u8], batch: &Batch, keys: &Keys) -> Option<Diagnosis> {
-    let job = Job::read(line, batch, keys).ok()?;
-    Key::Public(job.key.key.clone()).diagnose(job.message(), &job.signature, &job.options)
+    let job = Job::read(line, batch).ok()?;
+    let key = keys.get_all([&job.key].into_iter()).pop()?.ok()?.key.clone();
+    Key::Public(key).diagnose(job.message(), &job.signature, &job.options(batch).ok()?)
 }

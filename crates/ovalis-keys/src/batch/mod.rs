@@ -1,7 +1,9 @@
 //! Verifying a stream of signatures, in constant memory, on every core.
 //!
-//! The stream is JSON lines; `docs/cli.md` has their members.
+//! The stream is JSON lines; `docs/cli.md` has their members. A thread takes a chunk of lines, reads
+//! them all, and checks their signatures in one call of [`PublicKey::verify_batch`].
 
+mod key_text;
 mod keys;
 mod line;
 mod source;
@@ -119,9 +121,11 @@ impl<'a> Batch<'a> {
     }
 
     fn check(&self, chunk: Chunk, keys: &Keys) -> Checked {
+        let filled = chunk.lines().enumerate().filter(|(_, line)| !matches!(line, Ok([])));
+        let (indices, lines): (Vec<_>, Vec<_>) = filled.unzip();
         let (mut valid, mut failures) = (0, Vec::new());
-        for (index, line) in chunk.lines().enumerate().filter(|(_, line)| !matches!(line, Ok([]))) {
-            match line.and_then(|line| line::verify(line, self, keys)) {
+        for (index, verdict) in indices.into_iter().zip(line::verify_all(lines, self, keys)) {
+            match verdict {
                 Ok(()) => valid += 1,
                 Err(error) => failures.push((index, error)),
             }

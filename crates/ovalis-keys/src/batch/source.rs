@@ -7,21 +7,26 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::error::invalid;
 use crate::{Error, Result, limits};
 
-/// A thread takes whole lines until it has this many bytes or lines.
-const CHUNK_BYTES: usize = 1 << 16;
-const CHUNK_LINES: u64 = 256;
+/// A thread takes whole lines until it has this many bytes or lines. Usual lines reach the second
+/// limit first, which fills every lane.
+const CHUNK_BYTES: usize = 1 << 17;
+const CHUNK_LINES: usize = 256;
 
 /// Whole lines, and the number of the first. Of one that is too long it has only the start.
 pub struct Chunk {
     pub first: u64,
     bytes: Vec<u8>,
+    /// Where each line ends, after its line feed.
+    ends: Vec<usize>,
     /// Whether reading gave up within the last line.
     is_endless: bool,
 }
 
 impl Chunk {
     pub fn lines(&self) -> impl Iterator<Item = Result<&[u8]>> {
-        self.bytes.split(|&byte| byte == b'\n').map(|line| match line.len() {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        let lines = starts.zip(&self.ends).map(|(start, &end)| &self.bytes[start..end]);
+        lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line)).map(|line| match line.len() {
             // Files that were joined have a byte-order mark at the start of any line.
             ..=limits::BATCH_LINE => {
                 Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii())
@@ -48,15 +53,16 @@ impl<R: Read> Source<R> {
     }
 
     pub fn read(&mut self) -> Result<Option<Chunk>> {
-        let (first, mut bytes) = (self.lines + 1, Vec::with_capacity(2 * CHUNK_BYTES));
-        while !self.is_endless && bytes.len() < CHUNK_BYTES && self.lines + 1 < first + CHUNK_LINES
-        {
+        let first = self.lines + 1;
+        let (mut bytes, mut ends) = (Vec::with_capacity(2 * CHUNK_BYTES), Vec::new());
+        while !self.is_endless && bytes.len() < CHUNK_BYTES && ends.len() < CHUNK_LINES {
             let mut line = self.input.by_ref().take(limits::BATCH_LINE as u64 + 1);
             let len = line.read_until(b'\n', &mut bytes)?;
             if len == 0 {
                 break;
             }
             self.lines += 1;
+            ends.push(bytes.len());
             if self.lines == 1 && Encoding::for_bom(&bytes).is_some_and(|(it, _)| it != UTF_8) {
                 return Err(invalid("JSON lines", "the file is in UTF-16; save it as UTF-8"));
             }
@@ -69,6 +75,6 @@ impl<R: Read> Source<R> {
                 self.is_endless = rest.skip_until(b'\n')? == limits::BATCH_SKIP;
             }
         }
-        Ok((!bytes.is_empty()).then_some(Chunk { first, bytes, is_endless: self.is_endless }))
+        Ok((!bytes.is_empty()).then_some(Chunk { first, bytes, ends, is_endless: self.is_endless }))
     }
 }

@@ -32,8 +32,8 @@ pub fn split(input: &[u8]) -> Result<Vec<Blob>> {
     if input.len() > limits::KEY_FILE {
         return Err(Error::TooLarge(limits::KEY_FILE));
     }
-    if let Some(bytes) = armor::plain_hex(input) {
-        return Ok(vec![Blob::new(Armor::Hex, bytes)]);
+    if let Some(blob) = plain(input) {
+        return Ok(vec![blob]);
     }
     let blobs = match text::decode(input) {
         Some(text) => split_text(&text)?,
@@ -48,6 +48,15 @@ pub fn split(input: &[u8]) -> Result<Vec<Blob>> {
         }
     }
     if distinct.is_empty() { Err(invalid("input", "it is empty")) } else { Ok(distinct) }
+}
+
+/// The fast path for keys as programs write them. It gives what [`split_text`] would.
+fn plain(input: &[u8]) -> Option<Blob> {
+    if let Some(bytes) = pem::plain_public_key(input) {
+        return Some(Blob { label: "PUBLIC KEY".into(), ..Blob::new(Armor::Pem, bytes) });
+    }
+    let hex = armor::plain_hex(input).map(|bytes| Blob::new(Armor::Hex, bytes));
+    hex.or_else(|| armor::plain_base64(input).map(|bytes| Blob::new(Armor::Base64, bytes)))
 }
 
 fn split_text(text: &str) -> Result<Vec<Blob>> {
@@ -72,4 +81,25 @@ fn split_text(text: &str) -> Result<Vec<Blob>> {
         blobs.push(Blob::new(armor, bytes));
     }
     Ok(blobs)
+}
+
+#[test]
+fn the_fast_path_agrees_with_the_slow_one() {
+    let (rng, mut taken) = (&mut ovalis_testkit::SeededRng(1), 0);
+    for len in (0..100).cycle().take(3000) {
+        let bytes = rng.carry_prone_bytes(len);
+        let block = String::from_utf8(pem::encode("PUBLIC KEY", &bytes).to_vec()).unwrap();
+        let digits = block.lines().filter(|line| !line.starts_with('-')).collect();
+        for mut text in [armor::to_hex(&bytes), block.replace('\n', "\r\n"), block, digits] {
+            if rng.below(2) == 0 && !text.is_empty() {
+                let (at, stray) = (rng.below(text.len()), b"=- \n\rAx/_:"[rng.below(10)]);
+                text.replace_range(at..at + rng.below(2), &char::from(stray).to_string());
+            }
+            if let Some(blob) = plain(text.as_bytes()) {
+                assert!(split_text(&text).unwrap() == [blob], "{text}");
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 5000);
 }

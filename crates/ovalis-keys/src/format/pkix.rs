@@ -1,8 +1,9 @@
 //! The two containers that name their algorithm: PKCS#8 (RFC 5958) and SPKI (RFC 5280, 5480).
 
 use der::asn1::{AnyRef, ObjectIdentifier};
-use der::{Decode, Tag};
+use der::{Decode, Tag, Tagged};
 use ovalis::Curve;
+use ovalis::curve::Form;
 use pkcs8::spki::AlgorithmIdentifierRef;
 use pkcs8::{PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
@@ -33,6 +34,18 @@ pub fn decode_public(spki: AnyRef, given: Option<&Curve>) -> Result<PublicKey> {
         other => Err(unsupported(other)),
     };
     Ok(key?.with_restrictions(restrictions(info.algorithm)?))
+}
+
+/// The one curve that the identifier names, if it says nothing else.
+pub fn named_curve(algorithm: AlgorithmIdentifierRef) -> Option<Curve> {
+    match (algorithm.oid, algorithm.parameters) {
+        (EC, Some(oid)) if oid.tag() == Tag::ObjectIdentifier => {
+            let [curve] = x962::candidates(oid).ok()?.try_into().ok()?;
+            matches!(curve.parameters().form, Form::Weierstrass | Form::Binary).then_some(curve)
+        }
+        (oid, None) => rfc8410::curve(oid),
+        _ => None,
+    }
 }
 
 pub fn decode_private(pkcs8: AnyRef, given: Option<&Curve>) -> Result<PrivateKey> {

@@ -4,6 +4,7 @@ use der::asn1::ObjectIdentifier;
 use ovalis::forms::{AnyPrime, Conversion, Equation};
 use ovalis::{Curve, PointFault, eddsa, xdh};
 
+use crate::curve_name::with_oid;
 use crate::error::invalid;
 use crate::{
     Algorithm, Error, Key, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result,
@@ -17,7 +18,7 @@ pub fn key_len(curve: &Curve) -> Option<usize> {
 
 /// The curve of the algorithm with this OID.
 pub fn curve(oid: ObjectIdentifier) -> Option<Curve> {
-    Curve::named(&oid.to_string()).ok().filter(|curve| key_len(curve).is_some())
+    with_oid(oid).filter(|curve| key_len(curve).is_some())
 }
 
 pub fn oid(algorithm: &Algorithm) -> Option<ObjectIdentifier> {

@@ -7,6 +7,7 @@ use ovalis::curve::{Explicit, Form, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, MAX_FIELD_BITS, Uint};
 
 use crate::asn1::{self, content, encode_number, encode_oid, encode_sequence, fields, number};
+use crate::curve_name::with_oid;
 use crate::error::{bad_der, invalid};
 use crate::{Buffer, Error, Result};
 
@@ -62,7 +63,7 @@ pub fn decode(parameters: AnyRef) -> Result<Curve> {
 }
 
 pub fn by_oid(oid: ObjectIdentifier) -> Result<Curve> {
-    Curve::named(&oid.to_string()).map_err(|_| {
+    with_oid(oid).ok_or_else(|| {
         Error::Unsupported(format!(
             "the curve with OID {oid}; a key with explicit parameters can be read"
         ))

@@ -1,6 +1,7 @@
 //! Finding the key in a file, whatever its format.
 
 mod container;
+mod plain;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use ovalis::{Curve, Point};
 
 pub(crate) use self::container::is_encrypted;
 use self::container::is_private;
+pub(crate) use self::plain::{EncodedKey, Public};
 use crate::armor::Armor;
 use crate::curve_name::label;
 use crate::error::invalid;
@@ -115,7 +117,11 @@ impl Reader {
 
     /// A key of either kind.
     pub fn key(&self, input: &[u8], bare: Bare) -> Result<Found> {
-        match self.content(input)? {
+        self.key_in(blob::split(input)?, bare)
+    }
+
+    fn key_in(&self, blobs: Vec<Blob>, bare: Bare) -> Result<Found> {
+        match self.content_of(blobs)? {
             Content::Key(found) => Ok(*found),
             Content::Bare(blob) => self.bare_key(&blob, bare),
         }
@@ -174,7 +180,10 @@ impl Reader {
     }
 
     fn content(&self, input: &[u8]) -> Result<Content> {
-        let mut blobs = blob::split(input)?;
+        self.content_of(blob::split(input)?)
+    }
+
+    fn content_of(&self, mut blobs: Vec<Blob>) -> Result<Content> {
         let is_loose = |blob: &mut Blob| {
             !matches!(blob.armor, Armor::Pem | Armor::Text) && Container::of(&blob.bytes).is_none()
         };

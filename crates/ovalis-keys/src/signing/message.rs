@@ -36,6 +36,15 @@ impl<'a> Message<'a> {
         }
     }
 
+    /// The message as the front door takes it, unless it is a stream.
+    pub(super) fn in_memory(&self) -> Option<front::Message<'a>> {
+        match *self {
+            Self::Bytes(bytes) => Some(front::Message::Bytes(bytes)),
+            Self::Digest(digest) => Some(front::Message::Digest(digest)),
+            Self::Stream(_) => None,
+        }
+    }
+
     /// Passes the message to an operation of the front door, which must read a stream at most once.
     /// If reading fails, that is the result, and whatever was computed from a part is dropped.
     pub(super) fn pass<T>(

@@ -3,6 +3,8 @@
 
 mod digest;
 mod message;
+mod sign_batch;
+mod verify_batch;
 
 use std::cell::LazyCell;
 use std::iter;
@@ -13,7 +15,9 @@ use ovalis::{Curve, OsRng};
 
 pub use self::digest::Digest;
 pub use self::message::Message;
-use crate::{PrivateKey, PublicKey, PublicMaterial, Result, Signing, Verified, Verifying, armor};
+use crate::{
+    Buffer, PrivateKey, PublicKey, PublicMaterial, Result, Signing, Verified, Verifying, armor,
+};
 
 impl PrivateKey {
     /// Signs under the key's policy and restrictions.
@@ -55,7 +59,6 @@ impl PublicKey {
         with_key!(self: PublicMaterial, |key| self.verify_as(&key, message, signature, options))
     }
 
-    /// Tries the untouched signature, and then the bytes that it holds if it is text.
     fn verify_as(
         &self,
         key: &KeyRef<impl PublicKind>,
@@ -64,8 +67,7 @@ impl PublicKey {
         options: &Verifying,
     ) -> Result<Verified> {
         let unarmored = LazyCell::new(|| armor::remove(signature));
-        let later = iter::once(&unarmored).filter_map(|bytes| Some(&bytes.as_ref()?[..]));
-        let readings = iter::once(signature).chain(later);
+        let readings = readings(signature, &unarmored);
         message.pass(|| self.algorithm(), |message| key.verify_any(message, readings, options))
     }
 
@@ -91,11 +93,22 @@ impl PublicKey {
     }
 }
 
+/// The untouched signature, and then the bytes that it holds if it is text.
+fn readings<'a>(
+    signature: &'a [u8],
+    unarmored: &'a LazyCell<Option<Buffer>, impl FnOnce() -> Option<Buffer>>,
+) -> impl Iterator<Item = &'a [u8]> {
+    let later = iter::once(unarmored).filter_map(|bytes| Some(&bytes.as_ref()?[..]));
+    iter::once(signature).chain(later)
+}
+
+type Table = ovalis::PreparedKey<Curve, Vec<Word>>;
+
 /// An ECDSA key with a table of its multiples, or any other key as it is.
 #[derive(Clone)]
 pub struct PreparedKey {
     key: PublicKey,
-    table: Option<ovalis::PreparedKey<Curve, Vec<Word>>>,
+    table: Option<Table>,
 }
 
 impl PreparedKey {
@@ -111,8 +124,47 @@ impl PreparedKey {
         signature: &[u8],
         options: &Verifying,
     ) -> Result<Verified> {
-        let Some(table) = &self.table else { return self.key.verify(message, signature, options) };
-        let prepared = KeyRef::prepared(table).restricted(&self.key.restrictions);
-        self.key.verify_as(&prepared, message, signature, options)
+        Verifier::from(self).verify(message, signature, options)
+    }
+}
+
+/// A [`PublicKey`] or a [`PreparedKey`], borrowed, so that one batch can have both.
+#[derive(Clone, Copy)]
+pub struct Verifier<'a> {
+    key: &'a PublicKey,
+    table: Option<&'a Table>,
+}
+
+impl<'a> From<&'a PublicKey> for Verifier<'a> {
+    fn from(key: &'a PublicKey) -> Self {
+        Self { key, table: None }
+    }
+}
+
+impl<'a> From<&'a PreparedKey> for Verifier<'a> {
+    fn from(prepared: &'a PreparedKey) -> Self {
+        Self { key: &prepared.key, table: prepared.table.as_ref() }
+    }
+}
+
+impl<'a> Verifier<'a> {
+    /// As [`PublicKey::verify`].
+    pub fn verify(
+        self,
+        message: Message,
+        signature: &[u8],
+        options: &Verifying,
+    ) -> Result<Verified> {
+        match self.on_curve() {
+            Some(key) => self.key.verify_as(&key, message, signature, options),
+            None => self.key.verify(message, signature, options),
+        }
+    }
+
+    /// A key on a Weierstrass or binary curve as the front door takes it, with its table.
+    fn on_curve(self) -> Option<KeyRef<'a, ovalis::PublicKey>> {
+        let PublicMaterial::Ec(bare) = &self.key.material else { return None };
+        let key = self.table.map_or(KeyRef::new(bare), KeyRef::prepared);
+        Some(key.restricted(&self.key.restrictions))
     }
 }

@@ -1,6 +1,8 @@
 //! The readers and writers against each other, on seeded keys.
 
+mod batches;
 mod damage;
+mod lines;
 mod pasted;
 mod round_trip;
 
