@@ -9,6 +9,7 @@ pub const TESTS: &[Test] = &[
     ("amns_finds_systems", &[], finds_systems),
     ("amns_writes_c_that_reduces", &[Need::Program("cc")], writes_c),
     ("speed_names_its_back_end", &[], speed),
+    ("speed_times_batches", &[], speed_of_batches),
 ];
 
 fn finds_systems() {
@@ -53,4 +54,18 @@ fn speed() {
     assert!(records.iter().all(|record| record["implementation"] == "ovalis-amns-hardened"));
     sandbox.fails("ovalis speed sect163k1 --field amns", 2, "binary curve");
     sandbox.fails("ovalis speed rsa2048 --field amns", 2, "built-in arithmetic");
+}
+
+/// The advisor finds no operation's time in these records.
+fn speed_of_batches() {
+    let sandbox = Sandbox::new();
+    sandbox.run("ovalis speed --batch secp112r1 --json -o batch.json");
+    let records: Vec<Value> = serde_json::from_slice(&sandbox.read("batch.json")).unwrap();
+    let operations = records.iter().map(|record| record["operation"].as_str().unwrap());
+    assert!(operations.eq(["keygen-batch", "sign-batch", "verify-batch", "derive-batch"]));
+    assert!(records.iter().all(|record| record["batch"] == 256 && record["version"] == 1));
+    let name = records[0]["implementation"].as_str().unwrap();
+    assert!(name.ends_with("-batch"));
+    assert_eq!(sandbox.text(&format!("ovalis device show {name} --data batch.json --json")), "[]");
+    sandbox.fails("ovalis speed --batch rsa2048", 2, "without --batch");
 }

@@ -4,7 +4,7 @@ mod workloads;
 
 use std::ffi::OsString;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ovalis_keys::Algorithm;
 use ovalis_record::{MeasuringMethod, Record, Unit};
 
@@ -18,11 +18,16 @@ const DEFAULT_CURVES: &[&str] =
 
 /// Measure this machine
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ovalis speed P-256 brainpoolP256r1 rsa2048")]
+#[command(after_help = "Examples:
+  ovalis speed P-256 brainpoolP256r1 rsa2048
+  ovalis speed --batch P-256 Ed25519")]
 pub struct Arguments {
     /// Curves, or RSA sizes such as rsa2048 [default: the most used]
     #[arg(value_name = "C")]
     subjects: Vec<OsString>,
+    /// Time batches of 256 operations, and report the share of one
+    #[arg(long)]
+    batch: bool,
     #[command(flatten)]
     arithmetic: Arithmetic,
     /// Report as measurement records
@@ -43,27 +48,37 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
         .iter()
         .map(|name| arithmetic.apply(subject(name)?))
         .collect::<Result<_>>()?;
+    let batch = arguments.batch.then_some(workloads::BATCH);
+    if let Some(rsa) = batch.and(algorithms.iter().find(|algorithm| algorithm.curve().is_none())) {
+        bail!("unsupported: {rsa} gains nothing in a batch; time it without --batch");
+    }
+    let workloads_of = if arguments.batch { workloads::batched } else { workloads::single };
+    // The advisor takes each implementation for a device, so these never hide the single calls'.
+    let implementation = format!("ovalis-{}{}", arithmetic.name(), batch.map_or("", |_| "-batch"));
+    let operations = batch.unwrap_or(1) as f64;
 
     let (device, mut records) = (device(), Vec::new());
     for algorithm in &algorithms {
-        for mut workload in workloads::of(algorithm)? {
+        for mut workload in workloads_of(algorithm)? {
             let time = timing::measure(&mut workload.run)?;
             let source = concat!("ovalis speed ", env!("CARGO_PKG_VERSION"));
             let mut record = Record::new(
                 &device,
                 workload.operation,
-                time.mean,
+                time.mean / operations,
                 Unit::Us,
                 MeasuringMethod::CpuTime,
                 source,
             );
-            record.implementation = Some(format!("ovalis-{}", arithmetic.name()));
+            record.implementation = Some(implementation.clone());
             record.curve = algorithm.curve().map(|_| algorithm.to_string());
             record.bits = match *algorithm {
                 Algorithm::Rsa(bits) => Some(bits as u32),
                 _ => algorithm.curve().map(|curve| curve.field_bits() as u32),
             };
-            (record.spread, record.samples) = (time.deviation, Some(time.batches));
+            record.spread = time.deviation.map(|deviation| deviation / operations);
+            record.samples = Some(time.batches);
+            record.extra.extend(batch.map(|size| ("batch".into(), size.into())));
             record.extra.extend(workload.table.map(|table| ("table".into(), table.into())));
             records.push(record);
         }
@@ -71,7 +86,7 @@ pub fn run(mut arguments: Arguments, _: &Context) -> Result<()> {
     if arguments.json {
         arguments.output.json(&records)
     } else {
-        arguments.output.text(&summary(&device, &arithmetic.name(), &records))
+        arguments.output.text(&summary(&device, &arithmetic.name(), batch, &records))
     }
 }
 
@@ -96,7 +111,7 @@ fn device() -> String {
     )
 }
 
-fn summary(device: &str, arithmetic: &str, records: &[Record]) -> String {
+fn summary(device: &str, arithmetic: &str, batch: Option<usize>, records: &[Record]) -> String {
     let row = |record: &Record| {
         vec![
             record.curve.clone().unwrap_or_else(|| format!("rsa{}", record.bits.unwrap_or(0))),
@@ -112,5 +127,6 @@ fn summary(device: &str, arithmetic: &str, records: &[Record]) -> String {
         ]
     };
     let rows: Vec<_> = records.iter().map(row).collect();
-    format!("{device}, {arithmetic} arithmetic, CPU time of one thread\n{}", table(&rows))
+    let share = batch.map(|size| format!(", for each of a batch of {size}")).unwrap_or_default();
+    format!("{device}, {arithmetic} arithmetic, CPU time of one thread{share}\n{}", table(&rows))
 }
