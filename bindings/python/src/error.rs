@@ -11,6 +11,13 @@ create_exception!(ovalis, InvalidInput, Error, "A key, curve, point or option ca
 create_exception!(ovalis, Unsupported, Error, "The input may be sound, but is beyond Ovalis.");
 create_exception!(ovalis, PasswordError, Error, "The key's password is missing or wrong.");
 create_exception!(ovalis, LegacyRequired, Error, "It is weaker than 112 bits, and needs `legacy`.");
+create_exception!(
+    ovalis,
+    BatchFailed,
+    Error,
+    "Some items of a batch failed. `errors` has the exception of each, by its index. `results` has \
+     an entry for every item, which is None if it failed."
+);
 
 pub type Result<T> = std::result::Result<T, Failure>;
 

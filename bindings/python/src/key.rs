@@ -2,6 +2,7 @@
 
 use ovalis::Hash;
 use ovalis_keys::{Algorithm, Bare, Digest, Inputs, Key, Message, Reader, Restrictions};
+use ovalis_keys::{RsaPadding, SignatureFormat, Signing, Verifying};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -53,6 +54,46 @@ impl Data {
             Self::Message(bytes) => Message::Bytes(bytes),
             Self::Digest(digest) => Message::Digest(digest),
         }
+    }
+}
+
+/// The keyword arguments that signing and verifying share.
+pub struct SignatureArguments<'a, 'py> {
+    pub hash: Option<&'a Any<'py>>,
+    pub low_s: bool,
+    pub padding: Option<&'a str>,
+    pub salt_length: Option<usize>,
+    pub context: Option<&'a [u8]>,
+    pub ph: bool,
+    pub algorithm: Option<&'a str>,
+}
+
+impl<'a> SignatureArguments<'a, '_> {
+    pub fn signing(&self, deterministic: bool, format: &str) -> Result<Signing<'a>> {
+        let mut options = Signing::default();
+        (options.hash, options.format) =
+            (convert::hash(self.hash)?, convert::one_of(SignatureFormat::ALL, format)?);
+        options.deterministic = deterministic || convert::asks_for_determinism(self.hash)?;
+        (options.low_s, options.salt_length) = (self.low_s, self.salt_length);
+        (options.context, options.ph) = (self.context.unwrap_or_default(), self.ph);
+        options.padding = self.padding()?;
+        options.algorithm = convert::algorithm(self.algorithm)?;
+        Ok(options)
+    }
+
+    /// With the modern policy.
+    pub fn verifying(&self) -> Result<Verifying<'a>> {
+        let mut options = Verifying::default();
+        options.algorithm = convert::algorithm(self.algorithm)?;
+        options.hash = convert::hash(self.hash)?;
+        (options.low_s, options.salt_length) = (self.low_s, self.salt_length);
+        (options.context, options.ph) = (self.context.unwrap_or_default(), self.ph);
+        options.padding = self.padding()?;
+        Ok(options)
+    }
+
+    fn padding(&self) -> Result<Option<RsaPadding>> {
+        self.padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()
     }
 }
 

@@ -20,16 +20,20 @@ mod key;
 mod private_key;
 mod public_key;
 
+mod batch;
+
 #[pyo3::pymodule]
 mod _ovalis {
+    #[pymodule_export]
+    use crate::batch::{derive_batch, generate_private_key_batch, sign_batch, verify_batch};
     #[pymodule_export]
     use crate::count::Count;
     #[pymodule_export]
     use crate::curve::{Curve, curves};
     #[pymodule_export]
     use crate::error::{
-        DecryptionFailed, Error, InvalidInput, InvalidSignature, LegacyRequired, PasswordError,
-        Unsupported,
+        BatchFailed, DecryptionFailed, Error, InvalidInput, InvalidSignature, LegacyRequired,
+        PasswordError, Unsupported,
     };
     #[pymodule_export]
     use crate::pairing::{G2, Gt, pair};

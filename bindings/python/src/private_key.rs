@@ -1,4 +1,4 @@
-use ovalis_keys::{Algorithm, Bare, Key, Restrictions, RsaPadding, SignatureFormat, Signing};
+use ovalis_keys::{Algorithm, Bare, Key, Restrictions, Signing};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -6,7 +6,7 @@ use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::{self, Curve};
 use crate::error::{Result, invalid};
-use crate::key::{Data, described, inputs, load, pyca};
+use crate::key::{Data, SignatureArguments, described, inputs, load, pyca};
 use crate::public_key::PublicKey;
 
 /// A private key on a curve, or of RSA. Its secret is wiped when the object goes.
@@ -18,8 +18,29 @@ pub struct PrivateKey {
 }
 
 impl PrivateKey {
-    fn new(key: ovalis_keys::PrivateKey, legacy: bool) -> Self {
+    pub fn new(key: ovalis_keys::PrivateKey, legacy: bool) -> Self {
         Self { key: key.with_policy(convert::policy(legacy)), legacy }
+    }
+
+    /// Reads and counts what is to be signed. A digest in text may add its hash to the options.
+    pub fn to_sign<'a>(
+        &self,
+        data: &Any,
+        prehashed: bool,
+        mut options: Signing<'a>,
+    ) -> Result<(Data, Signing<'a>)> {
+        let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
+        count::record("sign", || self.key.algorithm(), None);
+        Ok((data, options))
+    }
+}
+
+/// The algorithm of a new key.
+pub fn algorithm(curve: Option<&Any>, rsa: Option<usize>) -> Result<Algorithm> {
+    match (curve, rsa) {
+        (Some(curve), None) => Ok(Algorithm::on(curve::curve(curve)?)),
+        (None, Some(bits)) => Ok(Algorithm::Rsa(bits)),
+        _ => Err(invalid("give either a curve or rsa=")),
     }
 }
 
@@ -33,12 +54,7 @@ pub fn generate_private_key(
     rsa: Option<usize>,
     legacy: bool,
 ) -> Result<PrivateKey> {
-    let algorithm = match (curve, rsa) {
-        (Some(curve), None) => Algorithm::on(curve::curve(curve)?),
-        (None, Some(bits)) => Algorithm::Rsa(bits),
-        _ => return Err(invalid("give either a curve or rsa=")),
-    };
-    let policy = convert::policy(legacy);
+    let (algorithm, policy) = (algorithm(curve, rsa)?, convert::policy(legacy));
     count::record("keygen", || algorithm.clone(), None);
     let key = py.detach(|| ovalis_keys::PrivateKey::generate(&algorithm, policy))?;
     Ok(PrivateKey::new(key, legacy))
@@ -108,17 +124,10 @@ impl PrivateKey {
         ph: bool,
         algorithm: Option<&str>,
     ) -> Result<Vec<u8>> {
-        let mut options = Signing::default();
-        (options.hash, options.format) =
-            (convert::hash(hash)?, convert::one_of(SignatureFormat::ALL, format)?);
-        options.deterministic = deterministic || convert::asks_for_determinism(hash)?;
-        (options.low_s, options.salt_length) = (low_s, salt_length);
-        (options.context, options.ph) = (context.unwrap_or_default(), ph);
-        options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
-        options.algorithm = convert::algorithm(algorithm)?;
-        let (py, data) =
-            (data.py(), Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?);
-        count::record("sign", || self.key.algorithm(), None);
+        let options =
+            SignatureArguments { hash, low_s, padding, salt_length, context, ph, algorithm }
+                .signing(deterministic, format)?;
+        let (py, (data, options)) = (data.py(), self.to_sign(data, prehashed, options)?);
         Ok(py.detach(|| self.key.sign(data.message(), &options))?)
     }
 

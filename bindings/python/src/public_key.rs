@@ -1,13 +1,14 @@
 use ovalis_keys::{
-    Bare, Key, PreparedKey, PublicMaterial, Restrictions, RsaPadding, Scheme, Verifying,
+    Bare, Key, PreparedKey, PublicMaterial, Restrictions, Scheme, Verifier, Verifying,
 };
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::convert::{self, Any};
 use crate::count;
 use crate::curve::Curve;
 use crate::error::{Result, invalid};
-use crate::key::{Data, described, inputs, load, pyca};
+use crate::key::{Data, SignatureArguments, described, inputs, load, pyca};
 use crate::point::Point;
 use crate::private_key::PrivateKey;
 
@@ -23,6 +24,27 @@ pub struct PublicKey {
 impl PublicKey {
     pub fn new(key: ovalis_keys::PublicKey, legacy: bool) -> Self {
         Self { key, prepared: None, legacy }
+    }
+
+    /// The key, with its table if it has one.
+    pub fn verifier(&self) -> Verifier<'_> {
+        self.prepared.as_deref().map_or((&self.key).into(), Verifier::from)
+    }
+
+    /// Reads and counts what is to be verified, and adds the policy to the options.
+    pub fn to_verify<'a>(
+        &self,
+        signature: &Any,
+        data: &Any,
+        prehashed: bool,
+        legacy: bool,
+        mut options: Verifying<'a>,
+    ) -> Result<(PyBackedBytes, Data, Verifying<'a>)> {
+        options.policy = convert::policy(legacy || self.legacy);
+        let signature = convert::bytes(signature)?;
+        let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
+        count::record("verify", || self.key.algorithm(), None);
+        Ok((signature, data, options))
     }
 }
 
@@ -100,20 +122,12 @@ impl PublicKey {
         algorithm: Option<&str>,
         legacy: bool,
     ) -> Result<()> {
-        let mut options = Verifying::default();
-        options.algorithm = convert::algorithm(algorithm)?;
-        options.policy = convert::policy(legacy || self.legacy);
-        (options.hash, options.low_s, options.salt_length) =
-            (convert::hash(hash)?, low_s, salt_length);
-        (options.context, options.ph) = (context.unwrap_or_default(), ph);
-        options.padding = padding.map(|name| convert::one_of(RsaPadding::ALL, name)).transpose()?;
-        let (py, signature) = (data.py(), convert::bytes(signature)?);
-        let data = Data::new(data, prehashed, &mut options.hash, || self.key.algorithm())?;
-        count::record("verify", || self.key.algorithm(), None);
-        py.detach(|| match &self.prepared {
-            Some(prepared) => prepared.verify(data.message(), &signature, &options),
-            None => self.key.verify(data.message(), &signature, &options),
-        })?;
+        let options =
+            SignatureArguments { hash, low_s, padding, salt_length, context, ph, algorithm }
+                .verifying()?;
+        let (py, (signature, data, options)) =
+            (data.py(), self.to_verify(signature, data, prehashed, legacy, options)?);
+        py.detach(|| self.verifier().verify(data.message(), &signature, &options))?;
         Ok(())
     }
 

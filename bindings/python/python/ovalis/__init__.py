@@ -6,6 +6,7 @@
 
 from ._ovalis import (
     G2,
+    BatchFailed,
     Count,
     Curve,
     DecryptionFailed,
@@ -22,15 +23,20 @@ from ._ovalis import (
     Unsupported,
     __version__,
     curves,
+    derive_batch,
     generate_private_key,
+    generate_private_key_batch,
     load_private_key,
     load_public_key,
     pair,
     schemes,
+    sign_batch,
+    verify_batch,
 )
 
 __all__ = [
     "G2",
+    "BatchFailed",
     "Count",
     "Curve",
     "DecryptionFailed",
@@ -47,9 +53,13 @@ __all__ = [
     "Unsupported",
     "__version__",
     "curves",
+    "derive_batch",
     "generate_private_key",
+    "generate_private_key_batch",
     "load_private_key",
     "load_public_key",
     "pair",
     "schemes",
+    "sign_batch",
+    "verify_batch",
 ]

@@ -1,8 +1,9 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Literal, NoReturn, Protocol, TypeAlias, final
 
 __all__ = [
     "G2",
+    "BatchFailed",
     "Count",
     "Curve",
     "DecryptionFailed",
@@ -19,11 +20,15 @@ __all__ = [
     "Unsupported",
     "__version__",
     "curves",
+    "derive_batch",
     "generate_private_key",
+    "generate_private_key_batch",
     "load_private_key",
     "load_public_key",
     "pair",
     "schemes",
+    "sign_batch",
+    "verify_batch",
 ]
 
 # What pyca/cryptography's objects look like, so that it need not be installed.
@@ -58,6 +63,10 @@ class Unsupported(Error): ...
 class PasswordError(Error): ...
 class LegacyRequired(Error): ...
 
+class BatchFailed(Error):
+    results: list[Any]
+    errors: dict[int, Exception]
+
 def curves() -> list[str]: ...
 def schemes() -> list[str]: ...
 def generate_private_key(
@@ -78,6 +87,39 @@ def load_public_key(
     legacy: bool = False,
 ) -> PublicKey: ...
 def pair(p: Point, q: G2) -> Gt: ...
+def generate_private_key_batch(
+    curve: _Curve | None = None, *, count: int, rsa: int | None = None, legacy: bool = False
+) -> list[tuple[PrivateKey, PublicKey]]: ...
+def sign_batch(
+    items: Iterable[tuple[PrivateKey, _Bytes | str]],
+    hash: _Hash = None,
+    *,
+    prehashed: bool = False,
+    deterministic: bool = False,
+    format: Literal["der", "raw"] = "der",
+    low_s: bool = False,
+    padding: _Padding = None,
+    salt_length: int | None = None,
+    context: bytes | None = None,
+    ph: bool = False,
+    algorithm: str | None = None,
+) -> list[bytes]: ...
+def verify_batch(
+    items: Iterable[tuple[PublicKey, _Bytes, _Bytes | str]],
+    hash: _Hash = None,
+    *,
+    prehashed: bool = False,
+    low_s: bool = False,
+    padding: _Padding = None,
+    salt_length: int | None = None,
+    context: bytes | None = None,
+    ph: bool = False,
+    algorithm: str | None = None,
+    legacy: bool = False,
+) -> None: ...
+def derive_batch(
+    items: Iterable[tuple[PrivateKey, PublicKey]], *, cofactor: bool = False
+) -> list[bytes]: ...
 
 @final
 class PrivateKey:
