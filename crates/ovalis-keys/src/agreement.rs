@@ -4,7 +4,7 @@ use ovalis::front::Misfit;
 use ovalis::{SecretKey, SharedSecret, xdh};
 
 use crate::error::refusal;
-use crate::lanes::Results;
+use crate::lanes::{Results, moving_secrets};
 use crate::{Buffer, Error, PrivateKey, PrivateMaterial, PublicKey, PublicMaterial, Result};
 
 impl PrivateKey {
@@ -41,14 +41,14 @@ impl PrivateKey {
     pub fn derive_batch<'a>(
         items: impl IntoIterator<Item = (&'a Self, &'a PublicKey)>,
     ) -> Vec<Result<Buffer>> {
-        Self::agree_batch(Vec::from_iter(items), false)
+        moving_secrets(|| Self::agree_batch(Vec::from_iter(items), false))
     }
 
     /// [`derive_cofactor`](Self::derive_cofactor) for each key and peer.
     pub fn derive_cofactor_batch<'a>(
         items: impl IntoIterator<Item = (&'a Self, &'a PublicKey)>,
     ) -> Vec<Result<Buffer>> {
-        Self::agree_batch(Vec::from_iter(items), true)
+        moving_secrets(|| Self::agree_batch(Vec::from_iter(items), true))
     }
 
     fn agree_batch(items: Vec<(&Self, &PublicKey)>, cofactor: bool) -> Vec<Result<Buffer>> {

@@ -2,6 +2,7 @@
 
 use ovalis::{OsRng, Policy, eddsa, rsa, xdh};
 
+use crate::lanes::moving_secrets;
 use crate::{Algorithm, Error, PrivateKey, PublicKey, Result, moving_rsa_key};
 
 impl PrivateKey {
@@ -24,6 +25,14 @@ impl PrivateKey {
     /// `count` new keys, each with its public key. A failure is that of the algorithm, the policy
     /// or the system's randomness, and so is the whole batch's.
     pub fn generate_batch(
+        algorithm: &Algorithm,
+        policy: Policy,
+        count: usize,
+    ) -> Result<Vec<(Self, PublicKey)>> {
+        moving_secrets(|| Self::generate_pairs(algorithm, policy, count))
+    }
+
+    fn generate_pairs(
         algorithm: &Algorithm,
         policy: Policy,
         count: usize,

@@ -65,6 +65,12 @@ impl<T> Results<T> {
     }
 }
 
+/// Runs a batch that moves secrets out of the library's iterator, and wipes the copies that this
+/// leaves on the stack. The iterator holds a chunk of results.
+pub fn moving_secrets<T>(batch: impl FnOnce() -> T) -> T {
+    ovalis::scrubbed_to::<{ 128 * 1024 }, T>(batch)
+}
+
 fn grouped(addresses: &[Option<*const Domain>]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..addresses.len());
     order.sort_by_key(|&place| addresses[place]);

@@ -17,8 +17,8 @@ use crate::{Error, PreparedKey, PublicKey, Result, Verifier};
 const KEYS: usize = 4096;
 const TABLES: usize = 128;
 const CURVES: usize = 8;
-/// By about this many uses, a table would have paid for itself. Making one takes as long as a dozen
-/// single verifications, and each use of it saves a fifth of one, or less with the widest lanes.
+/// By about this many uses, a table would have paid for itself. On P-256 it takes some 30 uses with
+/// AVX2's lanes, and some 100 with IFMA's.
 const USES_BEFORE_TABLE: u32 = 64;
 
 pub struct Entry {
