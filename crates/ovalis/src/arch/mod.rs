@@ -58,7 +58,7 @@ pub use prime::{Prime, Routine, Tuned};
     reason = "the catalogue names only the kernels and tables that there are"
 )]
 pub use processor::{Aligned, generated};
-pub use processor::{add_row, divstep, ifma, long, lookup, modular, quadratic, transform};
+pub use processor::{add_row, divsteps, ifma, long, lookup, modular, quadratic, transform};
 pub use product::{mul_add, signed_product, wide_product};
 pub use scrub::{scrubbed, scrubbed_to};
 pub use solinas::SolinasPrime;

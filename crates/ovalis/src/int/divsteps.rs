@@ -14,12 +14,13 @@
 
 use zeroize::Zeroize;
 
-use super::{MAX_FIELD_BITS, bits_at};
-use crate::arch::{self, SignedWord, WORD_BITS, Word, divstep, negated_inverse, opaque};
+use super::{MAX_FIELD_BITS, bits_at, words_for};
+use crate::arch::{self, SignedWord, WORD_BITS, Word, divsteps, negated_inverse, opaque};
+use crate::tuning::UNROLLS_256_BIT_ORDERS;
 
-/// The number k of steps that can run in one word. The word holds k bits of f or g, two matrix
-/// entries of k + 2 bits, and a sign.
-const PACKED_STEPS: usize = (WORD_BITS - 5) / 3;
+/// The number k of steps that can run in one word. The word holds the low k bits of f or g, with a
+/// sign. Above them are two matrix entries of k + 1 bits, and a bit for the carry of g + f.
+const PACKED_STEPS: usize = (WORD_BITS - 4) / 3;
 /// The steps of one round, which divides by 2^LIMB_BITS and so drops exactly one limb.
 const LIMB_BITS: usize = 3 * PACKED_STEPS;
 const LIMB_MASK: SignedWord = (1 << LIMB_BITS) - 1;
@@ -29,7 +30,8 @@ const LIMB_MASK: SignedWord = (1 << LIMB_BITS) - 1;
 type Limbs = [SignedWord; LIMBS];
 const LIMBS: usize = (MAX_FIELD_BITS + 1).div_ceil(LIMB_BITS);
 
-/// After k steps, 2^k (f, g) = matrix * (f0, g0). The absolute values in a row sum to at most 2^k.
+/// After k steps, 2^k (f, g) = matrix * (f0, g0). The absolute values in a row sum to at most 2^k,
+/// and no entry is -2^k: that would take two parallel rows in the step before.
 type Matrix = [[SignedWord; 2]; 2];
 
 /// Whether the running time may depend on the operands.
@@ -43,6 +45,16 @@ pub enum Timing {
 ///
 /// m is odd and has `bits` bits. a and x are below m, and x is 0 or coprime to m.
 pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timing) {
+    // A shorter modulus would take fewer limbs and rounds.
+    const LEN: usize = words_for(256);
+    if UNROLLS_256_BIT_ORDERS && bits > 240 && [a.len(), x.len(), m.len()] == [LEN; 3] {
+        return run(&mut a[..LEN], &x[..LEN], &m[..LEN], 256, timing);
+    }
+    run(a, x, m, bits, timing);
+}
+
+#[inline(always)]
+fn run(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timing) {
     // The order is f, g, d, e, m. `transform` takes three numbers in a row: the pair that it
     // updates, and one to add multiples of. For (f, g) those multiples are zero.
     let mut storage: [Limbs; 5] = [[0; _]; _];
@@ -123,23 +135,19 @@ fn round(zeta: &mut SignedWord, mut f: SignedWord, mut g: SignedWord) -> Matrix 
 fn packed_steps(zeta: &mut SignedWord, f: SignedWord, g: SignedWord) -> Matrix {
     const K: usize = PACKED_STEPS;
     const FIRST_FIELD: usize = K + 1;
-    const SECOND_FIELD: usize = FIRST_FIELD + K + 2;
+    const SECOND_FIELD: usize = WORD_BITS - 2 - K;
+    /// With no bit to spare, what lies below the second field can pass half of its unit by 2^k.
+    const EXCESS: SignedWord = if SECOND_FIELD == 2 * FIRST_FIELD { 1 << K } else { 0 };
 
     let mut f = f & ((1 << K) - 1) | 1 << (FIRST_FIELD + K);
     let mut g = g & ((1 << K) - 1) | 1 << (SECOND_FIELD + K);
-    // Three at a time, for builds that unroll nothing. K is 9 or 19.
-    for _ in 0..K / 3 {
-        [*zeta, f, g] = divstep(divstep(divstep([*zeta, f, g])));
-    }
-    if K % 3 == 1 {
-        [*zeta, f, g] = divstep([*zeta, f, g]);
-    }
+    [*zeta, f, g] = divsteps::<K>([*zeta, f, g]);
 
     // Unpacks a row. The bit fields are signed, so each is rounded to undo any borrow by the one
     // below.
     #[inline(always)]
     fn row(word: SignedWord) -> [SignedWord; 2] {
-        let second = word.wrapping_add(1 << (SECOND_FIELD - 1)) >> SECOND_FIELD;
+        let second = word.wrapping_add((1 << (SECOND_FIELD - 1)) - EXCESS) >> SECOND_FIELD;
         let rest = word.wrapping_sub(second << SECOND_FIELD);
         [rest.wrapping_add(1 << (FIRST_FIELD - 1)) >> FIRST_FIELD, second]
     }

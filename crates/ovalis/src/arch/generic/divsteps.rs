@@ -5,6 +5,20 @@ use core::num::Wrapping;
 use crate::arch::{SignedDoubleWord, SignedWord, WORD_BITS, Word, mask_from_bit, opaque};
 use crate::tuning::CONSTANT_TIME_MULTIPLIER;
 
+/// `K` steps on (zeta, f, g), by the processor's [`divstep`].
+#[inline(always)]
+pub fn divsteps<const K: usize>(mut state: [SignedWord; 3]) -> [SignedWord; 3] {
+    use crate::arch::processor::divstep;
+    // Three at a time, for builds that unroll nothing.
+    for _ in 0..K / 3 {
+        state = divstep(divstep(divstep(state)));
+    }
+    for _ in 0..K % 3 {
+        state = divstep(state);
+    }
+    state
+}
+
 /// One step on (zeta, f, g). It swaps f and g if zeta is negative and g is odd. In that case `sum`
 /// is g - f, so adding `sum` to f gives the old g.
 #[inline(always)]

@@ -7,7 +7,7 @@ mod divsteps;
 pub mod long;
 pub mod modular;
 
-pub use divsteps::{divstep, transform};
+pub use divsteps::{divstep, divsteps, transform};
 
 use super::cpu::Kernel;
 pub use super::portable::add_product as add_row;

@@ -1,35 +1,43 @@
-//! One step of the modular inversion in `int::divsteps`, which defines it.
+//! The steps of the modular inversion in `int::divsteps`, which defines them.
 
 use crate::arch::SignedWord;
 
-/// The step on (zeta, f, g). It swaps if zeta is negative and g is odd.
+/// `K` steps on (zeta, f, g). Each swaps if zeta is negative and g is odd.
+///
+/// Halving first takes the shift off the longest chain. With F = f >> 1 and G = g >> 1, an odd g
+/// gives (g + f) / 2 = G + F + 1 and (g - f) / 2 = G + !F + 1.
 #[inline(always)]
-pub fn divstep([mut zeta, mut f, mut g]: [SignedWord; 3]) -> [SignedWord; 3] {
-    // SAFETY: it touches only registers, with instructions that every x86-64 processor has.
-    unsafe {
-        core::arch::asm!(
-            "mov {swap}, {zeta}",
-            "sar {swap}, 63",
-            "mov {addend}, {f}",
-            "test {g}, 1",
-            "cmovz {swap}, {zero}",
-            "cmovz {addend}, {zero}",
-            "test {swap}, {swap}",
-            "cmovnz {f}, {g}",
-            "xor {addend}, {swap}",
-            "sub {g}, {swap}",
-            "add {g}, {addend}",
-            "sar {g}, 1",
-            "xor {zeta}, {swap}",
-            "dec {zeta}",
-            zeta = inout(reg) zeta,
-            f = inout(reg) f,
-            g = inout(reg) g,
-            zero = in(reg) 0i64,
-            swap = out(reg) _,
-            addend = out(reg) _,
-            options(pure, nomem, nostack),
-        );
+pub fn divsteps<const K: usize>([mut zeta, f, mut g]: [SignedWord; 3]) -> [SignedWord; 3] {
+    let mut half_f = f >> 1;
+    for _ in 0..K {
+        // SAFETY: it touches only registers, with instructions that every x86-64 processor has.
+        unsafe {
+            core::arch::asm!(
+                "mov {next}, {half_f}",
+                "cqo",
+                "mov {swapped_zeta}, -2",
+                "mov {odd}, {g}",
+                "xor {next}, rdx",
+                "sub {swapped_zeta}, rax",
+                "dec rax",
+                "and {odd:e}, 1",
+                "sar {g}, 1",
+                "lea {next}, [{g} + {next} + 1]",
+                "cmovnc {next}, {g}",
+                "test edx, {odd:e}",
+                "cmovnz {half_f}, {g}",
+                "cmovnz rax, {swapped_zeta}",
+                // `cqo` fills rdx with the sign of rax.
+                inout("rax") zeta,
+                out("rdx") _,
+                half_f = inout(reg) half_f,
+                g = inout(reg) g => _,
+                next = out(reg) g,
+                swapped_zeta = out(reg) _,
+                odd = out(reg) _,
+                options(pure, nomem, nostack),
+            );
+        }
     }
-    [zeta, f, g]
+    [zeta, half_f << 1 | 1, g]
 }

@@ -8,7 +8,7 @@ pub mod quadratic;
 
 pub use core::arch::x86_64 as carryless;
 
-pub use divstep::divstep;
+pub use divstep::divsteps;
 pub use lookup::lookup;
 
 use super::cpu::Capability::{Ifma, Integers, Polynomials, Vectors};
