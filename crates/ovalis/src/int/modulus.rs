@@ -130,6 +130,12 @@ impl Modulus {
 
     /// A number of any length, modulo m. Horner's rule in base R, on Montgomery forms.
     pub fn reduce(&self, words: &[Word]) -> Uint {
+        if UNROLLS_256_BIT_ORDERS
+            && self.len() == words_for(256)
+            && let ([low, high], []) = words.as_chunks()
+        {
+            return self.reduce_512_bits(low, high);
+        }
         frame::wiped_on(self, frame::HELPERS, |modulus| {
             let mut sum = Zeroizing::new(Uint::ZERO);
             for (position, digit) in words.chunks(modulus.len().max(1)).rev().enumerate() {
@@ -140,6 +146,19 @@ impl Modulus {
             }
             modulus.mul_montgomery(&sum, &Uint::ONE)
         })
+    }
+
+    /// low + high * R, as EdDSA makes of each digest.
+    fn reduce_512_bits(&self, low: &[Word; words_for(256)], high: &[Word; words_for(256)]) -> Uint {
+        let [digit, first, second] = &mut *Zeroizing::new([Uint::ZERO; 3]);
+        portable::copy(&mut digit.0, low);
+        self.to_montgomery_into(second, digit);
+        self.mul_montgomery_into(first, second, &Uint::ONE);
+        portable::copy(&mut digit.0, high);
+        self.to_montgomery_into(second, digit);
+        let mut sum = Uint::ZERO;
+        modular::add(&mut sum.0, &first.0, &second.0, &self.m.0[..low.len()]);
+        sum
     }
 
     /// out = a, for a number below both 2m and R. It is given in at least as many words as m.

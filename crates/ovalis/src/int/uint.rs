@@ -105,8 +105,10 @@ impl Uint {
             }
             return;
         }
-        self.write_be_bytes(out);
-        out.reverse();
+        let bytes = |index: usize| self.0.get(index).unwrap_or(&0).to_le_bytes();
+        let (whole, tail) = out.as_chunks_mut();
+        whole.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = bytes(index));
+        tail.iter_mut().zip(bytes(whole.len())).for_each(|(out, byte)| *out = byte);
     }
 
     /// The number modulo 2^count.

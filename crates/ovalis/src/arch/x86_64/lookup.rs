@@ -37,18 +37,26 @@ fn scan<const VECTORS: usize>(out: &mut [Word], mut table: &[Word], index: Word)
     // Each entry replaces the one held while position - index - 1 is negative.
     let mut held = [_mm256_setzero_pd(); VECTORS];
     let mut count = _mm256_set1_epi64x(!index as i64);
-    while let Some((entry, rest)) = table.split_at_checked(words) {
+    let mut take = |entry: &[Word]| {
         // SAFETY: the template is a comment. Like `opaque`, it keeps the mask from becoming a
         // branch.
         unsafe {
             core::arch::asm!("/* {0} */", inout(ymm_reg) count, options(pure, nomem, nostack));
         }
         for (vector, held) in held.iter_mut().enumerate() {
-            // SAFETY: start + LANES <= words, by the assertion.
+            // SAFETY: an entry has at least `words` words, and start + LANES <= words.
             let lanes = unsafe { _mm256_loadu_pd(entry.as_ptr().add(start(vector)).cast()) };
             *held = _mm256_blendv_pd(*held, lanes, _mm256_castsi256_pd(count));
         }
         count = _mm256_add_epi64(count, _mm256_set1_epi64x(1));
+    };
+    // Four at a time, since the loop's own instructions would take a third of it.
+    while let Some((four, rest)) = table.split_at_checked(4 * words) {
+        (0..4).for_each(|index| take(&four[index * words..]));
+        table = rest;
+    }
+    while let Some((entry, rest)) = table.split_at_checked(words) {
+        take(entry);
         table = rest;
     }
     for (vector, held) in held.into_iter().enumerate() {
