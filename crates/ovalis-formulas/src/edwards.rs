@@ -113,14 +113,16 @@ pub fn add_signed<A: Arithmetic>(
     [first, second, dt]: &[A::Element; 3],
     negative: A::Condition,
 ) -> [A::Element; 4] {
-    let (x, y) = (k.mul(e, f), k.mul(g, h));
+    // In this order, a product runs while each sum waits for its operands.
+    let (y, for_plus) = (k.mul(g, h), k.select(negative, second, first));
+    let (t, x) = (k.mul(e, h), k.mul(e, f));
+    let for_minus = k.select(negative, first, second);
     let [plus, minus] = sum_and_difference(k, &y, &x);
-    let (t, z) = (k.mul(e, h), k.mul(f, g));
-    let c = k.mul(&t, dt);
-    let b = k.mul(&plus, &k.select(negative, second, first));
+    let (z, c) = (k.mul(f, g), k.mul(dt, &t));
+    let (b, a) = (k.mul(&plus, &for_plus), k.mul(&for_minus, &minus));
     let [sum, difference] = sum_and_difference(k, &z, &c);
-    let (g, f) = (k.select(negative, &difference, &sum), k.select(negative, &sum, &difference));
-    let a = k.mul(&minus, &k.select(negative, first, second));
-    let [h, e] = sum_and_difference(k, &b, &a);
+    let e = k.sub_lazy(&b, &a, 2);
+    let (f, g) = (k.select(negative, &sum, &difference), k.select(negative, &difference, &sum));
+    let h = k.add_lazy(&b, &a, 2);
     [e, g, h, f]
 }

@@ -95,11 +95,12 @@ pub const MILLER_PAIRS: usize = if SMALL_STACK { 2 } else { 8 };
 /// The stack that RSA's table of powers may take.
 pub const POWER_TABLE_BYTES: usize = if SMALL_STACK { 2048 } else { 16384 };
 
-/// Whether multiplication modulo a 256-bit order, the commonest size, has an unrolled copy.
+/// Whether arithmetic modulo a 256-bit order, the commonest size, has unrolled copies. Fields share
+/// that of the division.
 pub const UNROLLS_256_BIT_ORDERS: bool = cfg!(x86_64_kernels);
 
-/// Whether an Edwards addition that may be a subtraction has a fused routine of its own.
-pub const FUSES_SIGNED_ADDITION: bool = cfg!(x86_64_kernels);
+/// Whether a fused addition may look up the next entry of a table meanwhile.
+pub const ADDS_WHILE_LOOKING_UP: bool = cfg!(x86_64_kernels);
 
 /// Whether SHA-224 and SHA-256 run in loops. Unrolled they take 8 KB of flash, and without
 /// optimisation as much stack.
@@ -108,6 +109,9 @@ pub const LOOPS_SHA256: bool =
 
 /// Whether SHA-384 and SHA-512 run in loops. Unrolled they take 27 KB.
 pub const LOOPS_SHA512: bool = DEAR_FLASH;
+
+/// Whether a nonce's HMACs share the hashing of their key. That takes code for each hash function.
+pub const KEEPS_HMAC_KEYS: bool = !DEAR_FLASH;
 
 /// `if` for types.
 pub type If<const CONDITION: bool, Then, Else> = <(Then, Else) as Either<CONDITION>>::Chosen;

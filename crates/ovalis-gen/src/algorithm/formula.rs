@@ -2,12 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use ovalis_formulas::edwards::{self, Twist};
 use ovalis_formulas::jacobian::{self, Shape};
 use ovalis_formulas::{Arithmetic, ladder, slope_ladder};
 
 use super::field::Operation::{self, *};
+
+/// The entries in a row of the library's `Geometry::FAST`.
+pub const COLUMNS: usize = 32;
 
 /// A formula that updates the elements of a *state* in place, and reads those of an *operand*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +33,9 @@ pub enum Routine {
     EdwardsDouble(Twist),
     EdwardsAdd(Twist),
     EdwardsAddProjective(Twist),
-    /// A fourth element of the operand is 1 to subtract, and 0 to add.
-    EdwardsAddSignedMinusOne,
+    /// For a = -1. The state is a point, an entry, an index, and 1 to subtract or 0 to add. The entry
+    /// is then replaced by the one at that index of the operand, a row of a table.
+    EdwardsAddAndLookUp,
     /// The operand is u and a24. The top bit of a fifth, one-word element of the state is shifted
     /// out, and means swap.
     LadderSteps,
@@ -72,9 +77,10 @@ impl Routine {
                 let [entry @ .., z] = f.operand::<4>();
                 &edwards::add(f, a, unread, &f.state(), &entry, Some(&z))
             }
-            Self::EdwardsAddSignedMinusOne => {
-                let [entry @ .., negative] = f.operand::<4>();
-                &edwards::add_signed(f, &f.state(), &entry, (Select, negative))
+            Self::EdwardsAddAndLookUp => {
+                let [e, g, h, z, entry @ .., _, negative] = f.state::<9>();
+                f.looks_up(4..7);
+                &edwards::add_signed(f, &[e, g, h, z], &entry, (Select, negative))
             }
             Self::LadderSteps => {
                 let ([points @ .., swaps], [u, a24]) = (f.state::<5>(), f.operand());
@@ -120,6 +126,8 @@ pub struct Formula {
     pub steps: Vec<Step>,
     /// How many elements it uses of the state and of the operand.
     pub lengths: [usize; 2],
+    /// The elements of the state that a look-up replaces, by the index that follows them.
+    pub looked_up: Option<Range<usize>>,
 }
 
 impl Formula {
@@ -212,6 +220,12 @@ impl Recorder {
     fn operand<const K: usize>(&self) -> [Node; K] {
         self.formula.borrow_mut().lengths[1] = K;
         std::array::from_fn(|index| self.node(Place::Operand(index)))
+    }
+
+    fn looks_up(&self, entry: Range<usize>) {
+        let formula = &mut self.formula.borrow_mut();
+        formula.lengths[1] = COLUMNS * entry.len();
+        formula.looked_up = Some(entry);
     }
 
     fn step(&self, operation: Operation, inputs: &[&Node]) -> Node {

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::field::{Element, Field, Operation};
-use super::formula::{Formula, Place, Step};
+use super::formula::{COLUMNS, Formula, Place, Step};
 use crate::ir::{Address, Code, Value};
 
 /// The kernel that a step calls, and the bound of its result.
@@ -38,7 +38,7 @@ pub fn fuse(code: &mut Code, field: &Field, formula: &Formula, callee: Callees) 
     let mut is_at_home: Vec<bool> = elements.iter().map(Option::is_some).collect();
     let mut new_state = Vec::new();
 
-    code.repeat_times(code.argument(3), |code| {
+    let mut steps = |code: &mut Code| {
         for (index, Step { operation, inputs, result }) in formula.steps.iter().enumerate() {
             let element = |node: usize| elements[node].clone().expect("a step follows its inputs");
             let values: Vec<Element> = inputs.iter().map(|node| element(node.0)).collect();
@@ -74,6 +74,11 @@ pub fn fuse(code: &mut Code, field: &Field, formula: &Formula, callee: Callees) 
             new_state.extend(is_in_state.then(|| (home(code, result.0), value.max.clone())));
             elements[result.0] = Some(value);
         }
+    };
+    code.repeat_times(code.argument(3), |code| {
+        let Some(entry) = &formula.looked_up else { return steps(code) };
+        let [out, index] = [entry.start, entry.end].map(|element| state.skip(element * words));
+        code.while_looking_up([out, operand, index], [COLUMNS, entry.len() * words], steps);
     });
     new_state.iter().for_each(|(place, max)| field.finish(code, *place, max));
 }

@@ -90,11 +90,11 @@ impl Code {
             _ if self.features.multiplier.is_called() => {
                 self.multiply_add([factor, word], [ZERO; 2])
             }
-            _ if self.has_two_chains() => self.wide(Op::MulWide, &[factor, word]),
             Value::Constant(power) if power.is_power_of_two() => {
                 let (bits, all) = (power.ilog2(), self.features.word_bits as u32);
                 both(self, [Op::ShiftLeft(bits), Op::ShiftRight(all - bits)], &[factor])
             }
+            _ if self.has_two_chains() => self.wide(Op::MulWide, &[factor, word]),
             Value::Constant(_) => both(self, [Op::MulLow, Op::MulHigh], &[word, factor]),
             _ => [Op::MulLow, Op::MulHigh].map(|op| self.word(op, &[word, factor])),
         }
@@ -133,17 +133,21 @@ impl Code {
             let carry_in = |code: &mut Self| code.word(Op::Add(Link::LAST), &[high, ZERO]);
             sum.push(if a.len() > 1 { carry_in(self) } else { high });
         } else {
-            // The low words are added on one chain, and the high words on the other.
             sum.push(self.word(Op::StartChains, &[]));
-            for (place, &word) in (start..).zip(a) {
-                let halves = self.wide(Op::MulWide, &[factor, word]);
-                for (i, chain) in [Flag::Carry, Flag::SecondCarry].into_iter().enumerate() {
-                    sum[place + i] = self.word(Op::AddOnChain(chain), &[sum[place + i], halves[i]]);
-                }
-            }
-            let top = sum.len() - 1;
-            sum[top] = self.word(Op::Add(Link::LAST), &[sum[top], ZERO]);
+            self.add_row_on_chains(&mut sum[start..], a, factor);
         }
+    }
+
+    /// Adds a * factor to a sum that is one word longer than a, and has room for it. The low words
+    /// are added on one chain, and the high words on the other. Both carries start clear.
+    pub fn add_row_on_chains(&mut self, sum: &mut [Value], a: &[Value], factor: Value) {
+        for (place, &word) in a.iter().enumerate() {
+            let halves = self.wide(Op::MulWide, &[factor, word]);
+            for (i, chain) in [Flag::Carry, Flag::SecondCarry].into_iter().enumerate() {
+                sum[place + i] = self.word(Op::AddOnChain(chain), &[sum[place + i], halves[i]]);
+            }
+        }
+        sum[a.len()] = self.word(Op::Add(Link::LAST), &[sum[a.len()], ZERO]);
     }
 
     /// a * b, as long as both together.

@@ -3,6 +3,8 @@
 //! An element is its real part and then its imaginary part, each a Montgomery residue below p. Each
 //! routine is (out, prime, operands...), and returns `out`, as a function that returns a large
 //! value does. `out` is none of the operands.
+//!
+//! Here a field that has a spare bit must have two: p < R/4.
 
 use super::montgomery::{Montgomery, PRIME};
 use crate::ir::{Code, Flag, Op, Value, ZERO};
@@ -75,34 +77,67 @@ fn reduce_small(f: &Montgomery, code: &mut Code, x: &[Value]) -> Vec<Value> {
     code.select(Flag::Borrow, &rest[..f.words], &less)
 }
 
-/// A sum that will be multiplied. With a spare bit it may stay below 2p.
-fn lazy_sum(f: &Montgomery, code: &mut Code, a: &[Value], b: &[Value]) -> Vec<Value> {
-    if f.has_spare_bit { code.add(a, b) } else { f.add(code, a, b) }
+/// Each part of the result is a sum of products, divided by R modulo p. A sum's first factors add up
+/// to at most 2p, and its products to less than pR.
+///
+/// A round adds one row of every product, and reduces by a word. That leaves less than 3p, so
+/// nothing has double length. The parts take turns, so one works while the other awaits a quotient.
+fn sums_of_products(f: &Montgomery, code: &mut Code, parts: [&[[&[Value]; 2]]; 2]) {
+    let p = PRIME.words(f.words);
+    let add_row = |code: &mut Code, sum: &mut [Value], a: &[Value], factor| {
+        code.word(Op::StartChains, &[]);
+        code.add_row_on_chains(sum, a, factor);
+    };
+    let mut sums = [(); 2].map(|()| vec![ZERO; f.words]);
+    for round in 0..f.words {
+        for (part, (sum, products)) in sums.iter_mut().zip(parts).enumerate() {
+            let [a, b] = products[0];
+            code.add_row(sum, a, b[round]);
+            for [a, b] in &products[1..] {
+                let factor = code.factor(b[round]);
+                add_row(code, sum, a, factor);
+            }
+            let quotient = code.factor_from_product(sum[0], PRIME.word(f.words));
+            add_row(code, sum, &p, quotient);
+            sum.remove(0);
+            if round + 1 == f.words {
+                let reduced = f.reduce_once(code, sum, None);
+                output(f, code, part, &reduced);
+            }
+        }
+    }
 }
 
-/// Karatsuba's method: three products are combined at double length, and need two reductions.
-/// With a spare bit the imaginary part, a0 b1 + a1 b0 < 2p^2 < pR, is never negative on the way.
-fn mul(f: &Montgomery, code: &mut Code, a: &Parts, b: &Parts) {
-    let sums = [a, b].map(|[real, imaginary]| lazy_sum(f, code, real, imaginary));
+/// With spare bits, ab = (a0 b0 + a1 (p - b1)) + (a0 b1 + a1 b0) i. Else it is Karatsuba's method:
+/// three products are combined at double length, and need two reductions.
+fn mul(f: &Montgomery, code: &mut Code, a @ [a0, a1]: &Parts, b @ [b0, b1]: &Parts) {
+    if f.has_spare_bit {
+        let negated = &code.sub(&PRIME.words(f.words), b1);
+        return sums_of_products(f, code, [&[[a0, b0], [a1, negated]], &[[a0, b1], [a1, b0]]]);
+    }
+    let sums = [a, b].map(|[real, imaginary]| f.add(code, real, imaginary));
     let mut imaginary = code.product(&sums[0], &sums[1]);
     let products = [0, 1].map(|part| {
         let product = code.product(&a[part], &b[part]);
-        imaginary = match f.has_spare_bit {
-            true => code.sub(&imaginary, &product),
-            false => f.wide_sub(code, &imaginary, &product),
-        };
+        imaginary = f.wide_sub(code, &imaginary, &product);
         product
     });
     let wide = [f.wide_sub(code, &products[0], &products[1]), imaginary];
     each_part(f, code, |code, part| f.reduce(code, &wide[part]));
 }
 
-/// a^2 = (a0 + a1)(a0 - a1) + 2 a0 a1 i. Both products are below 2p^2.
+/// a^2 = (a0 + a1)(a0 - a1) + 2 a0 a1 i. With spare bits, each factor may stay below 2p.
 fn square(f: &Montgomery, code: &mut Code, [a0, a1]: &Parts, _: &Parts) {
+    if f.has_spare_bit {
+        let (twice, sum, lifted) =
+            (code.add(a0, a0), code.add(a0, a1), code.add(a0, &PRIME.words(f.words)));
+        let difference = code.sub(&lifted, a1);
+        return sums_of_products(f, code, [&[[&sum, &difference]], &[[a1, &twice]]]);
+    }
     for part in [1, 0] {
         let (left, right) = match part {
-            1 => (lazy_sum(f, code, a0, a0), a1.clone()),
-            _ => (lazy_sum(f, code, a0, a1), f.sub(code, a0, a1)),
+            1 => (f.add(code, a0, a0), a1.clone()),
+            _ => (f.add(code, a0, a1), f.sub(code, a0, a1)),
         };
         let wide = code.product(&left, &right);
         let reduced = f.reduce(code, &wide);

@@ -37,6 +37,7 @@ pub struct Code {
     /// On a processor with no flags, the word that stands for the carry or the borrow.
     pub(super) carry: Value,
     known: HashMap<(Op, Vec<Value>), Value>,
+    pool: HashMap<u64, Address>,
     depth: usize,
 }
 
@@ -53,6 +54,7 @@ impl Code {
             parked: Vec::new(),
             carry: Value::Ignored,
             known: HashMap::new(),
+            pool: HashMap::new(),
             depth: 0,
         }
     }
@@ -91,6 +93,18 @@ impl Code {
     pub fn reserve(&mut self, words: usize) -> Address {
         self.reserved_words += words;
         Address(Base::Frame, 0).skip(self.reserved_words - words)
+    }
+
+    /// A constant as a word of the frame, where the routine puts it first of all. It then takes no
+    /// register on a processor with memory operands.
+    pub fn pooled(&mut self, word: u64) -> Value {
+        if !self.pool.contains_key(&word) {
+            let place = self.reserve(1);
+            let inputs = vec![Value::Constant(word), Value::Address(place)];
+            self.instructions.insert(0, Instruction { op: Op::Store, outputs: vec![], inputs });
+            self.pool.insert(word, place);
+        }
+        self.pool[&word].word(0)
     }
 
     pub fn class(&self, value: Value) -> Class {

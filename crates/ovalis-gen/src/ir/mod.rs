@@ -12,12 +12,14 @@ mod code;
 mod lower;
 mod prepare;
 pub mod rust;
+mod scan;
 mod schedule;
 mod spare;
 mod stores;
 
 pub use allocate::allocate;
 pub use code::{Code, Vector};
+pub use scan::Scan;
 pub use schedule::schedule;
 
 /// A variable. After allocation, the number is a register's.
@@ -206,6 +208,7 @@ pub enum Op {
 
     Vector(VectorOp),
     Lane(LaneOp),
+    Scan(Scan),
 
     /// a - 1, which sets [`Flag::Nonzero`].
     Decrement,
@@ -292,7 +295,7 @@ impl Op {
         use Op::*;
         self.is_boundary()
             || matches!(self, Store | Vector(VectorOp::Store) | Lane(LaneOp::Advance))
-            || matches!(self, Call(_) | Return | Extend | Retract)
+            || matches!(self, Scan(_) | Call(_) | Return | Extend | Retract)
     }
 
     /// Whether its two inputs may change places.

@@ -19,7 +19,7 @@ use crate::weierstrass::Model;
 
 const WIDTHS: RangeInclusive<usize> = 2..=10;
 
-/// The widths with kernels for GF(p^2), and whether those need p < R/2. The fastest come first.
+/// The widths with kernels for GF(p^2), and whether those need p < R/4. The fastest come first.
 /// Wider routines would outgrow the instruction cache.
 const QUADRATIC: [(usize, bool); 3] = [(4, true), (4, false), (6, false)];
 
@@ -45,8 +45,8 @@ fn routines(field: &Field) -> Vec<Routine> {
         Field::Solinas(field) => {
             let twist = if field.is_25519() { Twist::MinusOne } else { Twist::One };
             let edwards = [EdwardsDouble(twist), EdwardsAdd(twist), EdwardsAddProjective(twist)];
-            let signed = field.is_25519().then_some(EdwardsAddSignedMinusOne);
-            edwards.into_iter().chain(signed).chain([LadderSteps, SquareInPlace]).collect()
+            let tabulated = field.is_25519().then_some(EdwardsAddAndLookUp);
+            edwards.into_iter().chain(tabulated).chain([LadderSteps, SquareInPlace]).collect()
         }
         Field::Montgomery(Montgomery { sparse: Some(sparse), .. }) => {
             let curves = prime_rows().filter(|row| number(row.modulus) == sparse.p);
@@ -98,8 +98,8 @@ fn quadratic_fields(module: &mut Module) {
     let mut sets = String::new();
     for (words, has_spare_bit) in QUADRATIC {
         let field = Montgomery { has_spare_bit, ..Montgomery::general(words) };
-        let bits = 64 * words - usize::from(has_spare_bit);
-        sets += &format!("    Routines {{ words: {words}, needs_spare_bit: {has_spare_bit}");
+        let bits = 64 * words - 2 * usize::from(has_spare_bit);
+        sets += &format!("    Routines {{ words: {words}, needs_spare_bits: {has_spare_bit}");
         for (routine, emit) in quadratic::ROUTINES {
             let code = quadratic::routine(module.features(), &field, emit);
             let name = module.assembly(&format!("quadratic_{bits}_{routine}"), Some(""), &[code]);

@@ -154,7 +154,7 @@ impl Family {
     }
 
     fn add_program(&mut self, routine: Routine, plan: Plan) {
-        let Formula { name, lengths, places, steps } = &plan.formula;
+        let Formula { name, lengths, places, steps, .. } = &plan.formula;
         let slots = plan.formula.slots();
         assert!(slots.iter().all(|&slot| slot < MAX_TEMPORARIES));
         let place = |node: &Node| match places[node.0] {

@@ -5,9 +5,9 @@
 //! that the back end does not allow. It does not read the printed text: the library's tests run
 //! that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ir::{Address, Base, Compiled, Flag, Instruction, Op, Value, VectorOp};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Op, Scan, Value, VectorOp};
 use crate::kernels::Module;
 use crate::processor::Processor;
 use crate::target::Target;
@@ -100,6 +100,8 @@ struct Frame<'a> {
     kernel: &'a Compiled,
     registers: Vec<Option<Lanes>>,
     flags: [Option<bool>; 4],
+    /// In a look-up, how many entries come before the index, and the parts that were kept.
+    scan: Option<(i64, BTreeMap<usize, Vec<u64>>)>,
 }
 
 fn lanes(words: &[u64]) -> Lanes {
@@ -185,6 +187,23 @@ impl<'a> Run<'a> {
         }
     }
 
+    fn scan(&mut self, frame: &mut Frame, step: Scan, address: u64) {
+        match (step, &mut frame.scan) {
+            (Scan::Start, scan @ None) => {
+                *scan = Some(((self.load(address, 1)[0] as u32).into(), BTreeMap::new()))
+            }
+            (Scan::Take(part), Some((ahead, kept))) => {
+                let words = (0..Scan::PART as u64).map(|word| self.load(address + 8 * word, 1)[0]);
+                let words = words.collect();
+                kept.extend((*ahead >= 0).then_some((part, words)));
+            }
+            (Scan::Next, Some((ahead, _))) => *ahead -= 1,
+            (Scan::Give(part), Some((_, kept))) => self.store(address, &kept[&part]),
+            (Scan::End, scan @ Some(_)) => *scan = None,
+            _ => panic!("{step:?} is out of order"),
+        }
+    }
+
     /// Moves the stack pointer. The frame that then lies at it holds nothing.
     fn move_stack(&mut self, floor: usize, frame_words: usize) {
         let (low, high) = (floor.min(self.floor), (floor + frame_words).max(self.floor));
@@ -199,7 +218,7 @@ impl<'a> Run<'a> {
         if let (true, Some(processor)) = (self.visited.insert(name.to_owned()), processor) {
             kernel.instructions.iter().for_each(|line| check_operands(processor, kernel, line));
         }
-        let mut frame = Frame { kernel, registers: Vec::new(), flags: [None; 4] };
+        let mut frame = Frame { kernel, registers: Vec::new(), flags: [None; 4], scan: None };
         for (index, word) in arguments.into_iter().enumerate() {
             let register =
                 processor.map_or(index, |processor| processor.registers.arguments[index]);
@@ -260,6 +279,7 @@ impl<'a> Run<'a> {
                     kernel.frame_words,
                 ),
                 Op::Store => self.store(values[1][0], &values[0][..1]),
+                Op::Scan(step) => self.scan(&mut frame, step, values.first().map_or(0, |a| a[0])),
                 Op::Copy => results.push(values[0]),
                 Op::Vector(VectorOp::Store) => self.store(values[1][0], &values[0][..2]),
                 Op::Vector(VectorOp::Load) => results.push(self.load(values[0][0], 2)),

@@ -10,6 +10,7 @@ use ovalis_formulas::{Arithmetic, ladder};
 use super::evaluate::{Argument, Machine};
 use super::{Rng, power};
 use crate::algorithm::field::Field;
+use crate::algorithm::formula::COLUMNS;
 use crate::algorithm::formula::Routine::{self, *};
 use crate::algorithm::solinas::Solinas;
 use crate::curves::{number, prime_rows};
@@ -105,8 +106,9 @@ pub fn all_families(machine: &mut Machine, rng: &mut Rng, max_bits: usize) {
         let edwards = twists
             .flat_map(|twist| [EdwardsDouble, EdwardsAdd, EdwardsAddProjective].map(|r| r(twist)));
         let doublings = [Shape::Zero, Shape::MinusThree, Shape::General].map(JacobianDouble);
-        let others = [JacobianAdd, EdwardsAddSignedMinusOne, LadderSteps, SquareInPlace];
+        let others = [JacobianAdd, LadderSteps, SquareInPlace];
         edwards.chain(doublings).chain(others).for_each(|routine| fused(machine, rng, &f, routine));
+        add_and_look_up(machine, rng, &f);
     }
 }
 
@@ -152,11 +154,9 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
     machine.rounds(rounds, |machine, round| {
         let mut s: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
         let mut o: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
-        let (flag, swaps) = (round % 2 == 1, rng.below(&power(bits), round));
-        match routine {
-            EdwardsAddSignedMinusOne => o[3] = flag.into(),
-            LadderSteps => o[1] = rng.below(&power(26), round),
-            _ => {}
+        let swaps = rng.below(&power(bits), round);
+        if routine == LadderSteps {
+            o[1] = rng.below(&power(26), round);
         }
         let arguments = [
             Argument::Writable(
@@ -180,7 +180,6 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
                 EdwardsAddProjective(twist) => {
                     edwards::add(f, twist, a, &s, entry, Some(&o[3])).into()
                 }
-                EdwardsAddSignedMinusOne => edwards::add_signed(f, &s, entry, flag).into(),
                 LadderSteps => {
                     ladder::step(f, &s, [a, &o[1]], swaps.bit((bits - turn) as u64)).into()
                 }
@@ -193,8 +192,34 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
     });
 }
 
+/// Every index, with either sign. The second turn adds the entry that the first looked up.
+fn add_and_look_up(machine: &mut Machine, rng: &mut Rng, f: &Reference) {
+    let name = format!("{}_edwardsaddandlookup", f.prefix);
+    if !machine.has(&name) {
+        return;
+    }
+    machine.rounds(2 * COLUMNS, |machine, round| {
+        let mut elements = |count| Vec::from_iter((0..count).map(|_| rng.below(&f.bound, round)));
+        let (point, entry, row) = (elements(4), elements(3), elements(3 * COLUMNS));
+        let (column, negative) = (round / 2, round % 2 == 1);
+        let digit = [BigUint::from(column), negative.into()];
+        let arguments = [
+            Argument::Writable(machine.array(&[&point[..], &entry, &digit].concat(), f.len)),
+            Argument::ReadOnly(machine.prime_words(&f.p, f.len)),
+            Argument::ReadOnly(machine.array(&row, f.len)),
+            Argument::Word(2),
+        ];
+        let words = machine.run(&name, &arguments, 0);
+
+        let next = &row.as_chunks::<3>().0[column];
+        let add = |point: &_, entry| edwards::add_signed(f, point, entry, negative);
+        let sum = add(&add(point.first_chunk().unwrap(), entry.first_chunk().unwrap()), next);
+        f.assert_same(machine, &words, &[&sum[..], next, &digit].concat(), &name);
+    });
+}
+
 pub fn quadratic(machine: &mut Machine, rng: &mut Rng) {
-    for (bits, len) in [(255, 4), (256, 4), (384, 6)] {
+    for (bits, len) in [(254, 4), (256, 4), (384, 6)] {
         for p in [
             power(bits) - 1u8,
             power(64 * len - 40) + 1u8,

@@ -20,8 +20,9 @@ pub enum Routine {
     EdwardsAddProjectiveMinusOne,
     /// The same with a = 1.
     EdwardsAddProjectiveOne,
-    /// Adds an affine entry with a = -1 if a fourth element is 0, and subtracts it if that is 1.
-    EdwardsAddSignedMinusOne,
+    /// With a = -1. The state is (E, G, H, F), an affine entry, an index, and 0 to add the entry or 1
+    /// to subtract it. The entry is then replaced by the one at that index among the operand's 32.
+    EdwardsAddAndLookUp,
     /// Steps of Montgomery's ladder. The operand is u, and a24 below 2^26. A fifth element of the
     /// state is a word, whose top bit says whether to swap and is shifted out.
     LadderSteps,

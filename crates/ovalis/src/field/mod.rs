@@ -228,6 +228,12 @@ pub trait Field {
         false
     }
 
+    /// [`fused`](Self::fused) once, on an operand that is part of a precomputed table.
+    #[inline(always)]
+    fn fused_on_table(&self, _: Routine, _state: &mut [Self::Element], _operand: &[Word]) -> bool {
+        false
+    }
+
     /// [`fused`](Self::fused) for public data, which the Cortex-M3 multiplies more quickly.
     #[inline(always)]
     fn fused_vartime(

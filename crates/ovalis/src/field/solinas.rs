@@ -135,6 +135,11 @@ impl<const N: usize> Field for Solinas<N> {
         self.0.fused(routine, state, operand, times)
     }
 
+    #[inline(always)]
+    fn fused_on_table(&self, routine: Routine, state: &mut [[Word; N]], operand: &[Word]) -> bool {
+        self.0.fused(routine, state, operand.as_chunks().0, 1)
+    }
+
     #[cfg(vartime_kernels)]
     #[inline(always)]
     fn fused_vartime(

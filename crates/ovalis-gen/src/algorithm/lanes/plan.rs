@@ -210,7 +210,16 @@ fn merge_sums(formula: &Formula) -> (Formula, Vec<Option<Form>>) {
         }
     }
     let Formula { name, places, lengths, .. } = formula;
-    (Formula { name: name.clone(), places: places.clone(), steps, lengths: *lengths }, forms)
+    (
+        Formula {
+            name: name.clone(),
+            places: places.clone(),
+            steps,
+            lengths: *lengths,
+            looked_up: None,
+        },
+        forms,
+    )
 }
 
 struct Analysis<'a> {

@@ -74,11 +74,13 @@ impl Montgomery {
     }
 
     /// The words of p: as constants where an instruction takes those for free, and else in memory.
-    fn p(&self, code: &Code) -> Vec<Value> {
+    /// A short prime's formulas are written out, and pooling its words spares them a pointer.
+    fn p(&self, code: &mut Code) -> Vec<Value> {
         let has_immediates = code.features.has_memory_operands;
         let is_free = |word| word == 0 || (has_immediates && i32::try_from(word as i64).is_ok());
         let word = |index| match self.sparse.as_ref().map(|sparse| sparse.digits[index]) {
             Some(word) if is_free(word) || !self.reads_prime() => Value::Constant(word),
+            Some(word) if has_immediates && self.words <= 4 => code.pooled(word),
             _ => PRIME.word(index),
         };
         (0..self.words).map(word).collect()
@@ -92,8 +94,9 @@ impl Montgomery {
     }
 
     /// Reduces a number below 2p. `top` is its bit above the words, if it can have one.
-    fn reduce_once(&self, code: &mut Code, words: &[Value], top: Option<Value>) -> Vec<Value> {
-        let difference = code.sub(words, &self.p(code));
+    pub fn reduce_once(&self, code: &mut Code, words: &[Value], top: Option<Value>) -> Vec<Value> {
+        let p = self.p(code);
+        let difference = code.sub(words, &p);
         let mask = top.map(|top| code.word(Op::Sub(Link::NEXT), &[top, ZERO]));
         // Choosing is quicker than adding p back, while both candidates fit the registers.
         if code.features.has_select && 2 * self.words + 2 <= code.features.registers {
@@ -115,6 +118,12 @@ impl Montgomery {
         if !code.has_two_chains() {
             let mask = code.word(Op::Mask(Flag::Borrow), &[]);
             return self.add_masked(code, words, mask, false);
+        }
+        if self.sparse.is_some() {
+            // Masking destroys the carry, but so few words need it that they can wait in registers.
+            let (mask, p) = (code.word(Op::Mask(Flag::Borrow), &[]), self.p(code));
+            let addend = Vec::from_iter(p.into_iter().map(|word| code.masked(word, mask)));
+            return code.add(words, &addend);
         }
         let mask = code.word(Op::MaskAndTest(Flag::Borrow), &[]);
         code.run(Op::Clear(Flag::Carry), &[]);
@@ -186,9 +195,13 @@ impl Montgomery {
             let (words, is_negative) = terms::divide_less_prime(code, digits, wide);
             return self.add_masked(code, &words, is_negative, false);
         }
+        if let Some(sum) = rows::divide_in_one_row(self, code, wide) {
+            return self.reduce_once(code, &sum, None);
+        }
         let low = match code.features.multiplier.is_called() {
             true => {
-                blocks::divide(code, &wide[..self.words], &self.p(code), PRIME.word(self.words))
+                let p = self.p(code);
+                blocks::divide(code, &wide[..self.words], &p, PRIME.word(self.words))
             }
             false => rows::divide(self, code, &wide[..self.words]),
         };
@@ -197,8 +210,10 @@ impl Montgomery {
 
     /// The same, but only below 2p. For a negative number above -pR, it is between -p and p.
     pub fn reduce_lazily(&self, code: &mut Code, wide: &[Value]) -> Vec<Value> {
-        let low = rows::divide(self, code, &wide[..self.words]);
-        code.add(&low, &wide[self.words..])
+        rows::divide_in_one_row(self, code, wide).unwrap_or_else(|| {
+            let low = rows::divide(self, code, &wide[..self.words]);
+            code.add(&low, &wide[self.words..])
+        })
     }
 }
 

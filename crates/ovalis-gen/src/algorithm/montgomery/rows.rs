@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::{Method, Montgomery, PRIME};
 use crate::algorithm::{digits, power_of_two};
-use crate::ir::{Code, Link, Op, Value, ZERO};
+use crate::ir::{Code, Link, ONE, Op, Value, ZERO};
 use crate::prime::Prime;
 use crate::processor::{Features, Multiplier};
 
@@ -26,17 +26,20 @@ impl Split {
         let split = |sum: BigUint| Self { minus: words(&(&sum - p)), plus: words(&sum), inverse };
         let (len, power) = (words(p).len(), power_of_two(p.bits() as usize));
         let [itself, next, power] = [p.clone(), p + 1u8, power].map(split);
+        // The positive digits of the non-adjacent form are those that 3p has and p lacks, halved.
+        let triple = p * 3u8;
+        let non_adjacent = split((&triple ^ (&triple & p)) >> 1);
 
         if features.multiplier == Multiplier::TwoChains {
             // Only products count here, and more than three in a round would not fit the registers.
             let products = |s: &Self| s.plus.iter().chain(&s.minus).filter(|&&w| w > 1).count();
             let splits = [itself, power].into_iter().chain((inverse == 1).then_some(next));
             let splits = splits.filter(|split| products(split) <= 3.min(len - 1));
-            return splits.min_by_key(|split| (products(split), split.minus != [1]));
+            let best = splits.min_by_key(|split| (products(split), split.minus != [1]))?;
+            // Shifts beat three products, as long as the shifted words fit the registers.
+            let shifts = len <= 4 && products(&best) == 3 && non_adjacent.needs_no_product();
+            return Some(if shifts { non_adjacent } else { best });
         }
-        // The positive digits of the non-adjacent form are those that 3p has and p lacks, halved.
-        let triple = p * 3u8;
-        let non_adjacent = split((&triple ^ (&triple & p)) >> 1);
         let cost = |split: Option<&Self>| {
             let mut code = Code::new(features, 3);
             let (out, low) = (code.pointee(0), code.pointee(2).words(len));
@@ -52,6 +55,11 @@ impl Split {
         let (least, best) = splits.into_iter().min_by_key(|(cost, _)| *cost)?;
         (4 * least <= 3 * cost(None)).then_some(best)
     }
+
+    /// Whether every word is zero or a power of two.
+    fn needs_no_product(&self) -> bool {
+        self.plus.iter().chain(&self.minus).all(|word| word.count_ones() <= 1)
+    }
 }
 
 /// (low + Qp) / R, for the Q < R that makes the division exact. It is at most p.
@@ -62,12 +70,31 @@ pub fn divide(field: &Montgomery, code: &mut Code, low: &[Value]) -> Vec<Value> 
     }
 }
 
+/// (wide + Qp) / R, if p = wR/B - 1 for a word w with a spare bit, as 2^521 - 1 is.
+///
+/// Only the last quotient then depends on another, so Q is known at once, and Qw is one row.
+pub fn divide_in_one_row(f: &Montgomery, code: &mut Code, wide: &[Value]) -> Option<Vec<Value>> {
+    let Method::Rows(Split { plus, minus, .. }) = &f.sparse.as_ref()?.method else { return None };
+    let (&w, rest) = plus.split_last()?;
+    if !(code.has_two_chains() && f.has_spare_bit && *minus == [1] && rest.iter().all(|&x| x == 0))
+    {
+        return None;
+    }
+    let (last, w) = (f.words - 1, Value::Constant(w));
+    let change = code.word(Op::MulLow, &[wide[0], w]);
+    let quotients = [&wide[..last], &[code.word(Op::Add(Link::NONE), &[change, wide[last]])]];
+    let mut sum = wide[last..2 * last + 1].to_vec();
+    code.add_row(&mut sum, &quotients.concat(), w);
+    sum[f.words] = code.word(Op::Add(Link::NONE), &[sum[f.words], wide[2 * last + 1]]);
+    Some(sum.split_off(1))
+}
+
 fn rounds(split: Option<&Split>, code: &mut Code, low: &[Value]) -> Vec<Value> {
     let (mut t, len) = (low.to_vec(), low.len());
     let has_memory_operands = code.features.has_memory_operands;
-    // Where a product can read the stack, a constant is made once and may wait there.
+    let only_shifts = split.is_some_and(Split::needs_no_product);
     let mut constant = |word: u64| match word {
-        2.. if has_memory_operands => code.word(Op::Copy, &[Value::Constant(word)]),
+        2.. if has_memory_operands && !(only_shifts && word.is_power_of_two()) => code.pooled(word),
         _ => Value::Constant(word),
     };
     let (mut plus, mut minus, mut inverse) = (PRIME.words(len), Vec::new(), PRIME.word(len));
@@ -81,7 +108,8 @@ fn rounds(split: Option<&Split>, code: &mut Code, low: &[Value]) -> Vec<Value> {
     }
 
     for _ in 0..len {
-        let q = code.factor_from_product(t[0], inverse);
+        let is_ready = only_shifts && inverse == ONE;
+        let q = if is_ready { t[0] } else { code.factor_from_product(t[0], inverse) };
         if split.is_none() && code.has_two_chains() {
             code.add_row(&mut t, &plus, q);
         } else if minus.is_empty() && !code.has_two_chains() {

@@ -1,11 +1,11 @@
-//! x86-64 with BMI2 and ADX, in Intel syntax, by the System V convention on every platform.
+//! x86-64 with BMI2, ADX and AVX2, in Intel syntax, by the System V convention on every platform.
 
 pub mod ifma;
 mod intrinsics;
 pub mod lanes;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning, label};
-use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Scan, Value};
 
 const NAMES: [&str; 15] = [
     "rax", "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", // a callee may change these
@@ -56,6 +56,7 @@ fn overwrites(op: Op) -> usize {
     use Op::*;
     match op {
         Store | StartChains | Clear(_) | MaskAndTest(_) | Mask(_) | MulWide | Compare(_) => 0,
+        Scan(_) => 0,
         _ => usize::from(!op.is_boundary()),
     }
 }
@@ -72,7 +73,7 @@ fn accepts(op: Op, index: usize, value: Value) -> bool {
 fn spoils(op: Op, flag: Flag) -> bool {
     use Op::*;
     match op {
-        Copy | Store | Select(_) | MulWide => false,
+        Copy | Store | Select(_) | MulWide | Scan(_) => false,
         // CF is both the carry and the borrow, and OF is the second carry.
         AddOnChain(Flag::Carry) | Clear(_) => matches!(flag, Flag::Carry | Flag::Borrow),
         AddOnChain(_) => false,
@@ -120,6 +121,17 @@ fn line(kernel: &Compiled, Instruction { op, outputs, inputs }: &Instruction) ->
         Op::TakeTopBit => format!("btr {}, 63", out(0)),
         Op::MulLow => with("imul"),
         Op::MulWide if input(0) == "rdx" => format!("mulx {}, {}, {}", out(1), out(0), input(1)),
+        // In ymm15 is the entry's number, less the index and 1. It is negative until the index is past.
+        Op::Scan(Scan::Start) => format!(
+            "vpbroadcastd ymm15, dword ptr {}\nvpcmpeqd ymm14, ymm14, ymm14\nvpxor ymm15, ymm15, ymm14",
+            input(0)
+        ),
+        Op::Scan(Scan::Take(part)) => {
+            format!("vblendvps ymm{part}, ymm{part}, {}, ymm15", input(0))
+        }
+        Op::Scan(Scan::Next) => "vpsubd ymm15, ymm15, ymm14".to_owned(),
+        Op::Scan(Scan::Give(part)) => format!("vmovups {}, ymm{part}", input(0)),
+        Op::Scan(Scan::End) => "vzeroupper".to_owned(),
         Op::Decrement => format!("dec {}", out(0)),
         Op::Compare(false) => format!("cmp {}, {}", input(0), input(1)),
         Op::Loop(depth) | Op::EndIf(depth) => format!("{}:", label(depth)),

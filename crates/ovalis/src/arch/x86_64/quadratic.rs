@@ -21,7 +21,7 @@ struct Out<const N: usize>(Pair<N>);
 /// The routines for every prime of one width.
 pub struct Routines {
     pub(super) words: usize,
-    pub(super) needs_spare_bit: bool,
+    pub(super) needs_spare_bits: bool,
     pub(super) add: Code,
     pub(super) sub: Code,
     pub(super) add_times_i: Code,
@@ -46,8 +46,8 @@ pub struct Kernels<const N: usize> {
 
 impl<const N: usize> Kernels<N> {
     pub fn new(p: [Word; N], c: u8) -> Option<Self> {
-        let has_spare_bit = p[N - 1] >> (WORD_BITS - 1) == 0;
-        let serves = |set: &&Routines| set.words == N && (has_spare_bit || !set.needs_spare_bit);
+        let has_spare_bits = p[N - 1] >> (WORD_BITS - 2) == 0;
+        let serves = |set: &&Routines| set.words == N && (has_spare_bits || !set.needs_spare_bits);
         let routines = generated::QUADRATIC.iter().find(serves)?;
         let top = u128::from(p[N - 1]);
         let reciprocal = if top >> 24 == 0 { 0 } else { ((1 << 73) / (top + 1)) as Word };

@@ -8,10 +8,9 @@ use ovalis_formulas::edwards;
 use super::{Extended, Model, Twist};
 use crate::arch::Routine;
 use crate::curve::formulas::Over;
-use crate::curve::mul::GroupLaw;
+use crate::curve::mul::{Digit, GroupLaw};
 use crate::field::{Field, Values};
-use crate::int::{Choice, Uint};
-use crate::tuning::FUSES_SIGNED_ADDITION;
+use crate::int::{Choice, Uint, Word};
 
 /// (E, G, H, F), which stands for x = E/G and y = H/F. Each is a lazy sum: it may be unreduced.
 pub struct Completed<F: Field>(pub [F::Element; 4]);
@@ -158,24 +157,31 @@ impl<F: Field> GroupLaw<3> for Model<F> {
     }
 
     #[inline(always)]
-    fn add_signed(
+    fn add_rows<'a>(
         &self,
         point: &mut Completed<F>,
-        entry: &mut Entry<F>,
-        negative: Choice,
-        _: bool,
-    ) {
-        let f = &self.field;
-        // Build the extra operand only on a target that has this fused routine.
-        if FUSES_SIGNED_ADDITION && self.twist == Twist::MinusOne {
-            let [x, y, t] = f.copied_all(entry);
-            let operand = [x, y, t, f.make(|flag| f.copy_if(flag, &f.one(), negative))];
-            if f.fused(Routine::EdwardsAddSignedMinusOne, &mut point.0, &operand, 1) {
-                return;
+        entry: &Entry<F>,
+        mut negative: Choice,
+        rows: impl Iterator<Item = (&'a [Word], Digit)>,
+    ) -> bool {
+        let (f, state) = (&self.field, &mut self.field.zeros::<9>());
+        f.copy_all(&mut state[..4], &point.0);
+        f.copy_all(&mut state[4..7], entry);
+        for (row, digit) in rows {
+            for (element, word) in state[7..].iter_mut().zip([digit.column, negative.mask() & 1]) {
+                let mut value = Uint::ZERO;
+                value.0[0] = word;
+                f.decode(element, &value);
             }
+            if self.twist != Twist::MinusOne
+                || !f.fused_on_table(Routine::EdwardsAddAndLookUp, state, row)
+            {
+                return false;
+            }
+            negative = digit.negative;
         }
-        self.negate_if(entry, negative);
-        self.add(point, entry);
+        f.copy_all(&mut point.0, &state[..4]);
+        true
     }
 
     #[inline]

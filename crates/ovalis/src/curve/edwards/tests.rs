@@ -10,7 +10,7 @@ use super::sqrt_ratio::sqrt_ratio_vartime;
 use super::{EdwardsCurve, Model, Rfc8032};
 use crate::arch::Routine;
 use crate::catalog::{CURVE448, CURVE25519, ED448, ED25519};
-use crate::curve::mul::{GroupLaw, Multiplier};
+use crate::curve::mul::{Digit, GroupLaw, Multiplier};
 use crate::curve::{Coordinates, Engine};
 use crate::field::{Counting, Field, PrimeField, Solinas, Values};
 use crate::int::{Choice, MAX_BYTES, Uint, Word, read_be_bytes};
@@ -59,6 +59,7 @@ fn check_routines<const N: usize>(
     let plain = Model::new(Counting::new(f.clone()), fused.a, fused.d);
     let ladder = montgomery.ladder.as_ref().unwrap();
     let encoded = |state: &[_; 4]| state.iter().map(|value| f.encode(value)).collect::<Vec<_>>();
+    let row = [0; 32].map(|_| [0; 3].map(|_| extreme(f, &mut rng)));
     for round in 0..if is_brief() { 1000 } else { 20_000 } {
         let [state, entry] = [0; 2].map(|_| [0; 4].map(|_| extreme(f, &mut rng)));
         let [u, .., dt, _] = entry;
@@ -73,9 +74,16 @@ fn check_routines<const N: usize>(
                 plain.add(&mut expected, &[u, entry[1], dt]);
             }
             3 => {
-                let negative = Choice::from(rng.below(2) == 1);
-                fused.add_signed(&mut ours, &mut [u, entry[1], dt], negative, false);
-                plain.add_signed(&mut expected, &mut [u, entry[1], dt], negative, false);
+                let [first, second] = [0; 2].map(|_| Choice::from(rng.below(2) == 1));
+                let column = rng.below(32);
+                let digit = |negative| Digit { column: column as Word, negative };
+                let rows =
+                    [second, first].map(|sign| (row.as_flattened().as_flattened(), digit(sign)));
+                if !fused.add_rows(&mut ours, &[u, entry[1], dt], first, rows.into_iter()) {
+                    continue;
+                }
+                plain.add_signed(&mut expected, &mut [u, entry[1], dt], first, false);
+                plain.add_signed(&mut expected, &mut { row[column] }, second, false);
             }
             2 => {
                 fused.add_projective(&mut ours, &entry);

@@ -6,6 +6,7 @@ use crate::arch::{self, Local};
 use crate::curve::{Geometry, Table};
 use crate::field::Field;
 use crate::int::{Modulus, Uint, Word, words_for};
+use crate::tuning::ADDS_WHILE_LOOKING_UP;
 
 /// The longest stored entry: three elements of twelve 64-bit words.
 const MAX_ENTRY_WORDS: usize = 3 * words_for(12 * 64);
@@ -92,6 +93,14 @@ pub fn mul<L: GroupLaw<K>, const K: usize>(
                 law.assign(sum, &entry);
                 k.randomizer.inspect(|factor| law.randomize(sum, factor));
             } else {
+                if ADDS_WHILE_LOOKING_UP && row == 1 && geometry == Geometry::FAST {
+                    // The last row comes twice, and its second look-up is not used.
+                    let rows = (2..digits.count + 1).map(|row| row.min(digits.count - 1));
+                    let rows = rows.map(|row| (table.row(row, entry_words), digits.digit(row)));
+                    if law.add_rows(sum, &entry, digit.negative, rows) {
+                        return;
+                    }
+                }
                 law.add_signed(sum, &mut entry, digit.negative, length < order.bits());
             }
         }

@@ -1,6 +1,6 @@
 //! What a scalar multiplier needs from a form of curve.
 
-use super::Lattice;
+use super::{Digit, Lattice};
 use crate::field::Field;
 use crate::int::{Choice, Uint, Word};
 
@@ -98,6 +98,20 @@ pub trait GroupLaw<const K: usize> {
     ) {
         self.negate_if(entry, negative);
         if is_distinct { self.add_distinct(point, entry) } else { self.add(point, entry) }
+    }
+
+    /// For each of the `rows`, which have 32 entries: adds or subtracts an entry, and meanwhile looks
+    /// up the next one in that row. The first entry and its sign are given. A law that has no fused
+    /// routine for this returns false, and does nothing.
+    #[inline(always)]
+    fn add_rows<'a>(
+        &self,
+        _point: &mut Self::Point,
+        _entry: &Entry<Self, K>,
+        _negative: Choice,
+        _rows: impl Iterator<Item = (&'a [Word], Digit)>,
+    ) -> bool {
+        false
     }
 
     /// P = P + Q or P - Q. It may leave the entry negated.

@@ -16,7 +16,7 @@ pub mod wnaf_vartime;
 
 pub use lattice::Lattice;
 pub use law::{Entry, GroupLaw};
-pub use multiplier::{Multiplier, MultiplierWords};
+pub use multiplier::{Digit, Multiplier, MultiplierWords};
 
 use self::window::COLUMNS;
 use super::{Coordinates, Term};

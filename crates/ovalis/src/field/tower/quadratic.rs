@@ -183,8 +183,8 @@ mod tests {
         let pair =
             |parts: [&BigUint; 2]| parts.map(|part| *uint(part).words().first_chunk().unwrap());
         for round in 0..if ovalis_testkit::is_brief() { 40 } else { 400 } {
-            let bytes = if round < 12 { [0xff; 80].to_vec() } else { rng.carry_prone_bytes(80) };
-            let p = BigUint::from_bytes_be(&bytes[..len]) >> [0, 1, 39, 45][round % 4]
+            let bytes = if round < 15 { [0xff; 80].to_vec() } else { rng.carry_prone_bytes(80) };
+            let p = BigUint::from_bytes_be(&bytes[..len]) >> [0, 1, 2, 39, 45][round % 5]
                 | BigUint::from(3u8);
             let c = [9, 255, 2][round % 3];
             let tuned = Quadratic::<N>::new(Montgomery::new(&uint(&p)).unwrap(), c);

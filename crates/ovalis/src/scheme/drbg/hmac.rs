@@ -2,7 +2,8 @@
 
 use super::sealed::{Algorithms, Limits};
 use super::{Mechanism, copy};
-use crate::scheme::hash::{Pieces, SecretDigest};
+use crate::scheme::hash::{Mac, Pieces, SecretDigest};
+use crate::tuning::KEEPS_HMAC_KEYS;
 use crate::{Hash, Policy, Result};
 
 /// HMAC_DRBG.
@@ -40,6 +41,43 @@ impl HmacDrbg {
             self.advance();
             copy(block, &self.v);
         }
+    }
+
+    /// [`update`](Self::update) with an input. A target that `KEEPS_HMAC_KEYS` also computes the first
+    /// block of output, so that each new key serves two MACs at once. It must then go on with
+    /// [`fill_after_seed`](Self::fill_after_seed).
+    #[inline(always)]
+    pub(in crate::scheme) fn seed(&mut self, input: Pieces) {
+        if KEEPS_HMAC_KEYS { self.update_and_advance(input) } else { self.update(Some(input)) }
+    }
+
+    fn update_and_advance(&mut self, input: Pieces) {
+        let Self { hash, k, v } = self;
+        let [mut middle, mut other] = [(); 2].map(|()| SecretDigest::zeroed(hash.output_len()));
+        let next_key = |mac: Mac, v: &[u8], separator: u8, out: &mut [u8]| {
+            let message: Pieces = &|feed| {
+                feed(v);
+                feed(&[separator]);
+                input(feed);
+            };
+            mac(message, out);
+        };
+        hash.with_hmac_key(k, &mut |mac| next_key(mac, v, 0, &mut middle.0));
+        hash.with_hmac_key(&middle, &mut |mac| {
+            mac(&|feed| feed(v), &mut other.0);
+            next_key(mac, &other, 1, &mut k.0);
+        });
+        hash.with_hmac_key(k, &mut |mac| {
+            mac(&|feed| feed(&other), &mut middle.0);
+            mac(&|feed| feed(&middle), &mut v.0);
+        });
+    }
+
+    /// [`fill`](Self::fill), where V already is the first block.
+    pub(in crate::scheme) fn fill_after_seed(&mut self, out: &mut [u8]) {
+        let (first, rest) = out.split_at_mut(self.v.len().min(out.len()));
+        copy(first, &self.v);
+        self.fill(rest);
     }
 
     fn advance(&mut self) {

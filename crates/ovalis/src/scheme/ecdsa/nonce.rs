@@ -7,6 +7,7 @@ use crate::curve::{Domain, Parameters};
 use crate::drbg::HmacDrbg;
 use crate::int::{MAX_BYTES, Uint};
 use crate::scheme::secret_key::candidate;
+use crate::tuning::KEEPS_HMAC_KEYS;
 use crate::{Error, Hash, Result, SecretBytes};
 
 /// How a signature's secret k is made. Either way it depends on the key and the message.
@@ -61,20 +62,25 @@ impl<'a> Candidates<'a> {
     /// Steps b to g.
     pub fn new(domain: &'a Domain, hash: Hash, key: &[u8], digest: &Uint, nonce: &Nonce) -> Self {
         let (digest, mut drbg) = (digest.to_be_bytes(domain.scalar_bytes()), HmacDrbg::new(hash));
-        drbg.update(Some(&|feed| {
+        drbg.seed(&|feed| {
             [key, &digest].into_iter().for_each(&mut *feed);
             nonce.extra_input(domain, feed);
-        }));
+        });
         Self { domain, drbg, is_first: true }
     }
 
     /// Step h: the next candidate, unless it is out of range.
     pub fn draw(&mut self) -> Option<Zeroizing<Uint>> {
-        if !core::mem::take(&mut self.is_first) {
+        let is_first = core::mem::take(&mut self.is_first);
+        if !is_first {
             self.drbg.update(None);
         }
         let mut t = SecretBytes::<MAX_BYTES>::zeroed(self.domain.scalar_bytes());
-        self.drbg.fill(&mut t.0);
+        if is_first && KEEPS_HMAC_KEYS {
+            self.drbg.fill_after_seed(&mut t.0);
+        } else {
+            self.drbg.fill(&mut t.0);
+        }
         candidate(self.domain, &t)
     }
 }

@@ -10,9 +10,12 @@ use core::str::FromStr;
 use ovalis_names::fold;
 use sha2::digest::{self, Digest, FixedOutputReset, block_api::BlockSizeUser, typenum::Unsigned};
 
+pub(super) use self::hmac::Mac;
 use crate::arch::frame;
 use crate::curve::Domain;
-use crate::tuning::{If, LOOPS_SHA256, LOOPS_SHA512, SHALLOW_ARITHMETIC, SMALLEST_CODE};
+use crate::tuning::{
+    If, KEEPS_HMAC_KEYS, LOOPS_SHA256, LOOPS_SHA512, SHALLOW_ARITHMETIC, SMALLEST_CODE,
+};
 use crate::{Bytes, Error, SecretBytes};
 
 /// A message that need not be in memory. Each call passes all of it, piece by piece, to the
@@ -31,10 +34,11 @@ struct Descriptor {
     len: usize,
     block_len: usize,
     digest: fn(Pieces, &mut [u8]),
+    with_hmac_key: [hmac::WithKey; KEEPS_HMAC_KEYS as usize],
 }
 
 /// A hash function's state.
-pub(super) trait Function: Sized {
+pub(super) trait Function: Clone {
     const BLOCK_LEN: usize;
     /// What padding and compressing a block take of the stack.
     const STACK_BYTES: usize;
@@ -54,7 +58,7 @@ pub(super) trait Function: Sized {
     }
 }
 
-impl<D: Digest + FixedOutputReset + BlockSizeUser> Function for D {
+impl<D: Clone + Digest + FixedOutputReset + BlockSizeUser> Function for D {
     const BLOCK_LEN: usize = D::BlockSize::USIZE;
     const STACK_BYTES: usize = stack_bytes::<D>();
 
@@ -112,7 +116,8 @@ macro_rules! hashes {
             $(
                 #[doc = concat!("`", $name, "`.")]
                 pub const $constant: Self =
-                    Self(&Descriptor { name: $name, len: $len, block_len: <$type as Function>::BLOCK_LEN, digest: digest::<$type> });
+                    Self(&Descriptor { name: $name, len: $len, block_len: <$type as Function>::BLOCK_LEN, digest: digest::<$type>,
+                        with_hmac_key: [hmac::with_key::<$type>; _] });
             )*
 
             /// Every hash function.
