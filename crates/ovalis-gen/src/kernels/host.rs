@@ -41,6 +41,14 @@ pub fn write(module: &mut Module) {
 /// The formulas that a family's curves use. A width serves any curve, and so has them all.
 fn routines(field: &Field) -> Vec<Routine> {
     use Routine::*;
+    // These make a table of multiples. In a wider field, calls from Rust cost little more. With spare
+    // bits a field may be lazy, and the sum of two points that share a Z would outgrow its bound.
+    let for_tables: &[_] = match field {
+        Field::Montgomery(Montgomery { words: 4..=6, has_spare_bit: false, .. }) => {
+            &[JacobianAddCoZ, Rescale]
+        }
+        _ => &[],
+    };
     match field {
         Field::Solinas(field) => {
             let twist = if field.is_25519() { Twist::MinusOne } else { Twist::One };
@@ -53,9 +61,14 @@ fn routines(field: &Field) -> Vec<Routine> {
             let mut used =
                 Vec::from_iter(curves.map(|row| JacobianDouble(Model::new(row, true).shape)));
             used.push(JacobianAdd);
-            JACOBIAN.into_iter().filter(|routine| used.contains(routine)).collect()
+            JACOBIAN
+                .iter()
+                .filter(|routine| used.contains(routine))
+                .chain(for_tables)
+                .copied()
+                .collect()
         }
-        _ => JACOBIAN.into(),
+        _ => [&JACOBIAN, for_tables].concat(),
     }
 }
 

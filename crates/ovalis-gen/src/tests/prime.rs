@@ -106,7 +106,7 @@ pub fn all_families(machine: &mut Machine, rng: &mut Rng, max_bits: usize) {
         let edwards = twists
             .flat_map(|twist| [EdwardsDouble, EdwardsAdd, EdwardsAddProjective].map(|r| r(twist)));
         let doublings = [Shape::Zero, Shape::MinusThree, Shape::General].map(JacobianDouble);
-        let others = [JacobianAdd, LadderSteps, SquareInPlace];
+        let others = [JacobianAdd, JacobianAddCoZ, Rescale, LadderSteps, SquareInPlace];
         edwards.chain(doublings).chain(others).for_each(|routine| fused(machine, rng, &f, routine));
         add_and_look_up(machine, rng, &f);
     }
@@ -152,17 +152,14 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
     let (lengths, bits) = (routine.record(true).lengths, machine.target.word_bits);
     let rounds = if f.prefix.starts_with("words") || (f.len > 8 && bits == 32) { 3 } else { 10 };
     machine.rounds(rounds, |machine, round| {
-        let mut s: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
+        let mut s: [BigUint; 5] = std::array::from_fn(|_| rng.below(&f.bound, round));
         let mut o: [BigUint; 4] = std::array::from_fn(|_| rng.below(&f.bound, round));
         let swaps = rng.below(&power(bits), round);
         if routine == LadderSteps {
-            o[1] = rng.below(&power(26), round);
+            (o[1], s[4]) = (rng.below(&power(26), round), swaps.clone());
         }
         let arguments = [
-            Argument::Writable(
-                machine
-                    .array(&[&s[..], std::slice::from_ref(&swaps)].concat()[..lengths[0]], f.len),
-            ),
+            Argument::Writable(machine.array(&s[..lengths[0]], f.len)),
             Argument::ReadOnly(machine.prime_words(&f.p, f.len)),
             Argument::ReadOnly(machine.array(&o[..lengths[1]], f.len)),
             Argument::Word(2),
@@ -171,24 +168,30 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
 
         let (a, entry) = (&o[0], o.first_chunk().unwrap());
         for turn in 1..=2 {
-            let point = s.first_chunk().unwrap();
+            let (pair, point, four) =
+                (s.first_chunk().unwrap(), s.first_chunk().unwrap(), s.first_chunk().unwrap());
             let next: Vec<BigUint> = match routine {
                 JacobianDouble(shape) => jacobian::double(f, shape, a, point).into(),
                 JacobianAdd => jacobian::add(f, point, o.first_chunk().unwrap()).into(),
-                EdwardsDouble(twist) => edwards::double(f, twist, a, &s).into(),
-                EdwardsAdd(twist) => edwards::add(f, twist, a, &s, entry, None).into(),
+                JacobianAddCoZ => jacobian::add_co_z(f, pair, o.first_chunk().unwrap()).into(),
+                Rescale => jacobian::rescale(f, pair, a).into(),
+                EdwardsDouble(twist) => edwards::double(f, twist, a, four).into(),
+                EdwardsAdd(twist) => edwards::add(f, twist, a, four, entry, None).into(),
                 EdwardsAddProjective(twist) => {
-                    edwards::add(f, twist, a, &s, entry, Some(&o[3])).into()
+                    edwards::add(f, twist, a, four, entry, Some(&o[3])).into()
                 }
                 LadderSteps => {
-                    ladder::step(f, &s, [a, &o[1]], swaps.bit((bits - turn) as u64)).into()
+                    ladder::step(f, four, [a, &o[1]], swaps.bit((bits - turn) as u64)).into()
                 }
                 SquareInPlace => vec![f.square(&s[0])],
                 _ => panic!("{routine:?} is only ever a program"),
             };
             s[..next.len()].clone_from_slice(&next);
         }
-        f.assert_same(machine, &words, &[&s[..], &[(swaps << 2) % power(bits)]].concat(), &name);
+        if routine == LadderSteps {
+            s[4] = (swaps << 2) % power(bits);
+        }
+        f.assert_same(machine, &words, &s, &name);
     });
 }
 

@@ -2,7 +2,7 @@
 
 use super::processor::{self, Adder, Kernels, Ready};
 use super::{Word, negated_inverse, portable};
-use crate::tuning::SMALLEST_CODE;
+use crate::tuning::{FUSES_TABLES, SMALLEST_CODE};
 
 /// A point formula that a back end may run as one routine, on a state that it updates and an
 /// operand that it reads. Each gives the same point as the formula that it stands in for.
@@ -46,6 +46,9 @@ pub enum Routine {
     JacobianDouble,
     /// Adds the operand (x, y) to (X, Y, Z).
     JacobianAdd,
+    /// Adds the operand to (X, Y), with which it shares a Z. The state becomes (X, Y) and the sum
+    /// for a new Z, and then the ratio of that to the old. Ask only if the target `FUSES_TABLES`.
+    JacobianAddCoZ,
 }
 
 impl Routine {
@@ -63,7 +66,7 @@ impl Routine {
     }
 
     #[allow(dead_code, reason = "some targets have no table of routines")]
-    pub(super) const COUNT: usize = Self::JacobianAdd as usize + 1;
+    pub(super) const COUNT: usize = Self::JacobianAddCoZ as usize + FUSES_TABLES as usize;
 }
 
 /// The generated kernels for a prime, if there are any.

@@ -6,8 +6,10 @@
 
 use super::jacobian::{Jacobian, rescale};
 use super::{Affine, Model};
+use crate::arch::Routine;
 use crate::curve::mul::GroupLaw;
 use crate::field::{Field, Values};
+use crate::tuning::FUSES_TABLES;
 
 /// (X, Y), with Z kept elsewhere.
 pub type CoZ<F> = [<F as Field>::Element; 2];
@@ -56,6 +58,15 @@ called_in_firmware! {
         p: &mut CoZ<F>,
         q: &CoZ<F>,
     ) {
+        if FUSES_TABLES {
+            let state = &mut f.zeros::<5>();
+            f.copy_all(&mut state[..2], p);
+            if f.fused(Routine::JacobianAddCoZ, state, q, 1) {
+                f.copy_all(p, &state[..2]);
+                f.copy_all(out, &state[2..4]);
+                return f.copy(ratio, &state[4]);
+            }
+        }
         let [x_sum, rise] = &mut f.zeros();
         f.sub_lazy(rise, &q[1], &p[1], 2);
         chord(f, [ratio, x_sum], p, q);

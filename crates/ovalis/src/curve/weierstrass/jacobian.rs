@@ -8,7 +8,7 @@ use crate::curve::formulas::Over;
 use crate::curve::mul::{GroupLaw, Lattice};
 use crate::field::{Field, Values};
 use crate::int::{Choice, Uint};
-use crate::tuning::{HAS_VARTIME_KERNELS, SMALLEST_CODE};
+use crate::tuning::{FUSES_TABLES, HAS_VARTIME_KERNELS, SMALLEST_CODE};
 
 /// (X, Y, Z) stands for (X/Z^2, Y/Z^3), or for the neutral point if Z = 0.
 pub struct Jacobian<F: Field>(pub [F::Element; 3]);
@@ -59,7 +59,9 @@ pub(crate) const fn doubling(shape: Shape) -> Routine {
 
 /// (x, y) = (x u^2, y u^3): the same point, for a Z that is u times as large.
 pub(super) fn rescale<F: Field>(f: &F, point: &mut Affine<F>, u: &F::Element) {
-    if SMALLEST_CODE && f.fused(Routine::Rescale, point, core::slice::from_ref(u), 1) {
+    if (SMALLEST_CODE || FUSES_TABLES)
+        && f.fused(Routine::Rescale, point, core::slice::from_ref(u), 1)
+    {
         return;
     }
     // In place, which takes less stack than the formula.
