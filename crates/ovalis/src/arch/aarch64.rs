@@ -1,6 +1,11 @@
 //! 64-bit Arm: assembly for prime fields on every processor, and for binary fields with PMULL.
 
+pub mod long;
+mod lookup;
+
 pub use core::arch::aarch64 as carryless;
+
+pub use lookup::lookup;
 
 use super::Word;
 use super::cpu::Capability::{Integers, Polynomials, Vectors};
@@ -12,7 +17,7 @@ super::kernels::signatures!("C");
 
 pub mod generated {
     use super::Kernels;
-    use crate::arch::Word;
+    use crate::arch::{Routine, Word};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }

@@ -37,7 +37,6 @@ impl Kernels {
         Self { words, only_prime, mul, square, fused: [None; Routine::COUNT] }
     }
 
-    #[allow(dead_code, reason = "64-bit Arm has no fused routines")]
     pub(super) const fn with(mut self, routine: Routine, code: Fused, lengths: [usize; 2]) -> Self {
         self.fused[routine as usize] = Some((code, lengths));
         self

@@ -1,10 +1,10 @@
-//! 64-bit Arm. The kernels use only the base instruction set, call nothing and name no symbol, so
-//! the same text serves ELF, Mach-O and COFF.
+//! 64-bit Arm. The kernels use only the base instruction set and name no symbol but their callees,
+//! so the same text serves ELF, Mach-O and COFF.
 
 mod intrinsics;
 pub mod lanes;
 
-use super::{Features, Multiplier, Processor, Registers, Tuning};
+use super::{Features, Multiplier, Processor, Registers, Tuning, label};
 use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value, Var, ZERO};
 
 /// x18 belongs to the platform, and x29 and x30 hold the caller's frame.
@@ -22,7 +22,7 @@ pub static PROCESSOR: Processor = Processor {
         has_memory_operands: false,
         has_select: true,
         has_funnel_shift: true,
-        lacks: |_| false,
+        lacks: |op| op == Op::RotateThroughCarry,
         reach: usize::MAX,
     },
     registers: Registers {
@@ -39,12 +39,12 @@ pub static PROCESSOR: Processor = Processor {
         keeps_loads: true,
         prefers_idle_registers: false,
         swaps_inputs: false,
-        max_inlined_words: None,
+        max_inlined_words: Some(4),
     },
     abi: "C",
     overwrites: |_| 0,
     accepts,
-    spoils: |op, _| matches!(op, Op::Add(link) | Op::Sub(link) if link.gives),
+    spoils,
     reorder: |_| {},
     cost: |kernel| print(kernel).len(),
     print,
@@ -53,30 +53,34 @@ pub static PROCESSOR: Processor = Processor {
 
 fn accepts(op: Op, index: usize, value: Value) -> bool {
     match (op, index, value) {
-        (.., ZERO) | (Op::Add(Link::FIRST), 1, Value::Constant(u64::MAX)) => true,
+        (.., ZERO) | (Op::Add(Link::FIRST), 1, Value::Constant(..4096 | u64::MAX)) => true,
         // A logical immediate is one run of ones, which has two edges.
         (Op::And, 1, Value::Constant(n)) => (n ^ n.rotate_left(1)).count_ones() == 2,
         _ => false,
     }
 }
 
+/// An instruction that sets one flag sets them all.
+fn spoils(op: Op, _: Flag) -> bool {
+    match op {
+        Op::Add(link) | Op::Sub(link) => link.gives,
+        _ => matches!(op, Op::AndAndTest | Op::Decrement),
+    }
+}
+
 /// The frame lies at the stack pointer, and the saved registers above it.
 fn print(kernel: &Compiled) -> Vec<String> {
-    let used = kernel.registers.map_or(0, |set| (u64::BITS - set.leading_zeros()) as usize);
-    let pairs = (FIRST_CALLEE_SAVED..used).step_by(2);
-    let frame_words = kernel.frame_words.next_multiple_of(2);
-    let bytes = 8 * frame_words + 16 * pairs.len();
-    let transfers = |mnemonic: &'static str| {
-        pairs.clone().map(move |first| {
-            let offset = 8 * (frame_words + first - FIRST_CALLEE_SAVED);
-            format!("{mnemonic} {}, {}, [sp, #{offset}]", NAMES[first], NAMES[first + 1])
-        })
-    };
+    let is_saved = |&register: &usize| kernel.is_exported && kernel.writes(register);
+    let saved = (FIRST_CALLEE_SAVED..NAMES.len()).filter(is_saved).map(|register| NAMES[register]);
+    let mut saved = Vec::from_iter(saved.chain((!kernel.callees.is_empty()).then_some("x30")));
+    // The stack pointer must stay a multiple of 16.
+    saved.resize(saved.len().next_multiple_of(2), "xzr");
+    let bytes = 8 * kernel.frame_words.next_multiple_of(2);
 
     // The hint is BTI C, the landing pad of an indirect call. Older processors ignore it.
-    let mut lines = vec!["hint #34".to_owned()];
+    let mut lines = Vec::from_iter(kernel.is_exported.then(|| "hint #34".to_owned()));
+    lines.extend(saved.chunks(2).map(|pair| format!("stp {}, [sp, #-16]!", pair.join(", "))));
     lines.extend((bytes > 0).then(|| format!("sub sp, sp, #{bytes}")));
-    lines.extend(transfers("stp"));
     let mut rest = &kernel.instructions[..];
     while let [instruction, following @ ..] = rest {
         let both = following.first().and_then(|next| pair(instruction, next));
@@ -86,11 +90,11 @@ fn print(kernel: &Compiled) -> Vec<String> {
             (_, Op::Copy, &[Value::Constant(value @ 1..)]) => {
                 lines.extend(constant(instruction.outputs[0], value));
             }
-            _ => lines.push(line(instruction)),
+            _ => lines.push(line(kernel, instruction)),
         }
     }
-    lines.extend(transfers("ldp"));
     lines.extend((bytes > 0).then(|| format!("add sp, sp, #{bytes}")));
+    lines.extend(saved.chunks(2).rev().map(|pair| format!("ldp {}, [sp], #16", pair.join(", "))));
     lines.push("ret".to_owned());
     lines
 }
@@ -122,11 +126,17 @@ fn constant(register: Var, value: u64) -> impl Iterator<Item = String> {
     })
 }
 
-fn line(instruction: &Instruction) -> String {
+fn line(kernel: &Compiled, instruction: &Instruction) -> String {
     if let Some((kind, value, address)) = transfer(instruction) {
         return format!("{kind}r {}, {}", text(value), text(Value::Memory(address)));
     }
     let Instruction { op, outputs, inputs } = instruction;
+    match *op {
+        Op::Loop(depth) => return format!("{}:", label(depth)),
+        Op::Repeat(depth) => return format!("b.ne {}b", label(depth)),
+        Op::Call(index) => return format!("bl {{{}}}", kernel.callees[index]),
+        _ => {}
+    }
     let (out, mut operands) = (NAMES[outputs[0].0], String::new());
     inputs.iter().for_each(|&input| operands += &format!(", {}", text(input)));
     let linked = |link: Link, mnemonics: [&str; 2]| {
@@ -135,6 +145,7 @@ fn line(instruction: &Instruction) -> String {
     };
     // A subtraction leaves the carry flag clear when it borrows.
     match *op {
+        Op::Copy if matches!(inputs[0], Value::Address(_)) => format!("add {out}{operands}"),
         Op::Copy => format!("mov {out}{operands}"),
         Op::Add(Link::FIRST) if inputs[1] == Value::Constant(u64::MAX) => {
             format!("subs {out}, {}, #1", text(inputs[0]))
@@ -142,7 +153,13 @@ fn line(instruction: &Instruction) -> String {
         Op::Add(link) => linked(link, ["add", "adc"]),
         Op::Sub(link) => linked(link, ["sub", "sbc"]),
         Op::Mask(Flag::Carry) => format!("csetm {out}, hs"),
+        Op::Mask(Flag::Borrow) => format!("csetm {out}, lo"),
         Op::Select(Flag::Borrow) => format!("csel {out}{operands}, hs"),
+        Op::Select(Flag::Carry) => format!("csel {out}{operands}, lo"),
+        Op::Select(Flag::Nonzero) => format!("csel {out}{operands}, eq"),
+        Op::LowBitMask => format!("sbfx {out}{operands}, #0, #1"),
+        Op::Decrement => format!("subs {out}{operands}, #1"),
+        Op::AndAndTest => format!("ands {out}{operands}"),
         Op::And => format!("and {out}{operands}"),
         Op::ShiftLeft(bits) => format!("lsl {out}{operands}, #{bits}"),
         Op::ShiftRight(bits) => format!("lsr {out}{operands}, #{bits}"),
@@ -158,10 +175,11 @@ fn text(value: Value) -> String {
         Value::Var(register) => NAMES[register.0].to_owned(),
         ZERO => "xzr".to_owned(),
         Value::Constant(value) => format!("#{value:#x}"),
-        Value::Memory(Address(Base::Pointer(base), words)) => {
-            format!("[{}, #{}]", NAMES[base.0], 8 * words)
+        Value::Memory(address) => format!("[{}]", text(Value::Address(address))),
+        Value::Address(Address(Base::Pointer(base), words)) => {
+            format!("{}, #{}", NAMES[base.0], 8 * words)
         }
-        Value::Memory(Address(Base::Frame, words)) => format!("[sp, #{}]", 8 * words),
+        Value::Address(Address(Base::Frame, words)) => format!("sp, #{}", 8 * words),
         _ => panic!("no 64-bit Arm kernel uses {value:?}"),
     }
 }
