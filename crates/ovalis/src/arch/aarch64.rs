@@ -1,10 +1,12 @@
 //! 64-bit Arm: assembly for prime fields on every processor, and for binary fields with PMULL.
 
+mod divstep;
 pub mod long;
 mod lookup;
 
 pub use core::arch::aarch64 as carryless;
 
+pub use divstep::divstep;
 pub use lookup::lookup;
 
 use super::Word;

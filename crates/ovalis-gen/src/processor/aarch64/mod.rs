@@ -117,13 +117,22 @@ fn pair(first: &Instruction, second: &Instruction) -> Option<String> {
         .then(|| format!("{kind}p {}, {}, {}", text(a), text(b), text(Value::Memory(address))))
 }
 
-/// Builds a constant that is not zero, 16 bits at a time.
-fn constant(register: Var, value: u64) -> impl Iterator<Item = String> {
-    let parts = (0..64).step_by(16).map(move |shift| (value >> shift & 0xffff, shift));
-    parts.filter(|part| part.0 != 0).enumerate().map(move |(index, (part, shift))| {
-        let mnemonic = if index == 0 { "movz" } else { "movk" };
+/// Builds a constant, 16 bits at a time. It starts from zeros or from ones, whichever leaves less
+/// to do.
+fn constant(register: Var, value: u64) -> Vec<String> {
+    let unlike = |blank: u64| {
+        let parts = (0..64).step_by(16).map(|shift| (value >> shift & 0xffff, shift));
+        Vec::from_iter(parts.filter(|part| part.0 != blank))
+    };
+    let (first, blank) =
+        if unlike(0xffff).len() < unlike(0).len() { ("movn", 0xffff) } else { ("movz", 0) };
+    let mut parts = unlike(blank);
+    parts.resize(parts.len().max(1), (blank, 0));
+    let line = |(index, (part, shift)): (usize, (u64, u32))| {
+        let (mnemonic, part) = if index == 0 { (first, part ^ blank) } else { ("movk", part) };
         format!("{mnemonic} {}, #{part:#x}, lsl #{shift}", NAMES[register.0])
-    })
+    };
+    parts.into_iter().enumerate().map(line).collect()
 }
 
 fn line(kernel: &Compiled, instruction: &Instruction) -> String {

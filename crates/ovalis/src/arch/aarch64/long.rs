@@ -4,6 +4,9 @@
 //! one *row* for each word of that, and adds the result to a sum in memory. The block stays in
 //! registers, and so does the *window*: the eight words of the sum that the next row will change.
 //! Only the carry chains are assembly, since the compiler takes each carry out of its flag.
+//!
+//! The primes of RSA-2048 have two blocks. That length is compiled on its own, since the loops' own
+//! work counts most there.
 
 use core::arch::asm;
 
@@ -35,13 +38,20 @@ pub fn product(wide: &mut [Word], a: &[Word], b: &[Word]) {
     }
 }
 
-/// The products a\[i\] * a\[j\] with j < i, doubled, plus the squares of the words.
 #[inline(never)]
 pub fn square(wide: &mut [Word], a: &[Word]) {
     if !fits(wide, a, a) {
         return portable::square(wide, a);
     }
-    let (wide, a) = (wide.as_chunks_mut().0, a.as_chunks().0);
+    match (wide.as_chunks_mut().0, a.as_chunks().0) {
+        (wide, a @ [_, _]) => square_blocks(&mut wide[..4], a),
+        (wide, a) => square_blocks(wide, a),
+    }
+}
+
+/// The products a\[i\] * a\[j\] with j < i, doubled, plus the squares of the words.
+#[inline(always)]
+fn square_blocks(wide: &mut [Block], a: &[Block]) {
     wide[..a.len()].fill([0; BLOCK]);
     for (index, &block) in a.iter().enumerate() {
         // A block times itself gives a triangle of short rows.
@@ -69,7 +79,15 @@ pub fn reduce(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Word) {
     if !fits(wide, m, out) {
         return portable::reduce(out, wide, m, inverse);
     }
-    let (wide, m, mut carry) = (wide.as_chunks_mut().0, m.as_chunks().0, 0);
+    match (out.as_chunks_mut().0, wide.as_chunks_mut().0, m.as_chunks().0) {
+        (out, wide, m @ [_, _]) => reduce_blocks(&mut out[..2], &mut wide[..4], m, inverse),
+        (out, wide, m) => reduce_blocks(out, wide, m, inverse),
+    }
+}
+
+#[inline(always)]
+fn reduce_blocks(out: &mut [Block], wide: &mut [Block], m: &[Block], inverse: Word) {
+    let mut carry = 0;
     for index in 0..m.len() {
         // Rows on the first block of m find eight quotients. Each clears the window's lowest word.
         let (mut window, first, mut quotients): (Block, _, _) = (wide[index], m[0], [0; BLOCK]);
@@ -84,7 +102,7 @@ pub fn reduce(out: &mut [Word], wide: &mut [Word], m: &[Word], inverse: Word) {
 
     // With its carry the high half is below R + m. Then m is taken off, as !m + 1.
     let (mask, mut carry) = (mask_from_bit(carry), 1);
-    for ((out, high), m) in out.as_chunks_mut().0.iter_mut().zip(&wide[m.len()..]).zip(m) {
+    for ((out, high), m) in out.iter_mut().zip(&wide[m.len()..]).zip(m) {
         *out = add(*high, m.map(|word| !(word & mask)), &mut carry);
     }
 }

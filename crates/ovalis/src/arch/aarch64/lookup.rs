@@ -19,6 +19,10 @@ pub fn lookup(out: &mut [Word], table: &[Word], index: Word) {
 #[target_feature(enable = "neon")]
 fn by_vectors(out: &mut [Word], table: &[Word], index: Word) {
     match out.len().div_ceil(PAIR) {
+        // The commonest lengths get loops with constant strides.
+        _ if out.len() == 8 => scan::<2>(&mut out[..8], table, index),
+        _ if out.len() == 12 => scan::<3>(&mut out[..12], table, index),
+        _ if out.len() == 16 => scan::<4>(&mut out[..16], table, index),
         1 => scan::<1>(out, table, index),
         2 => scan::<2>(out, table, index),
         3 => scan::<3>(out, table, index),
@@ -30,8 +34,9 @@ fn by_vectors(out: &mut [Word], table: &[Word], index: Word) {
 }
 
 /// The last pair overlaps the one before it when the length is no multiple of four.
+#[inline]
 #[target_feature(enable = "neon")]
-fn scan<const PAIRS: usize>(out: &mut [Word], mut table: &[Word], index: Word) {
+fn scan<const PAIRS: usize>(out: &mut [Word], table: &[Word], index: Word) {
     let words = out.len();
     assert!(words >= PAIR && words.div_ceil(PAIR) == PAIRS);
     let start = |pair| if pair + 1 == PAIRS { words - PAIR } else { PAIR * pair };
@@ -39,7 +44,7 @@ fn scan<const PAIRS: usize>(out: &mut [Word], mut table: &[Word], index: Word) {
     let mut held = [[vdupq_n_u64(0); 2]; PAIRS];
     // The index minus the position.
     let mut distance = vdupq_n_u64(index);
-    while let Some((entry, rest)) = table.split_at_checked(words) {
+    for entry in table.chunks_exact(words) {
         let mut mask = vceqzq_u64(distance);
         // SAFETY: the template is a comment. Like `opaque`, it keeps the mask from becoming a
         // branch.
@@ -56,7 +61,6 @@ fn scan<const PAIRS: usize>(out: &mut [Word], mut table: &[Word], index: Word) {
             (*low, *high) = (vbslq_u64(mask, lanes.0, *low), vbslq_u64(mask, lanes.1, *high));
         }
         distance = vsubq_u64(distance, vdupq_n_u64(1));
-        table = rest;
     }
     for (pair, [low, high]) in held.into_iter().enumerate() {
         // SAFETY: as for the loads.
