@@ -1,11 +1,11 @@
-//! 64-bit Arm. The kernels use only the base instruction set and name no symbol but their callees,
-//! so the same text serves ELF, Mach-O and COFF.
+//! 64-bit Arm. The kernels use only the base instruction set and NEON, and name no symbol but their
+//! callees, so the same text serves ELF, Mach-O and COFF.
 
 mod intrinsics;
 pub mod lanes;
 
 use super::{Features, Multiplier, Processor, Registers, Tuning, label};
-use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Value, Var, ZERO};
+use crate::ir::{Address, Base, Compiled, Flag, Instruction, Link, Op, Scan, Value, Var, ZERO};
 
 /// x18 belongs to the platform, and x29 and x30 hold the caller's frame.
 const NAMES: [&str; 28] = [
@@ -90,6 +90,7 @@ fn print(kernel: &Compiled) -> Vec<String> {
             (_, Op::Copy, &[Value::Constant(value @ 1..)]) => {
                 lines.extend(constant(instruction.outputs[0], value));
             }
+            (_, Op::Scan(step), inputs) => lines.extend(scan(step, inputs)),
             _ => lines.push(line(kernel, instruction)),
         }
     }
@@ -133,6 +134,32 @@ fn constant(register: Var, value: u64) -> Vec<String> {
         format!("{mnemonic} {}, #{part:#x}, lsl #{shift}", NAMES[register.0])
     };
     parts.into_iter().enumerate().map(line).collect()
+}
+
+/// A step of a look-up. In v31 is the index less the entry's number, and v30 is all ones until that
+/// is negative. What is kept lies in v0 to v7, since a callee must save the next eight.
+fn scan(step: Scan, inputs: &[Value]) -> Vec<String> {
+    const MASK: &str = "cmge v30.4s, v31.4s, #0";
+    let at = |words| match inputs {
+        &[Value::Address(address)] => text(address.word(words)),
+        _ => panic!("{step:?} needs an address"),
+    };
+    match step {
+        Scan::Start => {
+            let rest = ["dup v31.4s, v31.s[0]", "movi v29.4s, #1", MASK].map(str::to_owned);
+            [format!("ldr s31, {}", at(0))].into_iter().chain(rest).collect()
+        }
+        Scan::Take(part @ ..4) => vec![
+            format!("ldr q16, {}", at(0)),
+            format!("ldr q17, {}", at(2)),
+            format!("bit v{}.16b, v16.16b, v30.16b", 2 * part),
+            format!("bit v{}.16b, v17.16b, v30.16b", 2 * part + 1),
+        ],
+        Scan::Next => ["sub v31.4s, v31.4s, v29.4s", MASK].map(str::to_owned).into(),
+        Scan::Give(part @ ..4) => vec![format!("stp q{}, q{}, {}", 2 * part, 2 * part + 1, at(0))],
+        Scan::End => Vec::new(),
+        _ => panic!("64-bit Arm has no registers for {step:?}"),
+    }
 }
 
 fn line(kernel: &Compiled, instruction: &Instruction) -> String {
