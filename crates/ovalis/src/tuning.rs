@@ -100,7 +100,7 @@ pub const POWER_TABLE_BYTES: usize = if SMALL_STACK { 2048 } else { 16384 };
 pub const UNROLLS_256_BIT_ORDERS: bool = cfg!(x86_64_kernels);
 
 /// Whether the steps that make a table of multiples may have fused routines.
-pub const FUSES_TABLES: bool = cfg!(x86_64_kernels);
+pub const FUSES_TABLES: bool = cfg!(any(x86_64_kernels, aarch64_kernels));
 
 /// Whether a fused addition may look up the next entry of a table meanwhile.
 pub const ADDS_WHILE_LOOKING_UP: bool = cfg!(x86_64_kernels);
