@@ -100,6 +100,12 @@ impl Target {
         }
     }
 
+    /// The unit that can run one formula across its lanes more quickly than the scalar kernels.
+    pub(crate) fn packed_unit(&self) -> Option<&'static VectorUnit> {
+        let is_x86_64 = self.assembly == Some(Assembly::X86_64);
+        (is_x86_64 && self.has_lanes()).then_some(&x86_64::lanes::PACKED)
+    }
+
     pub(crate) fn intrinsics(&self) -> Option<&'static Intrinsics> {
         self.processor()?.intrinsics.as_ref()
     }

@@ -47,7 +47,16 @@ pub enum Routine {
 impl Routine {
     /// With `joins_products`, a difference of two products is one step.
     pub fn record(self, joins_products: bool) -> Formula {
-        let f = &Recorder { formula: RefCell::default(), joins_products };
+        self.record_with(&Recorder { formula: RefCell::default(), joins_products, is_plain: false })
+    }
+
+    /// With nothing but sums, differences, products and selections.
+    pub fn record_plainly(self) -> Formula {
+        let formula = RefCell::default();
+        self.record_with(&Recorder { formula, joins_products: false, is_plain: true })
+    }
+
+    fn record_with(self, f: &Recorder) -> Formula {
         // The Edwards routines are for a = 1 and a = -1, whose formulas do not read it.
         let unread = &Node(usize::MAX);
         let results: &[Node] = match self {
@@ -203,6 +212,7 @@ impl Formula {
 struct Recorder {
     formula: RefCell<Formula>,
     joins_products: bool,
+    is_plain: bool,
 }
 
 impl Recorder {
@@ -279,7 +289,7 @@ impl Arithmetic for Recorder {
     }
 
     fn half(&self, a: &Node) -> Option<Node> {
-        Some(self.step(Half, &[a]))
+        (!self.is_plain).then(|| self.step(Half, &[a]))
     }
 
     fn mul_sub(&self, [a, b]: [&Node; 2], [c, d]: [&Node; 2]) -> Node {
@@ -297,6 +307,9 @@ impl Arithmetic for Recorder {
     }
 
     fn scale_add(&self, [a, constant]: [&Node; 2], b: &Node) -> Node {
-        self.step(ScaleAdd, &[a, constant, b])
+        match self.is_plain {
+            true => self.add(b, &self.mul(a, constant)),
+            false => self.step(ScaleAdd, &[a, constant, b]),
+        }
     }
 }

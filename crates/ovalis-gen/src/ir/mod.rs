@@ -258,8 +258,8 @@ pub enum VectorOp {
     ShiftRight(u32),
 }
 
-/// An operation of a [vector unit](crate::processor::VectorUnit), where every word is a vector
-/// and each lane computes on its own.
+/// An operation of a [vector unit](crate::processor::VectorUnit), where every word is a vector.
+/// Except in a permutation, each lane computes on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LaneOp {
     /// a + the low 52 bits of b * c. Only the low 52 bits of each factor count.
@@ -278,6 +278,14 @@ pub enum LaneOp {
     Equal,
     /// c where the mask b is all ones, and a where it is zero.
     Blend,
+    /// Each of four lanes gets the lane of a that is named here.
+    Permute([u8; 4]),
+    /// The same of b in the lanes whose bits are set, and a in the others.
+    PermuteInto(u8, [u8; 4]),
+    /// a + b in the lanes whose bits are set, and a in the others.
+    AddInto(u8),
+    /// Likewise a - b.
+    SubFrom(u8),
     /// Every lane gets the 64 bits that lie so many times 8 bytes past the pointer a.
     Splat(usize),
     /// Moves the pointer a on by b bytes, in place.

@@ -16,6 +16,7 @@
 mod columns;
 pub mod linear;
 pub mod movement;
+pub mod packed;
 pub mod plan;
 pub mod product;
 mod writer;

@@ -85,11 +85,16 @@ pub fn scan(w: &mut Writer) {
 /// The input is a number in words of 64 bits, a vector for each. The output is that number, shifted
 /// left by the format's `unpacking_shift`, in limbs.
 pub fn unpack(w: &mut Writer) {
+    let words = w.code.load_all(&w.code.pointee(2).words(w.format.words()));
+    let limbs = limbs_of_words(w, &words);
+    w.output(&limbs);
+}
+
+pub fn limbs_of_words(w: &mut Writer, words: &[Value]) -> Vec<Value> {
     let (format, bits) = (w.format, w.format.limb_bits());
-    let words = w.code.load_all(&w.code.pointee(2).words(format.words()));
     let limb = |index: usize| {
         let (start, mut limb) = (index * bits, ZERO);
-        for (position, &word) in (format.unpacking_shift()..).step_by(64).zip(&words) {
+        for (position, &word) in (format.unpacking_shift()..).step_by(64).zip(words) {
             if position < start + bits && start < position + 64 {
                 let part = w.shift_right(word, start.saturating_sub(position));
                 let part = w.shift_left(part, position.saturating_sub(start));
@@ -98,6 +103,5 @@ pub fn unpack(w: &mut Writer) {
         }
         if limb == ZERO { limb } else { w.low_bits(limb, bits) }
     };
-    let limbs = Vec::from_iter((0..format.limbs).map(limb));
-    w.output(&limbs);
+    (0..format.limbs).map(limb).collect()
 }

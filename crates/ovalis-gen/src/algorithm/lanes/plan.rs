@@ -118,7 +118,7 @@ impl Format {
 }
 
 impl Form {
-    fn of(node: Node) -> Self {
+    pub fn of(node: Node) -> Self {
         Self { terms: vec![(node, 1)], is_halved: false }
     }
 
@@ -153,14 +153,16 @@ impl Form {
             _ => None,
         }
     }
+}
 
-    /// The bounds of the added terms and of the subtracted ones.
-    pub fn sides(&self, bound: impl Fn(Node) -> Bound) -> [Bound; 2] {
-        let mut sides = [Bound { size: 0, slack: 0 }; 2];
-        for &(node, coefficient) in &self.terms {
+impl Bound {
+    /// The bounds of a sum's added terms, and of its subtracted ones.
+    pub fn of_sides<T: Copy>(terms: &[(T, i32)], bound: impl Fn(T) -> Self) -> [Self; 2] {
+        let mut sides = [Self { size: 0, slack: 0 }; 2];
+        for &(term, coefficient) in terms {
             let side = &mut sides[usize::from(coefficient < 0)];
-            side.size += u64::from(coefficient.unsigned_abs()) * bound(node).size;
-            side.slack += u64::from(coefficient.unsigned_abs()) * bound(node).slack;
+            side.size += u64::from(coefficient.unsigned_abs()) * bound(term).size;
+            side.slack += u64::from(coefficient.unsigned_abs()) * bound(term).slack;
         }
         sides
     }
@@ -306,14 +308,14 @@ impl<'a> Analysis<'a> {
         });
         let (mut product, [a, b]) =
             (Product { is_square, subtrahend, ..Product::MUL }, factors(first));
-        let slack = product.loose_slack(format).filter(|_| finish == Finish::Loose);
-        product.is_carried = slack.is_none();
+        product.is_carried = finish > Finish::Loose || !product.may_stay_loose(format);
+        let slack = if product.is_carried { 1 } else { product.column_slack(format) };
         self.require(a.slack * b.slack <= product.max_slack(format), first, Finish::Carried)?;
         let is_carried = |node: &Node| self.bounds[node.0].slack == 1;
         self.require(second.iter().all(is_carried), second, Finish::Carried)?;
         let offset = subtrahend.map_or(0, |subtrahend| u64::from(subtrahend.offset) * ONE);
         let size = format.product_size(a.size, b.size) + offset;
-        Ok((Kernel::Product(product), Bound { size, slack: slack.unwrap_or(1) }))
+        Ok((Kernel::Product(product), Bound { size, slack }))
     }
 
     fn sum(
@@ -322,7 +324,7 @@ impl<'a> Analysis<'a> {
         inputs: &[Node],
         finish: Finish,
     ) -> Result<(Kernel, Bound), Failure> {
-        let [added, subtracted] = form.sides(|node| self.bounds[node.0]);
+        let [added, subtracted] = Bound::of_sides(&form.terms, |node| self.bounds[node.0]);
         let offset = Format::offset(subtracted, finish == Finish::Carried && !form.is_halved);
         let mut bound = Bound {
             size: added.size + u64::from(offset[0]) * ONE,

@@ -52,13 +52,16 @@ impl Product {
         if format.is_split() { 1 } else { (left / format.limbs as u64).min(8) }
     }
 
-    /// The slack of a result that is not carried, if there is room to add such results.
-    ///
-    /// A column has both halves of L products, those of the reduction, and a carry. With a loan, the
-    /// top limb could be negative.
-    pub fn loose_slack(self, format: &Format) -> Option<u64> {
-        let is_allowed = format.is_split() && self.subtracted(format) == 0;
-        is_allowed.then_some(4 * format.limbs as u64 + 1)
+    /// With IFMA, the slack of a result that is not carried. A column has both halves of L products,
+    /// as many from the reduction, a loan and a carry.
+    pub fn column_slack(self, format: &Format) -> u64 {
+        4 * format.limbs as u64 + 2 * self.subtracted(format) + 1
+    }
+
+    /// Whether any sum can take the result before it is carried. That needs IFMA's spare bits, and no
+    /// loan, which could leave the top limb negative.
+    pub fn may_stay_loose(self, format: &Format) -> bool {
+        format.is_split() && self.subtracted(format) == 0
     }
 
     pub fn limbs(self, w: &mut Writer) -> Vec<Value> {

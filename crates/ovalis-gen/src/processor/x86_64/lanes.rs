@@ -29,11 +29,22 @@ pub static UNITS: [VectorUnit; 2] = [
     },
 ];
 
+/// IFMA on half-length vectors, for one formula across four lanes. Intel's processors start twice as
+/// many of these multiplications.
+pub static PACKED: VectorUnit = VectorUnit {
+    name: "packed",
+    lanes: 4,
+    multiplier: LaneMultiplier::Split,
+    pipeline: Some(Pipeline { width: 3, multipliers: 2, cost, window: 200 }),
+    processor: processor(true, |kernel| Printer { lanes: 4, has_avx512: true }.print(kernel)),
+};
+
 /// As on Intel's processors, which have the fewest multipliers.
 fn cost(op: Op) -> (usize, bool) {
     match op {
         Op::Lane(MulAddLow52 | MulAddHigh52) => (4, true),
         Op::ShiftLeft(_) | Op::ShiftRight(_) => (1, true),
+        Op::Lane(Permute(_) | PermuteInto(..)) => (3, false),
         _ => (1, false),
     }
 }
@@ -63,7 +74,13 @@ const fn processor(has_avx512: bool, print: fn(&Compiled) -> Vec<String>) -> Pro
 }
 
 fn accumulators(op: Op) -> usize {
-    usize::from(matches!(op, Op::Lane(MulAddLow52 | MulAddHigh52 | Blend)))
+    usize::from(matches!(op, Op::Lane(MulAddLow52 | MulAddHigh52 | Blend)) || mask(op).is_some())
+}
+
+/// The bits of the lanes that an operation writes, if it leaves the others.
+fn mask(op: Op) -> Option<u8> {
+    let Op::Lane(PermuteInto(lanes, _) | AddInto(lanes) | SubFrom(lanes)) = op else { return None };
+    Some(lanes)
 }
 
 /// The last of two or three inputs may be in memory. An accumulator may start from zero.
@@ -72,6 +89,7 @@ fn accepts(op: Op, index: usize, value: Value) -> bool {
         (Op::Lane(MulAddLow52 | MulAddHigh52), ZERO) => index == 0,
         (Op::Lane(MulAddLow52 | MulAddHigh52 | Blend), Value::Memory(_)) => index == 2,
         (Op::Store, _) => false,
+        (Op::Lane(Permute(_)), Value::Memory(_)) => true,
         (_, Value::Memory(_)) => index == 1,
         _ => false,
     }
@@ -92,15 +110,29 @@ impl Printer {
             lines.extend(["push rbp", "mov rbp, rsp", "and rsp, -64"].map(String::from));
             lines.push(format!("sub rsp, {frame}"));
         }
-        lines.extend(kernel.instructions.iter().map(|instruction| self.line(instruction)));
+        // The masks in k2 to k7, each with the position of its last use. The idlest gives way.
+        let mut masks = [(0, 0); 6];
+        for (position, instruction) in (1..).zip(&kernel.instructions) {
+            let register = mask(instruction.op).map(|lanes| {
+                let known = masks.iter().position(|mask| mask.0 == lanes);
+                let index = known.or((0..masks.len()).min_by_key(|&index| masks[index].1)).unwrap();
+                if known.is_none() {
+                    lines.extend([format!("mov eax, {lanes}"), format!("kmovw k{}, eax", index + 2)]);
+                }
+                masks[index] = (lanes, position);
+                index + 2
+            });
+            lines.push(self.line(instruction, register));
+        }
         lines.extend((frame > 0).then(|| "leave".to_owned()));
         // Without this, the caller's SSE instructions would be slow.
         lines.extend(["vzeroupper", "ret"].map(String::from));
         lines
     }
 
-    fn line(self, Instruction { op, outputs, inputs }: &Instruction) -> String {
-        let out = outputs.first().map_or(String::new(), |var| self.text(Value::Var(*var)));
+    fn line(self, Instruction { op, outputs, inputs }: &Instruction, mask: Option<usize>) -> String {
+        let mut out = outputs.first().map_or(String::new(), |var| self.text(Value::Var(*var)));
+        out.extend(mask.map(|register| format!(" {{{{k{register}}}}}")));
         let input = |index: usize| self.text(inputs[index]);
         let binary = |mnemonic: &str| {
             format!("{mnemonic} {out}, {}, {}", input(inputs.len() - 2), input(inputs.len() - 1))
@@ -112,8 +144,8 @@ impl Printer {
             }
             Op::Copy => format!("{moving} {out}, {}", input(0)),
             Op::Store => format!("{moving} {}, {}", input(1), input(0)),
-            Op::Add(_) => binary("vpaddq"),
-            Op::Sub(_) => binary("vpsubq"),
+            Op::Add(_) | Op::Lane(AddInto(_)) => binary("vpaddq"),
+            Op::Sub(_) | Op::Lane(SubFrom(_)) => binary("vpsubq"),
             Op::And => binary(&format!("vpand{size}")),
             Op::Or => binary(&format!("vpor{size}")),
             Op::ShiftLeft(bits) => format!("vpsllq {out}, {}, {bits}", input(0)),
@@ -128,6 +160,11 @@ impl Printer {
             // 0xb8 is the truth table of `b ? c : a`.
             Op::Lane(Blend) if self.has_avx512 => binary("vpternlogq") + ", 0xb8",
             Op::Lane(Blend) => format!("vblendvpd {out}, {}, {}, {}", input(0), input(2), input(1)),
+            Op::Lane(PermuteInto(_, [0, 1, 2, 3])) => format!("{moving} {out}, {}", input(1)),
+            Op::Lane(Permute(lanes) | PermuteInto(_, lanes)) => {
+                let order = lanes.iter().rev().fold(0, |order, lane| order << 2 | lane);
+                format!("vpermq {out}, {}, {order}", input(inputs.len() - 1))
+            }
             Op::Lane(Splat(word)) => {
                 format!("vpbroadcastq {out}, qword ptr [{} + {}]", input(0), 8 * word)
             }
