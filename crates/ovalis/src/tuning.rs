@@ -52,6 +52,9 @@ pub const SHALLOW_ARITHMETIC: bool = cfg!(umaal_kernels);
 /// There are kernels for vector lanes, on the processors of this kind that have a vector unit.
 pub const HAS_LANES: bool = cfg!(lanes);
 
+/// There are kernels that run one point formula across the lanes.
+pub const HAS_PACKED_FORMULAS: bool = HAS_LANES && cfg!(x86_64_kernels);
+
 /// How many items a batch takes at a time. They share the set-up of the lanes, and an inversion.
 pub const BATCH_ITEMS: usize = if HAS_LANES { 32 } else { 1 };
 

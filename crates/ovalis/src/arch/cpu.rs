@@ -34,6 +34,9 @@ pub(super) enum Capability {
     Vectors = 8,
     /// RSA and prime fields in limbs of 52 bits.
     Ifma = 16,
+    /// One point formula across IFMA's lanes, even in fields of up to 320 bits. That is quicker on
+    /// Intel's processors. AMD's have a faster scalar multiplier and slower vector additions.
+    NarrowPacking = 32,
 }
 
 /// The capabilities in use, with [`IS_CHOSEN`]. It is zero before the first use.

@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 use core::ptr::from_ref;
 
-use super::cpu::Capability::{Ifma, Vectors};
+use super::cpu::Capability::{Ifma, NarrowPacking, Vectors};
 use super::{Word, valgrind};
 
 pub const MAX_LANES: usize = 8;
@@ -82,21 +82,54 @@ pub enum Constant {
     Multiple(u32, u32),
 }
 
+/// What the lanes hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrangement {
+    /// An operation of its own in each.
+    Batch,
+    /// The coordinates of one point, so that a formula's state is one element. A Jacobian point is
+    /// (X, Y, Z, Z^2). Only formulas and a sum with zero can read such a state.
+    ///
+    /// The operand of an addition is an entry in plain words, as `unpack` would take it for one lane.
+    /// That of a ladder step is (u, (A + 2)/4), and then the mask.
+    Packed,
+}
+
 /// A vector unit.
 #[derive(Clone, Copy)]
 struct Unit {
     lanes: usize,
     limb_bits: usize,
-    is_in_use: fn() -> bool,
+    arrangement: Arrangement,
+    /// Whether it may run, and is worth it for a prime of so many bits.
+    serves: fn(usize) -> bool,
 }
 
 #[allow(dead_code, reason = "no processor has them all")]
 impl Unit {
-    /// Valgrind cannot run it, and checks the callers on the next unit.
-    const IFMA: Self =
-        Self { lanes: 8, limb_bits: 52, is_in_use: || Ifma.is_in_use() && !valgrind::is_running() };
-    const AVX2: Self = Self { lanes: 4, limb_bits: 29, is_in_use: || Vectors.is_in_use() };
+    const AVX2: Self = Self {
+        lanes: 4,
+        limb_bits: 29,
+        arrangement: Arrangement::Batch,
+        serves: |_| Vectors.is_in_use(),
+    };
     const NEON: Self = Self { lanes: 2, ..Self::AVX2 };
+    /// Valgrind cannot run it, and checks the callers on AVX2.
+    const IFMA: Self = Self {
+        lanes: 8,
+        limb_bits: 52,
+        serves: |_| Ifma.is_in_use() && !valgrind::is_running(),
+        ..Self::AVX2
+    };
+    const PACKED: Self = Self {
+        lanes: 4,
+        arrangement: Arrangement::Packed,
+        serves: |bits| {
+            let shortest = if NarrowPacking.is_in_use() { 193 } else { 321 };
+            bits >= shortest && (Self::IFMA.serves)(bits)
+        },
+        ..Self::IFMA
+    };
 }
 
 type Out = *mut Word;
@@ -107,10 +140,12 @@ core::cfg_select! {
     _ => { type Code = unsafe extern "C" fn(Out, In, In, In, In, In); }
 }
 
-/// A formula, the lengths of its state and operand, and its calls. Each call names the places of its
-/// output and inputs: the state's elements count from 0, the operand's from 16, and temporaries
-/// from 32.
-struct Program(Formula, [usize; 2], &'static [(Code, [u8; 5])]);
+/// A formula, the lengths of its state and operand, and its calls.
+struct Program(Formula, [usize; 2], &'static [Call]);
+
+/// A kernel, and the places of its output and inputs. The state's elements count from 0, the
+/// operand's from 16, and temporaries from 32.
+type Call = (Code, [u8; 5]);
 
 /// The routines of one vector unit, for every prime up to a width or for one sparse prime.
 pub struct Kernels {
@@ -123,15 +158,16 @@ pub struct Kernels {
     pub radix_bits: usize,
     entry_elements: usize,
     constants: &'static [Constant],
-    mul: Code,
-    square: Code,
-    add: Code,
-    sub: Code,
-    select: Code,
-    negate_if: Code,
-    lookup: Code,
-    scan: Code,
-    unpack: Code,
+    /// A packed set has only `mul` and `add`.
+    mul: Option<Code>,
+    square: Option<Code>,
+    add: Option<Code>,
+    sub: Option<Code>,
+    select: Option<Code>,
+    negate_if: Option<Code>,
+    lookup: Option<Code>,
+    scan: Option<Code>,
+    unpack: Option<Code>,
     programs: &'static [Program],
 }
 
@@ -144,12 +180,18 @@ mod generated {
 
 impl Kernels {
     /// The fastest set that has the formula for this prime, of those that may run.
-    pub fn find(p: &[Word], bits: usize, formula: Formula) -> Option<&'static Self> {
+    pub fn find(
+        p: &[Word],
+        bits: usize,
+        formula: Formula,
+        arrangement: Arrangement,
+    ) -> Option<&'static Self> {
         generated::ALL.iter().find(|set| {
-            bits <= set.bits
+            set.unit.arrangement == arrangement
+                && bits <= set.bits
                 && set.only_prime.is_none_or(|q| bits == set.bits && p.starts_with(q))
                 && set.programs.iter().any(|program| program.0 == formula)
-                && (set.unit.is_in_use)()
+                && (set.unit.serves)(bits)
         })
     }
 
@@ -205,7 +247,8 @@ impl Machine {
     /// `code` is one of this machine's kernels. `out` and the inputs that it reads point to what the
     /// generator says of that kernel, which is elements unless it says otherwise.
     #[inline(always)]
-    unsafe fn call<const K: usize>(&self, code: Code, out: Out, inputs: [In; K]) {
+    unsafe fn call<const K: usize>(&self, code: Option<Code>, out: Out, inputs: [In; K]) {
+        let Some(code) = code else { return debug_assert!(false, "this set has no such kernel") };
         let input = |index: usize| inputs.get(index).copied().unwrap_or_default();
         // SAFETY: `find` checked the processor, and the kernel reads no more constants than fit.
         unsafe { code(out, self.constants.0.as_ptr(), input(0), input(1), input(2), input(3)) }
@@ -213,7 +256,7 @@ impl Machine {
 
     /// Runs a kernel on two elements. Without `a`, the first is `out` itself.
     #[inline(always)]
-    fn binary(&self, code: Code, out: &mut Element, a: Option<&Element>, b: &Element) {
+    fn binary(&self, code: Option<Code>, out: &mut Element, a: Option<&Element>, b: &Element) {
         let out = out.0.as_mut_ptr();
         // SAFETY: all three are elements, and a kernel's output may be one of its inputs.
         unsafe { self.call(code, out, [a.map_or(out, |a| a.0.as_ptr()), b.0.as_ptr()]) }
@@ -318,11 +361,33 @@ impl Machine {
         let Some(Program(.., calls)) = self.kernels.programs.iter().find(fits) else {
             return debug_assert!(false, "there is no such formula");
         };
+        let (state, operand) = (state.as_mut_ptr(), operand.as_ptr());
+        match calls {
+            // SAFETY: a formula that is one kernel takes the two arrays, and stays within the lengths.
+            [(code, _)] => (0..times).for_each(|_| unsafe {
+                self.call(Some(*code), state.cast(), [operand.cast()]);
+            }),
+            // SAFETY: the lengths were just checked.
+            _ => unsafe { self.interpret(calls, state, operand, times) },
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The calls are those of one of this machine's programs, and the arrays have its lengths.
+    #[inline(never)]
+    unsafe fn interpret(
+        &self,
+        calls: &[Call],
+        state: *mut Element,
+        operand: *const Element,
+        times: usize,
+    ) {
         let mut temporaries = MaybeUninit::<[Element; MAX_TEMPORARIES]>::uninit();
         let temporaries = temporaries.as_mut_ptr().cast();
-        let starts = [state.as_mut_ptr(), operand.as_ptr().cast_mut(), temporaries, temporaries];
+        let starts = [state, operand.cast_mut(), temporaries, temporaries];
         for _ in 0..times {
-            for (code, places) in *calls {
+            for (code, places) in calls {
                 let at = |index: usize| {
                     let place = usize::from(places[index]);
                     starts[place / 16 % 4].wrapping_add(place % 16).cast::<Word>()
@@ -330,7 +395,7 @@ impl Machine {
                 // SAFETY: a program stays within the lengths, writes none of the operand, and reads
                 // no temporary before it has written it. The generator's tests check all three.
                 unsafe {
-                    self.call(*code, at(0), [at(1), at(2), at(3), at(4)].map(Out::cast_const))
+                    self.call(Some(*code), at(0), [at(1), at(2), at(3), at(4)].map(Out::cast_const))
                 }
             }
         }

@@ -7,8 +7,8 @@ use core::array::from_fn;
 use core::ops::Deref;
 
 use super::{PrimeField, Values};
+pub use crate::arch::lanes::{Arrangement, Element, Formula, LOOKUP_ENTRIES, MAX_LANES, Vector};
 use crate::arch::lanes::{Constant, Entries, Kernels, Machine};
-pub use crate::arch::lanes::{Element, Formula, LOOKUP_ENTRIES, MAX_LANES, Vector};
 use crate::arch::{self, WORD_BITS, negated_inverse};
 use crate::int::{Choice, Timing, Uint, Word, bits_at, divide_modulo_prime};
 
@@ -33,6 +33,25 @@ pub struct LaneField {
     stored_factor: Option<Element>,
 }
 
+/// p, R and R^2 modulo p, and the number whose product with an unpacked element of `f`'s tables is
+/// the same element in lanes.
+fn numbers<F: PrimeField>(f: &F, kernels: &Kernels) -> [Uint; 4] {
+    let power = |exponent: usize| {
+        let (step, mut power) = (f.bits().saturating_sub(1).max(1), f.one());
+        for start in (0..exponent).step_by(step) {
+            f.scale(&mut power, &f.element(&Uint::ONE.shifted_left(step.min(exponent - start))));
+        }
+        power
+    };
+    let (radix, shift) = (kernels.radix_bits, kernels.unpacking_shift());
+    let unshifted = power(radix - shift);
+    let r = f.product(&unshifted, &power(shift));
+    // If a table holds aS for a, then `load` divides by S. Unpacking gives 2^shift aS.
+    let scaled = f.encode(&f.product(&r, &unshifted));
+    let factor = f.make(|out| f.load(out, scaled.words()));
+    [f.modulus(), f.encode(&r), f.encode(&f.squared(&r)), f.encode(&factor)]
+}
+
 impl Deref for LaneField {
     type Target = Machine;
 
@@ -42,22 +61,29 @@ impl Deref for LaneField {
 }
 
 impl LaneField {
-    /// Runs the work on the same field as `f`, if that is built in and there are kernels with this
-    /// formula. The field is too large to be worth moving.
-    pub fn with<F: PrimeField>(f: &F, formula: Formula, run: impl FnOnce(&Self)) {
-        if !F::IS_BUILT_IN {
-            return;
-        }
-        let p = f.modulus();
-        let Some(kernels) = Kernels::find(p.words(), f.bits(), formula) else { return };
-        let (two, radix) = (f.twice(&f.one()), kernels.radix_bits);
-        let power = |exponent| f.encode(&f.power(&two, &Uint::from_word(exponent as Word)));
-        // If a table holds aS for a, then `load` divides by S. Unpacking gives 2^shift aS.
-        let scaled = power(2 * radix - kernels.unpacking_shift());
-        let factor = f.encode(&f.make(|out| f.load(out, scaled.words())));
-        let numbers = [p, power(radix), power(2 * radix), factor];
-        let mut field = Self::blank(kernels, f.stored_words());
-        field.load(&numbers);
+    /// Runs the work on the same field as `f`, and says whether it did. It does if `f` is built in,
+    /// and there are kernels with this formula. The field is lent, since it is too large to move.
+    #[inline(always)]
+    pub fn with<F: PrimeField>(
+        f: &F,
+        (formula, arrangement): (Formula, Arrangement),
+        run: &mut dyn FnMut(&Self),
+    ) -> bool {
+        let find = || Kernels::find(f.modulus().words(), f.bits(), formula, arrangement);
+        let Some(kernels) = F::IS_BUILT_IN.then(find).flatten() else { return false };
+        Self::lend(kernels, f.stored_words(), &numbers(f, kernels), run);
+        true
+    }
+
+    #[inline(never)]
+    fn lend(
+        kernels: &'static Kernels,
+        stored_words: usize,
+        numbers: &[Uint; 4],
+        run: &mut dyn FnMut(&Self),
+    ) {
+        let mut field = Self::blank(kernels, stored_words);
+        field.load(numbers);
         run(&field);
     }
 
@@ -97,9 +123,9 @@ impl LaneField {
                 }
             }
         });
-        self.stored_factor = (stored_factor != one).then(|| self.limbs(|_| stored_factor));
-        (self.one, self.r2) = (self.limbs(|_| one), self.limbs(|_| r2));
-        self.unit = self.limbs(|_| &Uint::ONE);
+        self.stored_factor = (stored_factor != one).then(|| self.constant_limbs(stored_factor));
+        (self.one, self.r2) = (self.constant_limbs(one), self.constant_limbs(r2));
+        self.unit = self.constant_limbs(&Uint::ONE);
     }
 
     pub fn lanes(&self) -> usize {
@@ -138,6 +164,21 @@ impl LaneField {
         out
     }
 
+    /// The same for one number in every lane.
+    fn constant_limbs(&self, value: &Uint) -> Element {
+        let (mut out, bits) = (Element::ZERO, self.kernels.limb_bits());
+        let vectors = out.0.chunks_exact_mut(self.lanes().max(1)).take(self.kernels.limbs);
+        vectors
+            .enumerate()
+            .for_each(|(limb, vector)| vector.fill(bits_at(value.words(), limb * bits, bits)));
+        out
+    }
+
+    /// The element with this value in every lane.
+    pub fn constant(&self, value: &Uint) -> Element {
+        self.product(&self.constant_limbs(value), &self.r2)
+    }
+
     /// The element with these values, each of which is no longer than p.
     pub fn element<'a>(&self, value: impl Fn(usize) -> &'a Uint) -> Element {
         let mut out = self.limbs(value);
@@ -168,7 +209,7 @@ impl LaneField {
     }
 
     pub fn is_zero(&self, a: &Element) -> Vector {
-        let (plain, p) = (self.product(a, &self.unit), self.limbs(|_| &self.p));
+        let (plain, p) = (self.product(a, &self.unit), self.constant_limbs(&self.p));
         self.vector(|lane| {
             let (mut from_zero, mut from_p) = (0, 0);
             for place in (0..self.kernels.limbs).map(|limb| limb * self.lanes() + lane) {
@@ -220,7 +261,7 @@ impl LaneField {
         let len = self.bits.div_ceil(WORD_BITS);
         let (x, p) = (product.low_words(len), self.p.low_words(len));
         divide_modulo_prime(inverse.low_words_mut(len), x, p, self.bits, timing);
-        self.scale(&mut others, &self.element(|_| &inverse));
+        self.scale(&mut others, &self.constant(&inverse));
         self.copy_if(&mut others, &Element::ZERO, &is_zero);
         others
     }
@@ -235,6 +276,13 @@ impl LaneField {
     ) {
         let parts = table.as_chunks().0.iter().zip(indices);
         parts.for_each(|(part, index)| self.machine.lookup(out, part, index));
+    }
+
+    /// What an element of the scalar field's tables must be multiplied by before a packed formula can
+    /// take its words, if anything. `decode` makes that factor an element of the scalar field.
+    pub fn entry_factor(&self) -> Option<Uint> {
+        // As an element in lanes, the stored factor is worth just that.
+        Some(self.encode(self.stored_factor.as_ref()?)[0])
     }
 
     /// The words that an entry of `K` elements takes in the scalar field's tables.

@@ -1,5 +1,7 @@
 //! A sum of products of limbs, before any carry. Column k has the weight B^k.
 
+use std::mem::replace;
+
 use super::Writer;
 use crate::ir::{LaneOp, Value, ZERO};
 
@@ -7,11 +9,13 @@ pub struct Columns {
     pub sums: Vec<Value>,
     /// What is still to be subtracted from each sum. IFMA can only add a product.
     debts: Vec<Value>,
+    /// What is still to be added. A second chain of additions halves the wait for a column.
+    credits: Vec<Value>,
 }
 
 impl Columns {
     pub fn new(sums: Vec<Value>) -> Self {
-        Self { debts: vec![ZERO; sums.len()], sums }
+        Self { debts: vec![ZERO; sums.len()], credits: vec![ZERO; sums.len()], sums }
     }
 
     /// Columns that are worth zero, in which each has borrowed `loan` from the one above. So up to
@@ -37,6 +41,11 @@ impl Columns {
         }
     }
 
+    /// Exchanges the two chains of additions.
+    pub fn switch_chains(&mut self) {
+        std::mem::swap(&mut self.sums, &mut self.credits);
+    }
+
     /// Adds or subtracts one half of a product, with IFMA.
     pub fn add_half(
         &mut self,
@@ -57,8 +66,10 @@ impl Columns {
 
     /// The value of a column so far.
     pub fn settle(&mut self, w: &mut Writer, column: usize) -> Value {
-        self.sums[column] =
-            w.sub(self.sums[column], std::mem::replace(&mut self.debts[column], ZERO));
+        let [debt, credit] =
+            [&mut self.debts, &mut self.credits].map(|all| replace(&mut all[column], ZERO));
+        let sum = w.add(self.sums[column], credit);
+        self.sums[column] = w.sub(sum, debt);
         self.sums[column]
     }
 }

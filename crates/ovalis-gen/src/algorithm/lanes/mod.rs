@@ -129,6 +129,11 @@ impl Format {
         ELEMENT_WORDS / self.unit.lanes
     }
 
+    /// Whether a product's longest chain decides its time, and not the number of its instructions.
+    fn waits_for_latency(&self) -> bool {
+        self.limbs <= 5 && self.unit.pipeline.as_ref().is_some_and(|unit| unit.multipliers > 1)
+    }
+
     pub fn is_split(&self) -> bool {
         self.unit.multiplier == LaneMultiplier::Split
     }

@@ -197,10 +197,13 @@ fn clear_column(w: &mut Writer, columns: &mut Columns, column: usize) {
     if format.is_split() && !is_minus_one {
         columns.add_half(w, MulAddHigh52, column + 1, factors, is_negative);
     }
+    let is_apart = format.waits_for_latency();
+    is_apart.then(|| columns.switch_chains());
     for &(place, digit, is_negative) in &digits[1..] {
         let factors = [quotient, w.constant_factor(digit)];
         columns.add(w, column + place, factors, is_negative);
     }
+    is_apart.then(|| columns.switch_chains());
 }
 
 /// low + high * R modulo p = 2^bits - c, as limbs that are worth hardly more than p.

@@ -45,7 +45,12 @@ pub struct Program {
 
 impl Family {
     /// A family with an operation of its own in each lane. The constant is the ladder's.
-    pub fn for_batches(name: &str, format: Format, routines: &[Routine], small_constant: u32) -> Self {
+    pub fn for_batches(
+        name: &str,
+        format: Format,
+        routines: &[Routine],
+        small_constant: u32,
+    ) -> Self {
         let (size, plans) = best_plans(&format, routines, small_constant);
         let elements = if routines.contains(&Routine::JacobianAdd) { 2 } else { 4 };
         let mut family = Self { entry_elements: elements, ..Self::new(name, format, size) };
@@ -69,11 +74,14 @@ impl Family {
             Some((size, all.collect::<Option<Vec<_>>>()?))
         };
         let sizes = [3, 5, 8, 12, 24].into_iter().filter(|&size| size < format.head_room());
-        let reductions = |(_, all): &(u64, Vec<Tidying>)| all.iter().map(Tidying::reductions).sum::<usize>();
-        let (size, tidyings) = sizes.filter_map(tidyings).min_by_key(reductions).expect("the head-room is enough");
+        let reductions =
+            |(_, all): &(u64, Vec<Tidying>)| all.iter().map(Tidying::reductions).sum::<usize>();
+        let (size, tidyings) =
+            sizes.filter_map(tidyings).min_by_key(reductions).expect("the head-room is enough");
         let mut family = Self::new(name, format, size);
         for ((routine, layout), tidying) in layouts.iter().zip(tidyings) {
-            let kernel = family.add(&family.kernels.len().to_string(), |w| packed::write(w, layout, &tidying));
+            let kernel = family
+                .add(&family.kernels.len().to_string(), |w| packed::write(w, layout, &tidying));
             let lengths = [1, if *routine == Routine::LadderStep { 2 } else { 1 }];
             let (name, calls) = (layout.name.clone(), vec![(kernel, vec![0, OPERAND])]);
             family.programs.push(Program { routine: *routine, name, lengths, calls });
@@ -86,7 +94,8 @@ impl Family {
         assert!(format.limbs * format.unit.lanes <= ELEMENT_WORDS);
         let name = format!("{}_{}", format.unit.name, name.to_lowercase());
         let (entry_elements, constants, kernels, programs, known) = Default::default();
-        let mut family = Self { name, format, size, entry_elements, constants, kernels, programs, known };
+        let mut family =
+            Self { name, format, size, entry_elements, constants, kernels, programs, known };
         family.shared("mul", Kernel::Product(Product::MUL));
         family.shared("add", reduced_sum(1, [0, 0]));
         family
@@ -151,7 +160,12 @@ impl Family {
 
 /// a + b or a - b, for any two elements.
 fn reduced_sum(sign: i32, offset: [u32; 2]) -> Kernel {
-    Kernel::Sum(Sum { coefficients: vec![1, sign], offset, is_halved: false, finish: Finish::Reduced })
+    Kernel::Sum(Sum {
+        coefficients: vec![1, sign],
+        offset,
+        is_halved: false,
+        finish: Finish::Reduced,
+    })
 }
 
 /// The size of an element for which the formulas need the least tidying, and their plans.

@@ -46,14 +46,20 @@ pub fn families(target: &Target) -> Vec<Family> {
             let (name, format, a24) = montgomery_field(unit, &p);
             let twist = if p.bits() == 255 { Twist::MinusOne } else { Twist::One };
             let edwards = [EdwardsDouble, EdwardsAdd, EdwardsAddProjective].map(|r| r(twist));
-            families.push(Family::for_batches(name, format, &[&edwards[..], &[LadderStep]].concat(), a24));
+            families.push(Family::for_batches(
+                name,
+                format,
+                &[&edwards[..], &[LadderStep]].concat(),
+                a24,
+            ));
         }
     }
     if let Some(unit) = target.packed_unit() {
-        let signing = EdwardsAdd(Twist::MinusOne);
-        let layouts = Vec::from_iter(JACOBIAN.into_iter().chain([LadderStep, signing]).map(|r| (r, Layout::new(r))));
+        let layouts =
+            Vec::from_iter(JACOBIAN.into_iter().chain([LadderStep]).map(|r| (r, Layout::new(r))));
         let mut add = |name: &str, format, routines: &[Routine]| {
-            let layouts = Vec::from_iter(layouts.iter().filter(|known| routines.contains(&known.0)));
+            let layouts =
+                Vec::from_iter(layouts.iter().filter(|known| routines.contains(&known.0)));
             families.push(Family::packed(name, format, &layouts));
         };
         for (name, format, routines) in weierstrass_fields(unit, &PACKED_WIDTHS) {
@@ -61,7 +67,7 @@ pub fn families(target: &Target) -> Vec<Family> {
         }
         for p in Solinas::primes() {
             let (name, format, _) = montgomery_field(unit, &p);
-            add(name, format, &[LadderStep, signing][..if p.bits() == 255 { 2 } else { 1 }]);
+            add(name, format, &[LadderStep]);
         }
     }
     families
@@ -69,9 +75,13 @@ pub fn families(target: &Target) -> Vec<Family> {
 
 /// The sparse primes of the most used curves, each with its curve's doubling and the addition. Then
 /// the widths, with every doubling.
-fn weierstrass_fields(unit: &'static VectorUnit, widths: &[usize]) -> Vec<(String, Format, Vec<Routine>)> {
+fn weierstrass_fields(
+    unit: &'static VectorUnit,
+    widths: &[usize],
+) -> Vec<(String, Format, Vec<Routine>)> {
     let sparse = prime_rows().filter(|row| row.is_headline()).filter_map(|row| {
-        let format = Format::special(unit, &number(row.modulus)).filter(|format| format.bits >= 256)?;
+        let format =
+            Format::special(unit, &number(row.modulus)).filter(|format| format.bits >= 256)?;
         let routines = vec![JacobianAdd, JacobianDouble(Model::new(row, true).shape)];
         Some((row.name.to_owned(), format, routines))
     });

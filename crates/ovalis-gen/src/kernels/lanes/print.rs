@@ -44,7 +44,8 @@ impl Family {
         }
         for name in NAMED {
             let index = self.kernels.iter().position(|kernel| kernel.0 == name);
-            let code = index.map_or("None".to_owned(), |index| format!("Some({})", self.symbol(index)));
+            let code =
+                index.map_or("None".to_owned(), |index| format!("Some({})", self.symbol(index)));
             writeln!(source, "        {name}: {code},")?;
         }
         source += "        programs: &[\n";
@@ -59,4 +60,3 @@ impl Family {
         Ok(source + "        ],\n    },\n")
     }
 }
-

@@ -35,7 +35,7 @@ pub static PACKED: VectorUnit = VectorUnit {
     name: "packed",
     lanes: 4,
     multiplier: LaneMultiplier::Split,
-    pipeline: Some(Pipeline { width: 3, multipliers: 2, cost, window: 200 }),
+    pipeline: Some(Pipeline { width: 3, multipliers: 2, cost, window: 120 }),
     processor: processor(true, |kernel| Printer { lanes: 4, has_avx512: true }.print(kernel)),
 };
 
@@ -117,7 +117,10 @@ impl Printer {
                 let known = masks.iter().position(|mask| mask.0 == lanes);
                 let index = known.or((0..masks.len()).min_by_key(|&index| masks[index].1)).unwrap();
                 if known.is_none() {
-                    lines.extend([format!("mov eax, {lanes}"), format!("kmovw k{}, eax", index + 2)]);
+                    lines.extend([
+                        format!("mov eax, {lanes}"),
+                        format!("kmovw k{}, eax", index + 2),
+                    ]);
                 }
                 masks[index] = (lanes, position);
                 index + 2
@@ -130,7 +133,11 @@ impl Printer {
         lines
     }
 
-    fn line(self, Instruction { op, outputs, inputs }: &Instruction, mask: Option<usize>) -> String {
+    fn line(
+        self,
+        Instruction { op, outputs, inputs }: &Instruction,
+        mask: Option<usize>,
+    ) -> String {
         let mut out = outputs.first().map_or(String::new(), |var| self.text(Value::Var(*var)));
         out.extend(mask.map(|register| format!(" {{{{k{register}}}}}")));
         let input = |index: usize| self.text(inputs[index]);

@@ -8,10 +8,12 @@ pub mod quadratic;
 
 pub use core::arch::x86_64 as carryless;
 
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 pub use divstep::divsteps;
 pub use lookup::lookup;
 
-use super::cpu::Capability::{Ifma, Integers, Polynomials, Vectors};
+use super::cpu::Capability::{Ifma, Integers, NarrowPacking, Polynomials, Vectors};
 use super::cpu::Kernel;
 pub use super::generic::*;
 pub use super::kernels::{Kernels, Ready};
@@ -36,6 +38,11 @@ pub fn detect() -> &'static [Kernel] {
         Kernel::with("adx", &[Integers, Polynomials, Vectors]),
         Kernel::with("ifma", &[Integers, Polynomials, Vectors, Ifma]),
     ];
+    const INTEL: &[Kernel] = &[
+        ALL[0],
+        ALL[1],
+        Kernel::with("ifma", &[Integers, Polynomials, Vectors, Ifma, NarrowPacking]),
+    ];
     cpufeatures::new!(base, "bmi2", "avx2", "pclmulqdq");
     cpufeatures::new!(adx, "adx");
     cpufeatures::new!(ifma, "avx512f", "avx512dq", "avx512vl", "avx512ifma");
@@ -43,10 +50,20 @@ pub fn detect() -> &'static [Kernel] {
         // Valgrind executes ADX but leaves it out of CPUID. It cannot execute IFMA, so under
         // Valgrind that kernel runs a portable equivalent.
         (true, ..) if valgrind::is_running() => ALL,
+        (true, true, true) if is_intel() => INTEL,
         (true, true, true) => ALL,
         (true, true, false) => &ALL[..2],
         _ => &ALL[..1],
     }
+}
+
+/// CPUID takes microseconds in a virtual machine, so it is asked only once.
+fn is_intel() -> bool {
+    static VENDOR: AtomicU32 = AtomicU32::new(0);
+    if VENDOR.load(Relaxed) == 0 {
+        VENDOR.store(core::arch::x86_64::__cpuid(0).ebx, Relaxed);
+    }
+    VENDOR.load(Relaxed).to_le_bytes() == *b"Genu"
 }
 
 #[inline(always)]

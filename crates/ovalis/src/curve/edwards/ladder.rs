@@ -6,8 +6,8 @@
 
 use ovalis_formulas::ladder;
 
-use super::EdwardsCurve;
 use super::standard::quotient_allowance;
+use super::{EdwardsCurve, packed_ladder};
 use crate::arch::{Routine, WORD_BITS, frame, portable};
 use crate::curve::Domain;
 use crate::curve::formulas::Over;
@@ -45,8 +45,10 @@ where
             let p = &self.domain.parameters.modulus;
             let is_large = !u.is_below(p);
             portable::sub_masked(&mut u.0, &p.0, is_large.mask());
-            // Both curves have a small a24. Saying so keeps the unfused step out of firmware.
-            ladder.climb(self.field(), u, k, true);
+            if !packed_ladder::mul(self.field(), &ladder.a24, u, k) {
+                // Both curves have a small a24. Saying so keeps the unfused step out of firmware.
+                ladder.climb(self.field(), u, k, true);
+            }
             self.checked(())
         })
     }

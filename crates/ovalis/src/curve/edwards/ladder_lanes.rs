@@ -5,7 +5,7 @@ use core::array::from_fn;
 use super::EdwardsCurve;
 use crate::arch::WORD_BITS;
 use crate::field::PrimeField;
-use crate::field::lanes::{Each, Element, Formula, LaneField};
+use crate::field::lanes::{Arrangement, Each, Element, Formula, LaneField};
 use crate::int::{Timing, Uint, bits_at};
 
 /// Curve25519 or Curve448 over a [`LaneField`], whose kernels have its coefficient.
@@ -16,7 +16,9 @@ pub struct LadderLanes<'a> {
 impl LadderLanes<'_> {
     /// Runs the work on the same curve in lanes, if it can be. It is one of the two.
     pub(super) fn with<F: PrimeField>(curve: &EdwardsCurve<F>, run: &mut dyn FnMut(&LadderLanes)) {
-        LaneField::with(curve.field(), Formula::LadderStep, |field| run(&LadderLanes { field }));
+        LaneField::with(curve.field(), (Formula::LadderStep, Arrangement::Batch), &mut |field| {
+            run(&LadderLanes { field })
+        });
     }
 
     /// The u of each kP, or 0 if that is neutral. Neither k nor the u of P is longer than p.

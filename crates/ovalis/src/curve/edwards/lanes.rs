@@ -8,7 +8,7 @@ use crate::curve::mul::lanes::{Rows, Signs, for_each_row, spread};
 use crate::curve::mul::multiplier::{Digit, OddDigits};
 use crate::curve::{Domain, Table};
 use crate::field::PrimeField;
-use crate::field::lanes::{Each, Element, Formula, LOOKUP_ENTRIES, LaneField};
+use crate::field::lanes::{Arrangement, Each, Element, Formula, LOOKUP_ENTRIES, LaneField};
 use crate::int::{Choice, Timing, Uint};
 
 /// The bits in a digit of verification's half-length scalars.
@@ -52,9 +52,9 @@ impl EdwardsLanes<'_> {
             _ => return,
         };
         let Some(table) = curve.table.filter(Table::serves_lanes) else { return };
-        LaneField::with(f, formulas[0], |field| {
+        LaneField::with(f, (formulas[0], Arrangement::Batch), &mut |field| {
             let parameters = domain.parameters();
-            let [a, d] = [&parameters.a, &parameters.b].map(|value| field.element(|_| value));
+            let [a, d] = [&parameters.a, &parameters.b].map(|value| field.constant(value));
             let is_25519 = model.twist == Twist::MinusOne;
             run(&EdwardsLanes { field, domain, table, is_25519, formulas, a, d })
         });

@@ -24,6 +24,7 @@ mod ladder_lanes;
 #[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
 mod lanes;
 mod law;
+mod packed_ladder;
 mod sqrt_ratio;
 mod standard;
 #[cfg(test)]

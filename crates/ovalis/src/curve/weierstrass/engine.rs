@@ -4,7 +4,7 @@ use ovalis_formulas::jacobian::constant_term;
 
 use super::jacobian::{Jacobian, rescale};
 use super::projective::Projective;
-use super::{Weierstrass, ladder, slope_ladder};
+use super::{Weierstrass, ladder, packed, slope_ladder};
 use crate::arch::Routine;
 use crate::arch::frame::{self, Frame};
 use crate::curve::formulas::Over;
@@ -112,6 +112,7 @@ impl<F: PrimeField> Weierstrass<F> {
             match self.use_ladder {
                 true => ladder::mul(law, sum, order, k, base),
                 false if SMALLEST_CODE => bitwise::mul(law, sum, order, k, base),
+                false if packed::mul(law, sum, order, k, base) => {}
                 false => window::mul(law, sum, order, k, base),
             }
             self.export_jacobian(out, &mut sum.0)
@@ -134,7 +135,9 @@ impl<F: PrimeField> Weierstrass<F> {
             frame.mark();
             let (k, sum) = (&Multiplier { words, bits, randomizer }, &mut self.model.neutral());
             let table = Table { words: entries, geometry: Geometry { window, passes, is_comb } };
-            fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
+            if !packed::mul_table(&self.model, sum, self.domain.order(), k, table) {
+                fixed_base::mul(&self.model, sum, self.domain.order(), k, table);
+            }
             self.export_jacobian(out, &mut sum.0)
         }
     );
@@ -235,14 +238,16 @@ impl<F: PrimeField> Engine for Weierstrass<F> {
     always_inlined_in_firmware!(
         fn sum_has_x_vartime(&self, terms: &[Term; 2], r: &Uint) -> Result<bool> {
             let sum = &mut self.model.neutral();
-            mul::sum_vartime(
-                &self.model,
-                sum,
-                self.domain.order(),
-                terms,
-                #[inline(always)]
-                |entry, point| self.import_into(entry, point),
-            );
+            if !packed::sum_vartime(self, sum, terms) {
+                mul::sum_vartime(
+                    &self.model,
+                    sum,
+                    self.domain.order(),
+                    terms,
+                    #[inline(always)]
+                    |entry, point| self.import_into(entry, point),
+                );
+            }
             if self.model.is_neutral(sum).is_true_vartime() {
                 return self.checked(false);
             }

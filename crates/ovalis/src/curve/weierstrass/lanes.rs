@@ -13,7 +13,7 @@ use crate::curve::mul::lanes::{Recoding, Rows, Signs, for_each_row, spread};
 use crate::curve::mul::multiplier::OddDigits;
 use crate::curve::{Coordinates, Domain, Table, Term};
 use crate::field::PrimeField;
-use crate::field::lanes::{Each, Element, Formula, LaneField, Vector};
+use crate::field::lanes::{Arrangement, Each, Element, Formula, LaneField, Vector};
 use crate::int::{Choice, Timing, Uint};
 
 const WINDOW: usize = 5;
@@ -43,6 +43,15 @@ struct Sum {
 /// A point's multiples, and the scalars for it.
 type Windowed<'a> = (&'a Multiples, &'a Each<&'a Uint>);
 
+/// The doubling for a shape of curve.
+pub(super) fn doubling(shape: Shape) -> Formula {
+    match shape {
+        Shape::Zero => Formula::JacobianDoubleZero,
+        Shape::MinusThree => Formula::JacobianDoubleMinusThree,
+        Shape::General => Formula::JacobianDouble,
+    }
+}
+
 impl WeierstrassLanes<'_> {
     /// Runs the work on the same curve in lanes, if it can be.
     pub(super) fn with<F: PrimeField>(
@@ -54,16 +63,9 @@ impl WeierstrassLanes<'_> {
             return;
         }
         let (f, model) = (curve.field(), &curve.model);
-        let doubling = match model.shape {
-            Shape::Zero => Formula::JacobianDoubleZero,
-            Shape::MinusThree => Formula::JacobianDoubleMinusThree,
-            Shape::General => Formula::JacobianDouble,
-        };
-        LaneField::with(f, doubling, |field| {
-            let constant = |value: &F::Element| {
-                let value = f.encode(value);
-                field.element(|_| &value)
-            };
+        let doubling = doubling(model.shape);
+        LaneField::with(f, (doubling, Arrangement::Batch), &mut |field| {
+            let constant = |value: &F::Element| field.constant(&f.encode(value));
             run(&WeierstrassLanes {
                 field,
                 domain: &curve.domain,

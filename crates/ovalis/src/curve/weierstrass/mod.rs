@@ -16,6 +16,7 @@ mod jacobian;
 mod ladder;
 #[cfg_attr(not(lanes), allow(dead_code, reason = "this target has no such kernels"))]
 mod lanes;
+mod packed;
 mod projective;
 mod slope_ladder;
 #[cfg(test)]

@@ -26,13 +26,17 @@ pub type Sums = [Vec<(Source, i32)>; PACKED_LANES];
 /// A step that gives one element. The last one gives the new state.
 #[derive(Clone)]
 pub enum Move {
-    /// A ladder's state has its two points exchanged if the first limb of the operand's second
+    /// A ladder's state has its two points exchanged if the first word of the operand's second
     /// element is all ones.
-    State { swapped: Option<Lanes> },
+    State {
+        swapped: Option<Lanes>,
+    },
     /// The operand's first element, whose lanes are the formula's operands.
     Operand,
     /// The operand as a table's entry of so many elements, each in plain words.
-    Entry { elements: usize },
+    Entry {
+        elements: usize,
+    },
     Gather(Sums),
     /// For each lane, the two factors. Both are carried.
     Round([Option<[Source; 2]>; PACKED_LANES]),
@@ -56,10 +60,15 @@ pub fn layers(sums: &Sums) -> Vec<Layer> {
     let mut layers = Vec::<Layer>::new();
     for moves in [true, false] {
         for (lane, terms) in sums.iter().enumerate() {
-            for &(source, coefficient) in terms.iter().filter(|term| (term.0.lane != lane) == moves) {
+            for &(source, coefficient) in terms.iter().filter(|term| (term.0.lane != lane) == moves)
+            {
                 let has_room = |l: &Layer| l.vector == source.vector && l.coefficients[lane] == 0;
                 let index = layers.iter().position(has_room).unwrap_or_else(|| {
-                    layers.push(Layer { vector: source.vector, lanes: UNMOVED, coefficients: [0; _] });
+                    layers.push(Layer {
+                        vector: source.vector,
+                        lanes: UNMOVED,
+                        coefficients: [0; _],
+                    });
                     layers.len() - 1
                 });
                 layers[index].lanes[lane] = source.lane as u8;
@@ -85,7 +94,7 @@ impl Layout {
         let swapped = (routine == Routine::LadderStep).then_some([2, 3, 0, 1]);
         let mut builder = Builder { moves: vec![Move::State { swapped }], ..Builder::default() };
         builder.moves.push(match routine {
-            Routine::JacobianAdd | Routine::EdwardsAdd(_) => Move::Entry { elements: formula.lengths[1] },
+            Routine::JacobianAdd => Move::Entry { elements: formula.lengths[1] },
             _ => Move::Operand,
         });
         for (node, place) in (0..).map(Node).zip(&formula.places) {
@@ -103,7 +112,8 @@ impl Layout {
 
         while !waiting.is_empty() {
             let round = next_round(&mut waiting, &builder);
-            let arrangements = (0..256 << round.len()).filter_map(|choice| arranged(&round, choice));
+            let arrangements =
+                (0..256 << round.len()).filter_map(|choice| arranged(&round, choice));
             let tried = arrangements.map(|lanes| builder.clone().with_round(&lanes));
             builder = tried.min_by_key(Builder::cost).expect("a round fits the lanes");
         }
@@ -136,7 +146,9 @@ fn products(formula: &Formula, keeps_square: bool) -> (Vec<Multiplication>, Vec<
             // The state's lanes are exchanged beforehand. That exchanges the ladder's two cross
             // products too, which changes neither their sum nor the square of their difference.
             (Operation::Select, _) => forms[result.0] = forms[last.0].clone(),
-            (Operation::Square, _) if keeps_square && is_old_z => forms[result.0] = Form::of(SQUARE_OF_Z),
+            (Operation::Square, _) if keeps_square && is_old_z => {
+                forms[result.0] = Form::of(SQUARE_OF_Z)
+            }
             _ => products.push((*result, [first, last].map(|node| sorted(&forms[node.0])))),
         }
         if let Place::State(lane) = formula.places[result.0] {
@@ -153,7 +165,8 @@ fn products(formula: &Formula, keeps_square: bool) -> (Vec<Multiplication>, Vec<
 /// Takes out up to four products whose factors are known. Those that start the longest chains go first.
 fn next_round(waiting: &mut Vec<Multiplication>, builder: &Builder) -> Vec<Multiplication> {
     fn chain(all: &[Multiplication], node: Node) -> usize {
-        let readers = all.iter().filter(|(_, factors)| factors.iter().flatten().any(|t| t.0 == node));
+        let readers =
+            all.iter().filter(|(_, factors)| factors.iter().flatten().any(|t| t.0 == node));
         readers.map(|reader| 1 + chain(all, reader.0)).max().unwrap_or(0)
     }
     let is_known = |term: &(Node, i32)| builder.places.iter().any(|place| place.0 == term.0);
@@ -167,7 +180,10 @@ fn next_round(waiting: &mut Vec<Multiplication>, builder: &Builder) -> Vec<Multi
 
 /// One way to place a round's products. The choice has two bits for each product's lane, and from bit
 /// 8 up one for the order of its factors. A choice that repeats another gives none.
-fn arranged(round: &[Multiplication], choice: usize) -> Option<[Option<Multiplication>; PACKED_LANES]> {
+fn arranged(
+    round: &[Multiplication],
+    choice: usize,
+) -> Option<[Option<Multiplication>; PACKED_LANES]> {
     let lane = |index: usize| choice >> (2 * index) & 3;
     let is_clash = |index: usize| (0..index).any(|earlier| lane(earlier) == lane(index));
     if (0..round.len()).any(is_clash) || (round.len()..PACKED_LANES).any(|index| lane(index) != 0) {
@@ -205,15 +221,22 @@ impl Builder {
 
     fn with_round(mut self, lanes: &[Option<Multiplication>; PACKED_LANES]) -> Self {
         // Each sum that is missing goes to the lane that needs it if that is free, and else to any.
-        let factors = || (0..2).flat_map(|side| (0..).zip(lanes).flat_map(move |(lane, product)| {
-            product.as_ref().map(|product| (lane, &product.1[side]))
-        }));
+        let factors = || {
+            (0..2).flat_map(|side| {
+                (0..).zip(lanes).flat_map(move |(lane, product)| {
+                    product.as_ref().map(|product| (lane, &product.1[side]))
+                })
+            })
+        };
         while factors().any(|(_, terms)| self.factor(terms).is_none()) {
             let (vector, mut sums) = (self.moves.len(), Sums::default());
             for may_move in [false, true] {
                 for (own, terms) in factors() {
-                    let is_free = |&lane: &usize| sums[lane].is_empty() && (may_move || lane == own);
-                    if let (None, Some(lane)) = (self.factor(terms), (0..PACKED_LANES).find(is_free)) {
+                    let is_free =
+                        |&lane: &usize| sums[lane].is_empty() && (may_move || lane == own);
+                    if let (None, Some(lane)) =
+                        (self.factor(terms), (0..PACKED_LANES).find(is_free))
+                    {
                         sums[lane] = self.located(terms);
                         self.carried.push((terms.clone(), Source { vector, lane }));
                     }
@@ -222,7 +245,8 @@ impl Builder {
             self.moves.push(Move::Gather(sums));
         }
         let source = |terms| self.factor(terms).expect("it was just gathered");
-        let round = lanes.each_ref().map(|product| Some(product.as_ref()?.1.each_ref().map(source)));
+        let round =
+            lanes.each_ref().map(|product| Some(product.as_ref()?.1.each_ref().map(source)));
         for (lane, product) in lanes.iter().enumerate() {
             let source = Source { vector: self.moves.len(), lane };
             self.places.extend(product.as_ref().map(|product| (product.0, source)));
@@ -240,7 +264,9 @@ impl Builder {
         let cost = |step: &Move| match step {
             Move::Gather(sums) => weight(sums),
             Move::Round(factors) => (0..2)
-                .map(|side| weight(&factors.map(|pair| Vec::from_iter(pair.map(|pair| (pair[side], 1))))))
+                .map(|side| {
+                    weight(&factors.map(|pair| Vec::from_iter(pair.map(|pair| (pair[side], 1)))))
+                })
                 .sum(),
             _ => 0,
         };

@@ -13,7 +13,7 @@ use self::layout::{Move, Source};
 use super::linear::{Finish, finished};
 use super::plan::{Bound, ONE};
 use super::product::Product;
-use super::{Constant, Format, Writer, movement};
+use super::{Constant, ELEMENT_WORDS, Format, Writer, movement};
 use crate::ir::{LaneOp, Value};
 
 /// The slack that the state may have. A lane holds four times as much.
@@ -48,15 +48,16 @@ impl Tidying {
             let result = match step {
                 Move::State { .. } => [Bound { size, slack: STATE_SLACK }; _],
                 Move::Operand => [carried(2 * ONE); _],
-                Move::Entry { .. } if format.radix_bits() == 0 => [carried(2 * ONE + 1); _],
                 Move::Entry { .. } => [carried(limit); _],
                 Move::Round(factors) => factors.map(|pair| Bound {
-                    size: pair.map_or(0, |[a, b]| format.product_size(bound(a).size, bound(b).size)),
+                    size: pair
+                        .map_or(0, |[a, b]| format.product_size(bound(a).size, bound(b).size)),
                     slack: Product::MUL.column_slack(format),
                 }),
                 Move::Gather(sums) => {
                     let sides = sums.each_ref().map(|terms| Bound::of_sides(terms, bound));
-                    let most = |part: fn(&Bound) -> u64| sides.iter().map(|side| part(&side[1])).max();
+                    let most =
+                        |part: fn(&Bound) -> u64| sides.iter().map(|side| part(&side[1])).max();
                     // The spare part of the multiple covers what the top limbs have lent.
                     let multiple = most(|bound| bound.size)? / ONE + 1;
                     let loan = most(|bound| bound.slack)?;
@@ -96,7 +97,10 @@ pub fn write(w: &mut Writer, layout: &Layout, tidying: &Tidying) {
         vectors.push(match step {
             Move::State { swapped: None } => w.code.pointee(0).words(limbs),
             Move::State { swapped: Some(lanes) } => {
-                let (state, mask) = (w.code.pointee(0), w.code.load(operand.word(w.format.stride())));
+                let (state, mask) = (
+                    w.code.pointee(0),
+                    w.lane(LaneOp::Splat(ELEMENT_WORDS), &[w.code.argument(2)]),
+                );
                 let limb = |limb| {
                     let swapped = w.lane(LaneOp::Permute(*lanes), &[limb]);
                     w.lane(LaneOp::Blend, &[limb, mask, swapped])
