@@ -5,6 +5,7 @@ mod binary;
 mod composed;
 mod evaluate;
 mod faults;
+mod lanes;
 mod loops;
 mod prime;
 

@@ -38,6 +38,40 @@ impl Reference {
         Self { p: p.clone(), scale, bound, prefix, len }
     }
 
+    /// For products that are divided by 2^bits, whatever their kernels are called.
+    pub fn with_radix(p: &BigUint, bits: usize) -> Self {
+        let (scale, bound) = (power(bits).modinv(p).unwrap(), p.clone());
+        Self { p: p.clone(), scale, bound, prefix: String::new(), len: 0 }
+    }
+
+    /// The new state after one turn of a formula. The flag is the ladder's, and says to swap.
+    pub fn formula(
+        &self,
+        routine: Routine,
+        s: &[BigUint],
+        o: &[BigUint],
+        flag: bool,
+    ) -> Vec<BigUint> {
+        fn first<const K: usize>(elements: &[BigUint]) -> &[BigUint; K] {
+            elements.first_chunk().unwrap()
+        }
+        let a = o.first().unwrap_or(&s[0]);
+        match routine {
+            JacobianDouble(shape) => jacobian::double(self, shape, a, first(s)).into(),
+            JacobianAdd => jacobian::add(self, first(s), first(o)).into(),
+            JacobianAddCoZ => jacobian::add_co_z(self, first(s), first(o)).into(),
+            Rescale => jacobian::rescale(self, first(s), a).into(),
+            EdwardsDouble(twist) => edwards::double(self, twist, a, first(s)).into(),
+            EdwardsAdd(twist) => edwards::add(self, twist, a, first(s), first(o), None).into(),
+            EdwardsAddProjective(twist) => {
+                edwards::add(self, twist, a, first(s), first(o), Some(&o[3])).into()
+            }
+            LadderSteps | LadderStep => ladder::step(self, first(s), [a, &o[1]], flag).into(),
+            SquareInPlace => vec![self.square(&s[0])],
+            _ => panic!("{routine:?} is only ever a program"),
+        }
+    }
+
     fn assert_same(&self, machine: &Machine, words: &[u64], expected: &[BigUint], name: &str) {
         for (words, expected) in words.chunks(self.len).zip(expected) {
             let found = machine.number(words);
@@ -166,26 +200,9 @@ pub fn fused(machine: &mut Machine, rng: &mut Rng, f: &Reference, routine: Routi
         ];
         let words = machine.run(&name, &arguments, 0);
 
-        let (a, entry) = (&o[0], o.first_chunk().unwrap());
         for turn in 1..=2 {
-            let (pair, point, four) =
-                (s.first_chunk().unwrap(), s.first_chunk().unwrap(), s.first_chunk().unwrap());
-            let next: Vec<BigUint> = match routine {
-                JacobianDouble(shape) => jacobian::double(f, shape, a, point).into(),
-                JacobianAdd => jacobian::add(f, point, o.first_chunk().unwrap()).into(),
-                JacobianAddCoZ => jacobian::add_co_z(f, pair, o.first_chunk().unwrap()).into(),
-                Rescale => jacobian::rescale(f, pair, a).into(),
-                EdwardsDouble(twist) => edwards::double(f, twist, a, four).into(),
-                EdwardsAdd(twist) => edwards::add(f, twist, a, four, entry, None).into(),
-                EdwardsAddProjective(twist) => {
-                    edwards::add(f, twist, a, four, entry, Some(&o[3])).into()
-                }
-                LadderSteps => {
-                    ladder::step(f, four, [a, &o[1]], swaps.bit((bits - turn) as u64)).into()
-                }
-                SquareInPlace => vec![f.square(&s[0])],
-                _ => panic!("{routine:?} is only ever a program"),
-            };
+            let swap = routine == LadderSteps && swaps.bit((bits - turn) as u64);
+            let next = f.formula(routine, &s, &o, swap);
             s[..next.len()].clone_from_slice(&next);
         }
         if routine == LadderSteps {
