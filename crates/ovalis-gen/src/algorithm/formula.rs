@@ -42,6 +42,8 @@ pub enum Routine {
     /// One of those steps. A third element of the operand is the mask that says whether to swap.
     LadderStep,
     SquareInPlace,
+    /// Squares two elements. Neither then waits for its own last square.
+    SquarePair,
 }
 
 impl Routine {
@@ -100,6 +102,7 @@ impl Routine {
                 let [u, a24, swap] = f.operand();
                 &ladder::step(f, &f.state(), [&u, &a24], (Select, swap))
             }
+            Self::SquarePair => &f.state::<2>().map(|a| f.square(&a)),
             Self::SquareInPlace => &[f.square(&f.state::<1>()[0])],
         };
         let name = format!("{self:?}").replace("(General)", "").replace(['(', ')'], "");

@@ -288,8 +288,6 @@ pub enum LaneOp {
     SubFrom(u8),
     /// Every lane gets the 64 bits that lie so many times 8 bytes past the pointer a.
     Splat(usize),
-    /// Moves the pointer a on by b bytes, in place.
-    Advance,
 }
 
 impl Op {
@@ -302,8 +300,8 @@ impl Op {
     pub fn is_barrier(self) -> bool {
         use Op::*;
         self.is_boundary()
-            || matches!(self, Store | Vector(VectorOp::Store) | Lane(LaneOp::Advance))
-            || matches!(self, Scan(_) | Call(_) | Return | Extend | Retract)
+            || matches!(self, Store | Vector(VectorOp::Store) | Scan(_))
+            || matches!(self, Call(_) | Return | Extend | Retract)
     }
 
     /// Whether its two inputs may change places.

@@ -67,6 +67,7 @@ impl Reference {
                 edwards::add(self, twist, a, first(s), first(o), Some(&o[3])).into()
             }
             LadderSteps | LadderStep => ladder::step(self, first(s), [a, &o[1]], flag).into(),
+            SquarePair => vec![self.square(&s[0]), self.square(&s[1])],
             SquareInPlace => vec![self.square(&s[0])],
             _ => panic!("{routine:?} is only ever a program"),
         }

@@ -19,10 +19,9 @@ const ELEMENT_WORDS: usize = 104;
 const CONSTANT_WORDS: usize = 1536;
 const MAX_TEMPORARIES: usize = 8;
 const SCAN_ENTRIES: usize = 32;
-const SCAN_WORDS: usize = 8;
 
 /// Whole vectors. Word j of lane i is at j * lanes + i.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Aligned<const N: usize>(pub [Word; N]);
 
@@ -63,6 +62,8 @@ pub enum Formula {
     /// A step of Montgomery's ladder on Curve25519 or Curve448. The operand is u, an element that is
     /// not read, and one whose first limb is the mask that says whether to swap.
     LadderStep,
+    /// Squares two elements of the same two fields.
+    SquarePair,
 }
 
 /// What a kernel reads of its field. B is the base of the limbs, R is B to the power of their number,
@@ -316,30 +317,19 @@ impl Machine {
         unsafe { self.call(self.kernels.lookup, out.as_mut_ptr().cast(), inputs) }
     }
 
-    /// Each lane gets the entry of a row that its secret index names. It returns false and does
-    /// nothing unless the row has the shape that the kernel is for.
-    pub fn scan(
-        &self,
-        out: &mut Entries,
-        row: &[Word],
-        entry_words: usize,
-        index: &Vector,
-    ) -> bool {
-        let lanes = self.kernels.lanes();
-        if row.len() != SCAN_ENTRIES * entry_words
-            || !(SCAN_WORDS..=out.0.len() / MAX_LANES).contains(&entry_words)
-        {
-            return false;
+    /// Each lane gets the affine entry of a row that its secret index names. It returns false and does
+    /// nothing unless the row has the length that the kernel is for.
+    pub fn scan(&self, out: &mut Entries, row: &[Word], index: &Vector) -> bool {
+        let entry_words = self.kernels.entry_elements.min(3) * self.kernels.words();
+        let fits =
+            row.len() == SCAN_ENTRIES * entry_words && entry_words * MAX_LANES <= out.0.len();
+        if fits {
+            // SAFETY: it reads one vector of the index and that row, and writes a vector for each word.
+            unsafe {
+                self.call(self.kernels.scan, out.0.as_mut_ptr(), [index.0.as_ptr(), row.as_ptr()])
+            }
         }
-        let stride = core::ptr::without_provenance(entry_words * size_of::<Word>());
-        // The last block overlaps the one before it if the length is no multiple of a block's.
-        for start in (0..entry_words).step_by(SCAN_WORDS) {
-            let start = start.min(entry_words - SCAN_WORDS);
-            let (out, row) = (out.0[start * lanes..].as_mut_ptr(), row[start..].as_ptr());
-            // SAFETY: it reads SCAN_WORDS from `start` on of each entry, and writes as many vectors.
-            unsafe { self.call(self.kernels.scan, out, [index.0.as_ptr(), row, stride]) }
-        }
-        true
+        fits
     }
 
     /// Turns the words of each entry's element number `index` into limbs, and shifts them left. The

@@ -293,7 +293,7 @@ impl LaneField {
     /// Reads, for each lane, the entry that its secret column names in one row of such a table.
     pub fn scan<const K: usize>(&self, out: &mut Entries, row: &[Word], columns: &Vector) {
         let len = self.entry_words::<K>();
-        if self.stored_words == self.kernels.words() && self.machine.scan(out, row, len, columns) {
+        if self.machine.scan(out, row, columns) {
             return;
         }
         let mut entry = [[0; Uint::WORDS]; K];

@@ -7,9 +7,8 @@ use crate::ir::{LaneOp, Op, Value, ZERO};
 
 /// The number of entries that [`lookup`] chooses among.
 pub const LOOKUP_ENTRIES: usize = 8;
-/// The number of entries that [`scan`] chooses among, and how many words it reads of each.
+/// The number of entries that [`scan`] chooses among.
 pub const SCAN_ENTRIES: usize = 32;
-pub const SCAN_WORDS: usize = 8;
 
 /// The one vector that an argument points to.
 fn vector(w: &mut Writer, input: usize) -> Value {
@@ -63,23 +62,25 @@ pub fn lookup(w: &mut Writer, elements: usize) {
     }
 }
 
-/// The inputs are an index, a row of a table of plain words, and the bytes from one entry to the
-/// next. Vector j of the output gets, in each lane, word j of the entry that its index names.
-pub fn scan(w: &mut Writer) {
-    let (index, [.., entry, stride]) = (vector(w, 0), w.code.arguments::<5>());
-    let mut held = [ZERO; SCAN_WORDS];
-    matches(w, index, SCAN_ENTRIES, |w, mask| {
-        let is_first = held[0] == ZERO;
-        if !is_first {
-            w.code.run(Op::Lane(LaneOp::Advance), &[entry, stride]);
-        }
-        for (word, held) in held.iter_mut().enumerate() {
-            let candidate = w.lane(LaneOp::Splat(word), &[entry]);
-            *held =
-                if is_first { candidate } else { w.lane(LaneOp::Blend, &[*held, mask, candidate]) };
-        }
-    });
-    w.output(&held);
+/// The inputs are an index, and a row of a table whose entries have so many plain words. Vector j of
+/// the output gets, in each lane, word j of the entry that its index names.
+pub fn scan(w: &mut Writer, entry_words: usize) {
+    let (index, row) = (vector(w, 0), w.code.argument(3));
+    // Each pass takes as many words as stay in registers, beside the index, a mask and a candidate.
+    let passes = entry_words.div_ceil(w.code.features.registers - 4);
+    for words in Vec::from_iter(0..entry_words).chunks(entry_words.div_ceil(passes)) {
+        let (mut held, mut starts) = (Vec::new(), (0..).step_by(entry_words));
+        matches(w, index, SCAN_ENTRIES, |w, mask| {
+            let start: usize = starts.next().expect("the range is endless");
+            let blended = |(place, word): (usize, &usize)| {
+                let candidate = w.lane(LaneOp::Splat(start + word), &[row]);
+                held.get(place)
+                    .map_or(candidate, |&held| w.lane(LaneOp::Blend, &[held, mask, candidate]))
+            };
+            held = words.iter().enumerate().map(blended).collect();
+        });
+        w.code.store(w.code.pointee(0).skip(words[0]), &held);
+    }
 }
 
 /// The input is a number in words of 64 bits, a vector for each. The output is that number, shifted

@@ -81,7 +81,12 @@ impl Product {
         let lead = usize::from(format.is_split());
         for step in 0..limbs + lead {
             if step < limbs {
+                // Without a reduction to take the second chain, the rows take turns.
+                let is_apart =
+                    format.waits_for_latency() && format.radix_bits() == 0 && step % 2 == 1;
+                is_apart.then(|| columns.switch_chains());
                 terms.iter_mut().for_each(|term| term.add_row(w, columns, step));
+                is_apart.then(|| columns.switch_chains());
             }
             if step >= lead && format.radix_bits() > 0 {
                 clear_column(w, columns, step - lead);
@@ -90,7 +95,8 @@ impl Product {
         let mut result = Vec::from_iter((limbs..2 * limbs).map(|column| columns.settle(w, column)));
         if let Reduction::Folding(c) = format.reduction {
             assert!(self.subtrahend.is_none(), "the upper half could be negative");
-            result = fold(w, &columns.sums[..limbs], result, c);
+            let low = Vec::from_iter((0..limbs).map(|column| columns.settle(w, column)));
+            result = fold(w, &low, result, c);
         }
         if let Some(Subtrahend { offset, .. }) = self.subtrahend {
             let multiple = w.constant(Constant::Multiple(offset, 0));

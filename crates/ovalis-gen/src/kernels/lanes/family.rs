@@ -59,7 +59,9 @@ impl Family {
         family.shared("select", Kernel::Select);
         family.add("negate_if", |w| movement::negate_if(w, size as u32));
         family.add("lookup", |w| movement::lookup(w, elements));
-        family.add("scan", movement::scan);
+        // A table's entries are affine.
+        let entry_words = elements.min(3) * family.format.words();
+        family.add("scan", |w| movement::scan(w, entry_words));
         family.add("unpack", movement::unpack);
         for (&routine, plan) in routines.iter().zip(plans) {
             family.add_program(routine, plan);
@@ -105,7 +107,9 @@ impl Family {
     fn add(&mut self, name: &str, write: impl FnOnce(&mut Writer)) -> usize {
         let mut writer = Writer::new(&self.format, &mut self.constants);
         write(&mut writer);
-        if let Some(pipeline) = &self.format.unit.pipeline {
+        // The look-ups have no chains to hide, and would only run out of registers.
+        let is_arithmetic = !matches!(name, "lookup" | "scan");
+        if let Some(pipeline) = self.format.unit.pipeline.as_ref().filter(|_| is_arithmetic) {
             schedule(&mut writer.code, pipeline);
         }
         let kernel = allocate(&self.format.unit.processor, true, &[writer.code]);

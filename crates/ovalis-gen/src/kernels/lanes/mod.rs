@@ -49,7 +49,7 @@ pub fn families(target: &Target) -> Vec<Family> {
             families.push(Family::for_batches(
                 name,
                 format,
-                &[&edwards[..], &[LadderStep]].concat(),
+                &[&edwards[..], &[LadderStep, SquarePair]].concat(),
                 a24,
             ));
         }

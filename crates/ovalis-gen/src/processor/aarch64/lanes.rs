@@ -78,7 +78,6 @@ fn line(Instruction { op, outputs, inputs }: &Instruction) -> String {
         Op::Lane(Splat(word)) => {
             format!("ldr d{out}, [{}, #{}]\n        dup v{out}.2d, v{out}.d[0]", input(0), 8 * word)
         }
-        Op::Lane(Advance) => format!("add {0}, {0}, {1}", input(0), input(1)),
         _ => panic!("Neon has no {op:?} of {inputs:?}"),
     }
 }

@@ -175,7 +175,6 @@ impl Printer {
             Op::Lane(Splat(word)) => {
                 format!("vpbroadcastq {out}, qword ptr [{} + {}]", input(0), 8 * word)
             }
-            Op::Lane(Advance) => format!("add {}, {}", input(0), input(1)),
             _ => panic!("no x86-64 vector unit has {op:?} of {inputs:?}"),
         }
     }

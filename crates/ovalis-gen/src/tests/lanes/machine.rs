@@ -80,15 +80,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a kernel with this output and these inputs, and returns the output. An input that is
-    /// `None` is the output itself, and one with a single word is that word and not a pointer.
+    /// `None` is the output itself.
     pub fn call(&mut self, name: &str, out: Buffer, inputs: &[Option<Buffer>]) -> Buffer {
         self.memory.truncate(2);
         self.memory.push((out, true));
         let mut arguments = vec![2 * SPACING];
         for input in inputs {
-            arguments.push(match input.as_deref() {
+            arguments.push(match input {
                 None => 2 * SPACING,
-                Some(&[Some(word)]) => word,
                 Some(_) => self.memory.len() as u64 * SPACING,
             });
             self.memory.extend(input.clone().map(|input| (input, false)));
@@ -192,11 +191,6 @@ impl<'a> Machine<'a> {
                     for (lane, &word) in (0..).zip(&words[..unit.lanes]) {
                         *self.cell(pointer(b) + 8 * lane, true) = Some(word);
                     }
-                    continue;
-                }
-                Op::Lane(LaneOp::Advance) => {
-                    registers[inputs[0].var().unwrap().0] =
-                        Some(Register::Pointer(pointer(a) + pointer(b)));
                     continue;
                 }
                 Op::Lane(LaneOp::Splat(word)) => {

@@ -11,7 +11,7 @@ use super::prime::Reference;
 use super::{Rng, power, target};
 use crate::algorithm::formula::Routine;
 use crate::algorithm::lanes::ELEMENT_WORDS;
-use crate::algorithm::lanes::movement::{LOOKUP_ENTRIES, SCAN_ENTRIES, SCAN_WORDS};
+use crate::algorithm::lanes::movement::{LOOKUP_ENTRIES, SCAN_ENTRIES};
 use crate::algorithm::lanes::packed::STATE_SLACK;
 use crate::kernels::lanes::{Program, families};
 
@@ -119,9 +119,10 @@ fn operations(machine: &mut Machine, rng: &mut Rng, round: usize) {
 fn movements(machine: &mut Machine, rng: &mut Rng) {
     let (format, lanes) = (&machine.family.format, machine.lanes());
     let entry_words = machine.family.entry_elements * ELEMENT_WORDS;
+    let len = machine.family.entry_elements.min(3) * format.words();
     let mut random = |len: usize| Buffer::from_iter((0..len).map(|_| Some(rng.word())));
     let (before, table, row) =
-        (random(entry_words), random(LOOKUP_ENTRIES * entry_words), random(SCAN_ENTRIES * 11 - 3));
+        (random(entry_words), random(LOOKUP_ENTRIES * entry_words), random(SCAN_ENTRIES * len));
     // The last index names no entry.
     for first in (0..=LOOKUP_ENTRIES).step_by(lanes) {
         let index = machine.vector(|lane| (first + lane) as u64);
@@ -133,10 +134,10 @@ fn movements(machine: &mut Machine, rng: &mut Rng) {
         }
     }
     let columns = [31, 0, 17, 1, 30, 8, 8, 23];
-    let inputs = [machine.vector(|lane| columns[lane] as u64), row.clone(), vec![Some(11 * 8)]];
-    let out = machine.call("scan", vec![None; SCAN_WORDS * lanes], &inputs.map(Some));
+    let inputs = [machine.vector(|lane| columns[lane] as u64), row.clone()];
+    let out = machine.call("scan", vec![None; len * lanes], &inputs.map(Some));
     assert!(
-        (0..out.len()).all(|place| out[place] == row[columns[place % lanes] * 11 + place / lanes])
+        (0..out.len()).all(|place| out[place] == row[columns[place % lanes] * len + place / lanes])
     );
 
     let numbers = machine.numbers(rng, &power(format.bits), 1);

@@ -5,7 +5,7 @@ use core::array::from_fn;
 
 use super::{EdwardsCurve, Twist};
 use crate::curve::mul::lanes::{Rows, Signs, for_each_row, spread};
-use crate::curve::mul::multiplier::{Digit, OddDigits};
+use crate::curve::mul::{Digit, OddDigits};
 use crate::curve::{Domain, Table};
 use crate::field::PrimeField;
 use crate::field::lanes::{Arrangement, Each, Element, Formula, LOOKUP_ENTRIES, LaneField};
@@ -16,6 +16,7 @@ const WINDOW: usize = LOOKUP_ENTRIES.ilog2() as usize + 1;
 
 /// (E, G, H, F), or a projective entry. `ovalis_formulas::edwards` describes both.
 type Point = [Element; 4];
+type Pair = [Element; 2];
 /// The entries for P, 3P, 5P, ...
 type Multiples = [Point; LOOKUP_ENTRIES];
 
@@ -96,48 +97,74 @@ impl EdwardsLanes<'_> {
         });
     }
 
-    /// For each y, and whether x is odd, the point if there is one.
-    pub fn decompress_vartime(&self, encoded: &Each<&(Uint, bool)>) -> Each<Option<[Uint; 2]>> {
+    /// For each y, and whether x is odd, gives the point if there is one.
+    pub fn decompress_vartime(&self, encoded: &[(Uint, bool)], out: &mut [Option<[Uint; 2]>]) {
         let (f, p) = (self.field, &self.domain.parameters().modulus);
-        let is_in_range = |y: &Uint| y.is_below(p).is_true_vartime();
-        let ys = encoded.map(|(y, _)| if is_in_range(y) { y } else { &Uint::ZERO });
-        // x^2 = (1 - y^2) / (a - dy^2).
-        let mut yy = f.element(|lane| ys[lane]);
-        f.square(&mut yy, 1);
-        let (above, below) =
-            (f.difference(&f.one, &yy), f.difference(&self.a, &f.product(&yy, &self.d)));
-        let root = f.product(&above, &self.inverse_root(&f.product(&above, &below)));
-        let exists = f.is_zero(&f.difference(&f.product(&f.product(&root, &root), &below), &above));
-        let roots = f.encode(&root);
-        from_fn(|lane| {
-            let (&(y, is_odd), root) = (encoded[lane], roots[lane]);
-            let x =
-                if root.bit(0).is_true_vartime() == is_odd { root } else { p.wrapping_sub(&root) };
-            // If x = 0, neither root is odd.
-            (exists.0[lane] != 0 && is_in_range(&y) && is_in_range(&x)).then_some([x, y])
-        })
+        let (lanes, is_in_range) = (f.lanes().max(1), |y: &Uint| y.is_below(p).is_true_vartime());
+        // Two vectors go together, so that their chains of squarings overlap.
+        for (encoded, out) in encoded.chunks(2 * lanes).zip(out.chunks_mut(2 * lanes)) {
+            // x^2 = (1 - y^2) / (a - dy^2).
+            let fractions = [0, lanes].map(|start| {
+                let y = |lane| encoded.get(start + lane).map(|(y, _)| y).filter(|y| is_in_range(y));
+                let mut yy = f.element(|lane| y(lane).unwrap_or(&Uint::ZERO));
+                f.square(&mut yy, 1);
+                [f.difference(&f.one, &yy), f.difference(&self.a, &f.product(&yy, &self.d))]
+            });
+            let mut roots = fractions.each_ref().map(|[above, below]| f.product(above, below));
+            self.invert_roots(&mut roots);
+            let vectors = encoded.chunks(lanes).zip(out.chunks_mut(lanes));
+            for ((root, [above, below]), (encoded, out)) in
+                roots.iter_mut().zip(&fractions).zip(vectors)
+            {
+                f.scale(root, above);
+                let exists =
+                    f.is_zero(&f.difference(&f.product(&f.product(root, root), below), above));
+                for (lane, root) in f.encode(root).iter().enumerate().take(encoded.len()) {
+                    let (y, is_odd) = encoded[lane];
+                    let x = if root.bit(0).is_true_vartime() == is_odd {
+                        *root
+                    } else {
+                        p.wrapping_sub(root)
+                    };
+                    // If x = 0, neither root is odd.
+                    out[lane] = (exists.0[lane] != 0 && is_in_range(&y) && is_in_range(&x))
+                        .then_some([x, y]);
+                }
+            }
+        }
     }
 
-    /// 1/sqrt(w) where w is a square, by the powers that `sqrt_ratio` explains.
-    fn inverse_root(&self, w: &Element) -> Element {
+    /// Replaces each w by 1/sqrt(w) where it is a square, by the powers that `sqrt_ratio` explains.
+    fn invert_roots(&self, w: &mut Pair) {
         let f = self.field;
-        let shift_in = |mut a: Element, times, b: &Element| {
-            f.square(&mut a, times);
-            f.product(&a, b)
+        // a = a^(2^times) b.
+        let shift_in = |a: &mut Pair, times, b: &Pair| {
+            f.run(Formula::SquarePair, a, &[], times);
+            a.iter_mut().zip(b).for_each(|(a, b)| f.scale(a, b));
         };
-        let power_of_ones = |a: &Element, length: usize| {
-            (0..length.ilog2()).rev().fold(a.clone(), |power, shift| {
-                let doubled = shift_in(power.clone(), length >> (shift + 1), &power);
-                if (length >> shift) % 2 == 1 { shift_in(doubled, 1, a) } else { doubled }
-            })
+        let power_of_ones = |a: &Pair, length: usize| {
+            let (mut power, mut old) = (a.clone(), a.clone());
+            for shift in (0..length.ilog2()).rev() {
+                old.iter_mut().zip(&power).for_each(|(old, power)| f.copy(old, power));
+                shift_in(&mut power, length >> (shift + 1), &old);
+                if (length >> shift) % 2 == 1 {
+                    shift_in(&mut power, 1, a);
+                }
+            }
+            power
         };
         if !self.is_25519 {
             let ones = power_of_ones(w, 222);
-            return shift_in(shift_in(ones.clone(), 1, w), 223, &ones);
+            let base = core::mem::replace(w, ones.clone());
+            shift_in(w, 1, &base);
+            return shift_in(w, 223, &ones);
         }
-        let twice = f.sum(w, w);
-        let b = shift_in(power_of_ones(&twice, 250), 2, &twice);
-        f.product(&b, &f.difference(&shift_in(b.clone(), 1, &twice), &f.one))
+        let twice = w.each_ref().map(|w| f.sum(w, w));
+        *w = power_of_ones(&twice, 250);
+        shift_in(w, 2, &twice);
+        let mut i = w.clone();
+        shift_in(&mut i, 1, &twice);
+        w.iter_mut().zip(&i).for_each(|(b, i)| f.scale(b, &f.difference(i, &f.one)));
     }
 
     /// Whether the cofactor times each point is neutral.
@@ -161,7 +188,7 @@ impl EdwardsLanes<'_> {
         let is_minus =
             |term: usize, lane| term == 1 && fraction(lane).is_some_and(|k| k.is_negative);
 
-        let tables = &mut [const { [const { [Element::ZERO; 4] }; LOOKUP_ENTRIES] }; 2];
+        let tables = &mut [[[Element::ZERO; 4]; LOOKUP_ENTRIES]; 2];
         self.fill_multiples(&mut tables[0], &spread(checks, |check| check.r));
         self.fill_multiples(&mut tables[1], &spread(checks, |check| check.a));
         let (sum, signs, entry) = (&mut self.neutral(), &mut { Signs::NONE }, &mut self.neutral());

@@ -5,8 +5,7 @@
 
 use core::array::from_fn;
 
-use super::multiplier::{Digit, OddDigits};
-use super::{Multiplier, MultiplierWords};
+use super::{Digit, Multiplier, MultiplierWords, OddDigits};
 use crate::arch::lanes::Entries;
 use crate::curve::{Geometry, Table};
 use crate::field::lanes::{Each, Element, LOOKUP_ENTRIES, LaneField, MAX_LANES, Vector};

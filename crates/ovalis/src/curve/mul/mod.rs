@@ -10,13 +10,13 @@ pub mod fixed_base;
 pub mod lanes;
 mod lattice;
 mod law;
-pub mod multiplier;
+mod multiplier;
 pub mod window;
 pub mod wnaf_vartime;
 
 pub use lattice::Lattice;
 pub use law::{Entry, GroupLaw};
-pub use multiplier::{Digit, Multiplier, MultiplierWords};
+pub use multiplier::{Digit, Multiplier, MultiplierWords, OddDigits};
 
 use self::window::COLUMNS;
 use super::{Coordinates, Term};

@@ -8,9 +8,8 @@ use core::array::from_fn;
 use core::slice::from_ref;
 
 use super::{Shape, Weierstrass};
-use crate::curve::mul::Lattice;
 use crate::curve::mul::lanes::{Recoding, Rows, Signs, for_each_row, spread};
-use crate::curve::mul::multiplier::OddDigits;
+use crate::curve::mul::{Lattice, OddDigits};
 use crate::curve::{Coordinates, Domain, Table, Term};
 use crate::field::PrimeField;
 use crate::field::lanes::{Arrangement, Each, Element, Formula, LaneField, Vector};
@@ -211,7 +210,7 @@ impl WeierstrassLanes<'_> {
     /// Computes the odd multiples of public points, as `co_z::odd_multiples` does, and passes them on.
     #[inline(never)]
     fn with_multiples(&self, points: &Each<&Coordinates>, run: impl FnOnce(&Multiples)) {
-        let multiples = &mut [const { [Element::ZERO; 2] }; COLUMNS];
+        let multiples = &mut [[Element::ZERO; 2]; COLUMNS];
         self.fill_multiples(multiples, points);
         run(multiples);
     }

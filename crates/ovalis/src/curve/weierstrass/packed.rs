@@ -32,7 +32,7 @@ pub fn mul<F: PrimeField>(
         })
 }
 
-/// As [`fixed_base::mul`].
+/// As [`fixed_base::mul`]. Up to 256 bits, it has too few additions to repay the set-up.
 #[inline(always)]
 pub fn mul_table<F: PrimeField>(
     model: &Model<F>,
@@ -41,7 +41,8 @@ pub fn mul_table<F: PrimeField>(
     k: &Multiplier,
     table: Table,
 ) -> bool {
-    k.randomizer.is_none()
+    (const { size_of::<F::Element>() > 32 })
+        && k.randomizer.is_none()
         && with_law(model, |law| {
             scrubbed(|| law.compute(sum, |sum| fixed_base::mul(law, sum, order, k, table)))
         })

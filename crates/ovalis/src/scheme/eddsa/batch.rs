@@ -12,8 +12,9 @@ use crate::curve::edwards::{Check, EdwardsLanes};
 use crate::curve::mul::lanes::spread;
 use crate::field::lanes::Each;
 use crate::int::Uint;
-use crate::scheme::batch::{self, CurveId, Job, Put};
+use crate::scheme::batch::{self, CurveId, Job, Put, for_each};
 use crate::scheme::xdh::read_low_bits;
+use crate::tuning::BATCH_ITEMS;
 use crate::{Bytes, Result, SignatureFault};
 
 impl SecretKey {
@@ -92,13 +93,17 @@ fn read_point(bytes: &[u8]) -> (Uint, bool) {
     (y, bytes.last().is_some_and(|last| last >> 7 == 1))
 }
 
-/// The encoded points of a vector.
+/// The encoded point of each item, if it is one.
 fn decompress_vartime<T>(
     lanes: &EdwardsLanes,
     items: &[T],
     bytes: impl Fn(&T) -> &[u8],
-) -> Each<Option<[Uint; 2]>> {
-    lanes.decompress_vartime(&spread(items, |item| read_point(bytes(item))).each_ref())
+) -> [Option<[Uint; 2]>; BATCH_ITEMS] {
+    let encoded = for_each(items, || (Uint::ZERO, false), |item| read_point(bytes(item)));
+    let (mut points, len) =
+        ([None; _], lanes.field.vectors(items).map(|(_, items)| items.len()).sum());
+    lanes.decompress_vartime(&encoded[..len], &mut points);
+    points
 }
 
 /// What stands in for a point that was refused, in a lane whose result is not used.
@@ -196,9 +201,11 @@ impl<B: AsRef<[u8]>> Job<(Algorithm, B)> for Decode {
     fn together(items: &[&(Algorithm, B)], put: Put<PublicKey>) {
         let algorithm = items[0].0;
         in_lanes!(algorithm.curve, |lanes: &EdwardsLanes| {
+            let all = decompress_vartime(lanes, items, |(_, bytes)| bytes.as_ref());
             for (start, items) in lanes.field.vectors(items) {
-                let points = decompress_vartime(lanes, items, |(_, bytes)| bytes.as_ref());
-                let points = points.each_ref().map(|point| point.as_ref().unwrap_or(&NEUTRAL));
+                let points = spread(&all[start..start + items.len()], |point| {
+                    point.as_ref().unwrap_or(&NEUTRAL)
+                });
                 let are_small = lanes.has_small_order_vartime(&points);
                 for lane in (0..items.len()).filter(|&lane| !are_small[lane]) {
                     put(start + lane, Ok(PublicKey::trusted(algorithm, *points[lane])));
@@ -236,8 +243,9 @@ impl<M: AsRef<[u8]>> Job<Verifying<'_, M>> for Verify {
     fn together(items: &[&Verifying<M>], put: Put<()>) {
         let algorithm = items[0].0.algorithm();
         in_lanes!(algorithm.curve, |lanes: &EdwardsLanes| {
+            let all = decompress_vartime(lanes, items, |item| halves(algorithm, item.3).0);
             for (start, items) in lanes.field.vectors(items) {
-                let points = decompress_vartime(lanes, items, |item| halves(algorithm, item.3).0);
+                let points = &all[start..];
                 let checks: Each<_> = from_fn(|lane| {
                     let Some((key, variant, message, signature)) = items.get(lane) else {
                         return Check { s: Uint::ONE, r: &NEUTRAL, k: Uint::ONE, a: &NEUTRAL };
