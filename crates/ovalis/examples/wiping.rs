@@ -11,7 +11,9 @@ use ovalis::hpke::Hpke;
 use ovalis::{Cipher, Curve, Hardening, Hash, Kernel, OsRng, Policy, PublicKey, Scalar, SecretKey};
 use ovalis::{catalog, eddsa, rsa, xdh};
 
-const SEARCHED_BYTES: usize = 128 * 1024;
+const SEARCHED_BYTES: usize = 256 * 1024;
+/// What the stack is filled with beforehand.
+const PAINT: u8 = 0xa5;
 
 /// Runs the operation far below the caller, so that reading the stack does not overwrite it.
 #[inline(never)]
@@ -21,10 +23,10 @@ fn run_deep(operation: &dyn Fn()) -> u64 {
     black_box(&padding).as_ptr() as u64
 }
 
-/// What the operation leaves on a thread's stack, which was blank.
+/// What the operation leaves on a thread's stack, which was painted.
 fn leftovers(operation: &(dyn Fn() + Sync)) -> Vec<u8> {
     let search = || {
-        run_deep(&|| _ = black_box([0u8; SEARCHED_BYTES]));
+        run_deep(&|| _ = black_box([PAINT; SEARCHED_BYTES]));
         let top = run_deep(operation);
         let (mut memory, mut bytes) =
             (std::fs::File::open("/proc/self/mem")?, vec![0; SEARCHED_BYTES]);
@@ -42,6 +44,13 @@ fn holds(memory: &[u8], secret: &BigUint) -> bool {
     })
 }
 
+/// Whether the deepest thing that an operation wrote is a wipe. Vector lanes hold a secret in limbs,
+/// which a search would miss. The first bytes are the wipe's own calls.
+fn ends_in_a_wipe(memory: &[u8]) -> bool {
+    let deepest = memory.iter().position(|&byte| byte != PAINT).unwrap();
+    memory[deepest..][128..1024].iter().all(|&byte| byte == 0)
+}
+
 fn check(curve: &Curve) {
     let key = SecretKey::from_scalar(&Scalar::random(curve).unwrap()).unwrap();
     let key = key.with_policy(Policy::Legacy);
@@ -56,7 +65,11 @@ fn check(curve: &Curve) {
     let k = r * &d * s.modinv(&n).unwrap() % n;
 
     let scalar = key.to_scalar();
-    let operations: [(&str, &(dyn Fn() + Sync)); 8] = [
+    let signing = || [(); 3].map(|()| (&key, Hash::SHA256, [0; 32], Nonce::deterministic()));
+    let operations: [(&str, &(dyn Fn() + Sync)); 11] = [
+        ("public_key_batch", &|| _ = black_box(SecretKey::public_key_batch([&key; 3]).count())),
+        ("sign_batch", &|| _ = black_box(SecretKey::sign_prehashed_batch(signing()).count())),
+        ("derive_batch", &|| _ = black_box(SecretKey::derive_batch([(&key, &public); 3]).count())),
         ("a scalar's square", &|| _ = black_box(&scalar * &scalar)),
         ("a scalar's opposite", &|| _ = black_box(-&scalar)),
         ("a scalar's inverse", &|| _ = black_box(scalar.invert())),
@@ -69,9 +82,14 @@ fn check(curve: &Curve) {
     for (name, operation) in operations {
         let memory = leftovers(operation);
         assert!(!holds(&memory, &d) && !holds(&memory, &k), "{name} on {curve:?} leaves a secret");
+        assert!(ends_in_a_wipe(&memory), "{name} on {curve:?} goes deeper than it wipes");
     }
     let planted = leftovers(&|| std::mem::forget(black_box(key.to_bytes())));
     assert!(holds(&planted, &d), "a planted copy was missed");
+    assert!(
+        !ends_in_a_wipe(&leftovers(&|| _ = black_box([1u8; 2048]))),
+        "a planted frame was missed"
+    );
 }
 
 /// These work on a hash of the key, or on the key with a few bits set.
@@ -87,6 +105,28 @@ fn check_rfc_keys() {
         &leftovers(&|| _ = black_box((key.public_key(), key.derive(&public)))),
         &scalar
     ));
+
+    for (&signing, &agreeing) in eddsa::Algorithm::ALL.iter().zip(xdh::Algorithm::ALL) {
+        let (signer, key) = (
+            eddsa::SecretKey::generate(signing).unwrap(),
+            xdh::SecretKey::generate(agreeing).unwrap(),
+        );
+        let (public, seed) = (key.public_key().unwrap(), signer.to_bytes());
+        let operations: [&(dyn Fn() -> usize + Sync); 5] = [
+            &|| eddsa::SecretKey::from_bytes_batch(signing, [&seed; 3]).count(),
+            &|| eddsa::SecretKey::sign_batch([(&signer, &b""[..]); 3]).count(),
+            &|| xdh::SecretKey::public_key_batch([&key; 3]).count(),
+            &|| xdh::SecretKey::derive_batch([(&key, &public); 3]).count(),
+            &|| key.derive(&public).unwrap().len(),
+        ];
+        for (index, operation) in operations.iter().enumerate() {
+            let memory = leftovers(&|| _ = black_box(operation()));
+            assert!(
+                ends_in_a_wipe(&memory),
+                "operation {index} of {signing} goes deeper than it wipes"
+            );
+        }
+    }
 }
 
 /// Looks for the shared value too.

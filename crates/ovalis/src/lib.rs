@@ -19,6 +19,30 @@
 //! Firmware passes a static such as [`&catalog::P256`](catalog::P256) in place of the [`Curve`],
 //! and links no other. A protocol of one's own is written on [`Scalar`] and [`Point`].
 //!
+//! # Batches
+//!
+//! A call whose name ends in `_batch` takes any number of independent items, and gives an iterator
+//! over their results, in order. Each item gets exactly the result or error that it would get alone.
+//! On a prime curve the items run side by side in vector lanes, several times as fast.
+//!
+//! ```
+//! use ovalis::{Curve, PublicKey, SecretKey};
+//!
+//! let pairs = SecretKey::generate_batch(Curve::named("P-256")?, 100);
+//! let pairs: Vec<_> = pairs.collect::<Result<_, _>>()?;
+//! let signatures = SecretKey::sign_batch(pairs.iter().map(|(key, _)| (key, b"message")));
+//! let signatures: Vec<_> = signatures.collect::<Result<_, _>>()?;
+//!
+//! let checks = pairs.iter().zip(&signatures).map(|((_, key), signature)| (key, b"message", signature));
+//! for verdict in PublicKey::verify_batch(checks) {
+//!     verdict?;
+//! }
+//! # Ok::<(), ovalis::Error>(())
+//! ```
+//!
+//! Nothing is computed or checked until the iterator is read. It takes 32 items at a time, needs no
+//! heap, and uses up to 192 KiB of a host's stack. `docs/batches.md` says more.
+//!
 //! # Conventions
 //!
 //! - No branch, address or division depends on a secret. Functions that end in `_vartime` take

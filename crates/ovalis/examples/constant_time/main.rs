@@ -3,6 +3,7 @@
 //!
 //!     constant_time [FILTER] [SEED]
 
+mod batch;
 mod binary;
 mod edwards;
 mod forms;
@@ -19,6 +20,8 @@ use ovalis_testkit::constant_time::Secrets;
 type Check = (&'static str, fn(&mut Secrets));
 
 const CHECKS: &[Check] = &[
+    ("batch-weierstrass", batch::weierstrass),
+    ("batch-edwards", batch::edwards),
     ("binary-schemes", binary::schemes),
     ("binary-points", binary::points),
     ("binary-ladder", binary::ladder_and_general_reduction),
@@ -59,8 +62,12 @@ fn main() -> ExitCode {
     }
     for kernel in Kernel::available() {
         kernel.select().unwrap();
-        // Only RSA runs differently with IFMA.
-        let differs = |name: &str| kernel.name() != "ifma" || name.contains("rsa");
+        // Under Valgrind, only RSA runs differently with IFMA. The portable kernel has no lanes.
+        let differs = |name: &str| match kernel.name() {
+            "ifma" => name.contains("rsa"),
+            "portable" => !name.contains("batch"),
+            _ => true,
+        };
         for (name, check) in checks.iter().filter(|(name, _)| differs(name)) {
             eprintln!("{name} on {}", kernel.name());
             check(&mut Secrets::new(seed));

@@ -247,11 +247,11 @@ impl LaneField {
     /// 1/a, or 0 where a is 0, from one inversion of the product of all the lanes.
     pub fn inverse(&self, a: &Element, timing: Timing) -> Element {
         // A zero would spoil its neighbours, so 1 stands in for it.
-        let (is_zero, mut all) = (self.is_zero(a), a.clone());
+        let (is_zero, mut all) = (self.is_zero(a), *a);
         self.copy_if(&mut all, &self.one, &is_zero);
         // After each round, `all` is the product over a block of lanes twice as large, and `others`
         // the same without the lane's own value.
-        let mut others = self.one.clone();
+        let mut others = self.one;
         for distance in (0..self.lanes().ilog2()).map(|round| 1 << round) {
             let neighbour = Element { 0: from_fn(|place| all.0[place ^ distance]) };
             self.scale(&mut others, &neighbour);

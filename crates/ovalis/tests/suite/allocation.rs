@@ -49,6 +49,14 @@ fn signing_verifying_and_deriving_allocate_nothing() -> ovalis::Result<()> {
         signer.public_key().verify(b"message", &signer.sign(b"message")?)?;
         let exchanger = xdh::SecretKey::generate(xdh::Algorithm::X448)?;
         exchanger.derive(&exchanger.public_key()?)?;
+
+        let batches = [
+            SecretKey::sign_batch([(&key, b"message"); 8]).flatten().count(),
+            PublicKey::verify_batch([(&public, b"message", &signature); 8]).flatten().count(),
+            SecretKey::derive_batch([(&key, &public); 8]).flatten().count(),
+            eddsa::SecretKey::generate_batch(eddsa::Algorithm::ED25519, 8).flatten().count(),
+        ];
+        assert_eq!(batches, [8; 4]);
         assert_eq!(ALLOCATIONS.get(), after_set_up, "{name}");
     }
     Ok(())

@@ -114,7 +114,9 @@ fn the_equation_is_the_cofactored_one() {
         let k = BigUint::from_bytes_le(&Hash::SHA512.digest(&[r.as_slice(), &a].concat()));
         let signature = [r, little_endian(&((k * 7u8 + 5u8) % &n), 32)].concat();
         let key = PublicKey::from_bytes(algorithm, &a).unwrap();
-        assert_eq!(key.verify(b"", &Signature::from_bytes(&signature).unwrap()), Ok(()));
+        let signature = Signature::from_bytes(&signature).unwrap();
+        assert_eq!(key.verify(b"", &signature), Ok(()));
+        assert_eq!(PublicKey::verify_batch([(&key, b"", &signature); 3]).flatten().count(), 3);
     }
 }
 

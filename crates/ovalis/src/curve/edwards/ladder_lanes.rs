@@ -25,7 +25,7 @@ impl LadderLanes<'_> {
     pub fn mul(&self, k: &Each<&Uint>, u: &Each<&Uint>) -> Each<Uint> {
         let f = self.field;
         let u = f.element(|lane| u[lane]);
-        let mut state = [f.one.clone(), f.one.clone(), f.sum(&u, &f.one), f.difference(&u, &f.one)];
+        let mut state = [f.one, f.one, f.sum(&u, &f.one), f.difference(&u, &f.one)];
         // Each step swaps where a bit differs from the one above it.
         let differences = k.map(|k| {
             Uint(from_fn(|word| k.0[word] ^ bits_at(&k.0, word * WORD_BITS + 1, WORD_BITS)))
@@ -35,7 +35,7 @@ impl LadderLanes<'_> {
             lanes.for_each(|(swap, bits)| *swap = bits.bit(index).mask());
         };
         // They are written a turn early, since a vector that was just written is slow to load.
-        let operands = &mut [(); 2].map(|()| [u.clone(), Element::ZERO, Element::ZERO]);
+        let operands = &mut [(); 2].map(|()| [u, Element::ZERO, Element::ZERO]);
         write_swaps(&mut operands[(f.bits() - 1) % 2], f.bits() - 1);
         for index in (0..f.bits()).rev() {
             write_swaps(&mut operands[(index + 1) % 2], index.saturating_sub(1));

@@ -143,7 +143,7 @@ impl EdwardsLanes<'_> {
             a.iter_mut().zip(b).for_each(|(a, b)| f.scale(a, b));
         };
         let power_of_ones = |a: &Pair, length: usize| {
-            let (mut power, mut old) = (a.clone(), a.clone());
+            let (mut power, mut old) = (*a, *a);
             for shift in (0..length.ilog2()).rev() {
                 old.iter_mut().zip(&power).for_each(|(old, power)| f.copy(old, power));
                 shift_in(&mut power, length >> (shift + 1), &old);
@@ -155,14 +155,14 @@ impl EdwardsLanes<'_> {
         };
         if !self.is_25519 {
             let ones = power_of_ones(w, 222);
-            let base = core::mem::replace(w, ones.clone());
+            let base = core::mem::replace(w, ones);
             shift_in(w, 1, &base);
             return shift_in(w, 223, &ones);
         }
         let twice = w.each_ref().map(|w| f.sum(w, w));
         *w = power_of_ones(&twice, 250);
         shift_in(w, 2, &twice);
-        let mut i = w.clone();
+        let mut i = *w;
         shift_in(&mut i, 1, &twice);
         w.iter_mut().zip(&i).for_each(|(b, i)| f.scale(b, &f.difference(i, &f.one)));
     }
@@ -239,7 +239,7 @@ impl EdwardsLanes<'_> {
 
     fn fill_multiples(&self, out: &mut Multiples, points: &Each<&[Uint; 2]>) {
         let (f, mut point) = (self.field, self.import(points));
-        let mut double = point.clone();
+        let mut double = point;
         f.run(self.formulas[0], &mut double, &[], 1);
         let step = self.entry(&double);
         for (index, entry) in out.iter_mut().enumerate() {
@@ -250,13 +250,13 @@ impl EdwardsLanes<'_> {
 
     fn neutral(&self) -> Point {
         let one = &self.field.one;
-        [Element::ZERO, one.clone(), one.clone(), one.clone()]
+        [Element::ZERO, *one, *one, *one]
     }
 
     fn import(&self, points: &Each<&[Uint; 2]>) -> Point {
         let f = self.field;
         let [x, y] = [0, 1].map(|axis| f.element(|lane| &points[lane][axis]));
-        [x, f.one.clone(), y, f.one.clone()]
+        [x, f.one, y, f.one]
     }
 
     fn entry(&self, point: &Point) -> Point {

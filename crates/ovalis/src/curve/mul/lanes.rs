@@ -100,7 +100,7 @@ pub fn for_each_row<const K: usize>(
     // Each row is read a turn early. A vector that was just written word by word is slow to load.
     let mut next = read(0, &mut words);
     for index in 1..=digits[0].count {
-        let flip = next.clone();
+        let flip = next;
         f.unpack(&mut entry, &words);
         if index < digits[0].count {
             next = read(index, &mut words);

@@ -42,6 +42,9 @@ struct Sum {
 /// A point's multiples, and the scalars for it.
 type Windowed<'a> = (&'a Multiples, &'a Each<&'a Uint>);
 
+/// The digits of a scalar or of its half, the multiples, and the beta by which to map those.
+type Stream<'a> = (Each<OddDigits<'a>>, &'a Multiples, Option<&'a Element>);
+
 /// The doubling for a shape of curve.
 pub(super) fn doubling(shape: Shape) -> Formula {
     match shape {
@@ -139,8 +142,7 @@ impl WeierstrassLanes<'_> {
     fn by_windows(&self, sum: &mut Sum, signs: &mut Signs, terms: &[Windowed], timing: Timing) {
         let (f, order) = (self.field, self.domain.order());
         let (mut recodings, mut halves) = ([Recoding::BLANK; 2], [[[Uint::ZERO; 2]; _]; 2]);
-        // Each stream has its digits, its multiples, and the beta by which to map them.
-        let mut streams: [Option<(Each<OddDigits>, &Multiples, Option<&Element>)>; 4] = [None; _];
+        let mut streams: [Option<Stream>; 4] = [None; _];
         let places = streams.as_chunks_mut::<2>().0.iter_mut().zip(&mut recodings).zip(&mut halves);
         for (((streams, recoding), halves), &(multiples, k)) in places.zip(terms) {
             let Some((beta, lattice)) = &self.endomorphism else {
@@ -204,7 +206,7 @@ impl WeierstrassLanes<'_> {
 
     fn lift(&self, [x, y]: &[Element; 2]) -> [Element; 3] {
         let f = self.field;
-        [f.product(x, &f.one), f.product(y, &f.one), f.one.clone()]
+        [f.product(x, &f.one), f.product(y, &f.one), f.one]
     }
 
     /// Computes the odd multiples of public points, as `co_z::odd_multiples` does, and passes them on.
@@ -225,7 +227,7 @@ impl WeierstrassLanes<'_> {
         let mut double = self.lift(&base);
         f.run(self.doubling, &mut double, &self.a, 1);
         let ([x, y, mut z], ratios) = (double, &mut [Element::ZERO; COLUMNS]);
-        table[0] = base.clone();
+        table[0] = base;
         f.run(Formula::Rescale, &mut table[0], from_ref(&z), 1);
         let state = &mut [x, y, Element::ZERO, Element::ZERO, Element::ZERO];
         for index in 1..COLUMNS {

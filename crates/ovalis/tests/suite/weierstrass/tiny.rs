@@ -215,3 +215,49 @@ fn exactly_the_right_signatures_verify() {
         }
     }
 }
+
+/// The lanes need an order above 64. At this size nearly every last addition is exceptional.
+#[test]
+fn batches_are_right_for_every_scalar_and_signature() {
+    let rows = [(97, 0, 1), (103, 100, 1), (103, 2, 1), (199, 1, 2), (283, 1, 4)];
+    for tiny in rows.map(|(p, a, cofactor)| Tiny::find(p, a, cofactor)) {
+        let (plain, n) = (tiny.curve(), tiny.order());
+        assert!(n > 64, "{n}");
+        for curve in [plain.clone(), plain.with_table().unwrap()] {
+            let key = |d| {
+                SecretKey::from_bytes(&curve, &scalar(d))
+                    .unwrap()
+                    .with_policy(ovalis::Policy::Legacy)
+            };
+            let keys = Vec::from_iter((1..n).map(key));
+            let public = Vec::from_iter(SecretKey::public_key_batch(&keys).map(Result::unwrap));
+            assert!((1..n).all(|d| *public[d - 1].to_sec1() == tiny.sec1(tiny.multiple(d))));
+            let secrets = SecretKey::derive_batch(keys.iter().zip(public.iter().rev()));
+            for (d, secret) in (1..).zip(secrets) {
+                assert_eq!(
+                    *secret.unwrap(),
+                    tiny.coordinate(tiny.multiple(d * (n - d)).unwrap().0)
+                );
+            }
+
+            let (d, z, kept) = (5, 9, public[4].clone().with_table().unwrap());
+            let digest = [(z << (8 - curve.order_bits())) as u8];
+            let pairs = || (1..n).flat_map(|r| (1..n).step_by(7).map(move |s| (r, s)));
+            let signature =
+                |(r, s)| Signature::from_scalars(&curve, &scalar(r), &scalar(s)).unwrap();
+            let signatures = Vec::from_iter(pairs().map(signature));
+            let expected = Vec::from_iter(pairs().map(|(r, s)| {
+                let k = (z + r * d) * inverse(s as i64, n as i64) as usize % n;
+                tiny.multiple(k).is_some_and(|(x, _)| x as usize % n == r)
+            }));
+            let fresh = PublicKey::verify_prehashed_batch(
+                signatures.iter().map(|s| (kept.key(), digest, s)),
+            );
+            assert_eq!(Vec::from_iter(fresh.map(|verdict| verdict.is_ok())), expected);
+            let kept = ovalis::PreparedKey::verify_prehashed_batch(
+                signatures.iter().map(|s| (&kept, digest, s)),
+            );
+            assert_eq!(Vec::from_iter(kept.map(|verdict| verdict.is_ok())), expected);
+        }
+    }
+}

@@ -4,6 +4,9 @@
 //! answer only the plain cases. Every other item goes through the call for one item, and so gets
 //! exactly its result or error.
 
+#[cfg(test)]
+mod tests;
+
 use core::array::from_fn;
 use core::iter::Fuse;
 use core::ptr::from_ref;
@@ -113,6 +116,8 @@ impl<J: Job<I::Item>, I: Iterator> Iterator for Batch<J, I> {
         }
         let (item, result) = (self.waiting.get_mut(self.next)?, self.results.get_mut(self.next)?);
         // Dropping a secret in its place wipes it. Moving it out would leave a copy there.
+        #[cfg(test)]
+        tests::count(item.is_some() && result.is_none());
         let given = match result {
             Some(result) => result.clone(),
             None => J::alone(item.as_ref()?),
