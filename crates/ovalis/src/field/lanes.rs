@@ -153,7 +153,8 @@ impl LaneField {
     }
 
     /// The numbers' limbs, as they are.
-    fn limbs<'a>(&self, value: impl Fn(usize) -> &'a Uint) -> Element {
+    #[inline(never)]
+    fn limbs<'a>(&self, value: &dyn Fn(usize) -> &'a Uint) -> Element {
         let (mut out, lanes, bits) = (Element::ZERO, self.lanes(), self.kernels.limb_bits());
         for lane in 0..lanes {
             let words = value(lane).words();
@@ -181,7 +182,7 @@ impl LaneField {
 
     /// The element with these values, each of which is no longer than p.
     pub fn element<'a>(&self, value: impl Fn(usize) -> &'a Uint) -> Element {
-        let mut out = self.limbs(value);
+        let mut out = self.limbs(&value);
         self.scale(&mut out, &self.r2);
         out
     }

@@ -88,100 +88,94 @@ struct Packed<'a, F: PrimeField> {
     entry_factor: Option<F::Element>,
 }
 
-/// Which of these a sum is depends only on the steps so far.
-#[expect(clippy::large_enum_variant, reason = "there is one, and it stays in place")]
-enum Sum<F: PrimeField> {
-    Neutral,
-    /// (X, Y, Z, Z^2), and room for the words of an entry.
-    Packed([Element; 1], [Element; 1]),
-    /// Only the last additions can be exceptional. The scalar field takes over from the first such.
-    Scalar(Jacobian<F>),
+struct Sum {
+    /// (X, Y, Z, Z^2).
+    state: [Element; 1],
+    /// Room for the words of an entry.
+    operand: [Element; 1],
+    /// Whether it has had an entry yet, which is public. Until then it is neutral.
+    is_started: bool,
 }
 
 impl<F: PrimeField> Packed<'_, F> {
-    fn compute(&self, out: &mut Jacobian<F>, multiplier: impl FnOnce(&mut Sum<F>)) {
-        let sum = &mut Sum::Neutral;
+    fn compute(&self, out: &mut Jacobian<F>, multiplier: impl FnOnce(&mut Sum)) {
+        let sum = &mut self.neutral();
         multiplier(sum);
         *out = self.scalar(sum);
     }
 
-    fn scalar(&self, sum: &Sum<F>) -> Jacobian<F> {
-        let f = &self.model.field;
-        match sum {
-            Sum::Neutral => self.model.neutral(),
-            Sum::Packed([state], _) => {
-                let values = self.lanes.encode(&self.lanes.sum(state, &Element::ZERO));
-                Jacobian(from_fn(|lane| f.element(&values[lane])))
-            }
-            Sum::Scalar(point) => Jacobian(f.copied_all(&point.0)),
-        }
+    #[inline(never)]
+    fn scalar(&self, sum: &Sum) -> Jacobian<F> {
+        let values = self.lanes.encode(&self.lanes.sum(&sum.state[0], &Element::ZERO));
+        Jacobian(from_fn(|lane| self.field().element(&values[lane])))
+    }
+
+    #[inline(never)]
+    fn set(&self, sum: &mut Sum, Jacobian([x, y, z]): &Jacobian<F>) {
+        let f = self.field();
+        let values = [x, y, z, &f.squared(z)].map(|value| f.encode(value));
+        (sum.state, sum.is_started) = ([self.lanes.element(|lane| &values[lane % 4])], true);
+    }
+
+    /// Takes a rare step in the scalar field.
+    fn by_way_of_scalars(&self, sum: &mut Sum, step: impl FnOnce(&mut Jacobian<F>)) {
+        let point = &mut self.scalar(sum);
+        step(point);
+        self.set(sum, point);
     }
 }
 
 impl<F: PrimeField> GroupLaw<2> for Packed<'_, F> {
     type Field = F;
-    type Point = Sum<F>;
+    type Point = Sum;
 
     fn field(&self) -> &F {
         &self.model.field
     }
 
-    fn neutral(&self) -> Sum<F> {
-        Sum::Neutral
+    fn neutral(&self) -> Sum {
+        Sum { state: [Element::ZERO], operand: [Element::ZERO], is_started: false }
     }
 
-    fn lift(&self, entry: &Affine<F>) -> Sum<F> {
-        let values = entry.each_ref().map(|value| self.field().encode(value));
-        Sum::Packed(
-            [self.lanes.element(|lane| values.get(lane).unwrap_or(&Uint::ONE))],
-            [Element::ZERO],
-        )
+    fn lift(&self, entry: &Affine<F>) -> Sum {
+        self.computed(|sum| self.assign(sum, entry))
     }
 
-    fn normalize(&self, sum: &Sum<F>) -> Affine<F> {
+    fn assign(&self, sum: &mut Sum, entry: &Affine<F>) {
+        self.set(sum, &self.model.lift(entry));
+    }
+
+    fn normalize(&self, sum: &Sum) -> Affine<F> {
         self.model.normalize(&self.scalar(sum))
     }
 
-    fn randomize(&self, sum: &mut Sum<F>, factor: &Uint) {
-        let mut point = self.scalar(sum);
-        self.model.randomize(&mut point, factor);
-        *sum = Sum::Scalar(point);
+    fn randomize(&self, sum: &mut Sum, factor: &Uint) {
+        self.by_way_of_scalars(sum, |point| self.model.randomize(point, factor));
     }
 
-    fn double(&self, sum: &mut Sum<F>, times: usize) {
-        match sum {
-            Sum::Neutral => {}
-            Sum::Packed(state, _) => self.lanes.run(self.doubling, state, &self.a, times),
-            Sum::Scalar(point) => self.model.double(point, times),
-        }
+    fn double(&self, sum: &mut Sum, times: usize) {
+        self.lanes.run(self.doubling, &mut sum.state, &self.a, times);
     }
 
-    fn add_distinct(&self, sum: &mut Sum<F>, entry: &Affine<F>) {
+    #[inline(never)]
+    fn add_distinct(&self, sum: &mut Sum, entry: &Affine<F>) {
         let (f, words) = (self.field(), self.lanes.kernels.words());
-        match sum {
-            Sum::Neutral => *sum = self.lift(entry),
-            Sum::Packed(state, operand) => {
-                for (out, value) in operand[0].0.chunks_exact_mut(words.max(1)).zip(entry) {
-                    match &self.entry_factor {
-                        Some(factor) => f.store(out, &f.product(value, factor)),
-                        None => f.store(out, value),
-                    }
-                }
-                self.lanes.run(Formula::JacobianAdd, state, operand, 1);
+        for (out, value) in sum.operand[0].0.chunks_exact_mut(words.max(1)).zip(entry) {
+            match &self.entry_factor {
+                Some(factor) => f.store(out, &f.product(value, factor)),
+                None => f.store(out, value),
             }
-            Sum::Scalar(point) => self.model.add_distinct(point, entry),
         }
+        self.lanes.run(Formula::JacobianAdd, &mut sum.state, &sum.operand, 1);
     }
 
-    fn add(&self, sum: &mut Sum<F>, entry: &Affine<F>) {
-        let mut point = self.scalar(sum);
-        self.model.add(&mut point, entry);
-        *sum = Sum::Scalar(point);
+    fn add(&self, sum: &mut Sum, entry: &Affine<F>) {
+        self.by_way_of_scalars(sum, |point| self.model.add(point, entry));
     }
 
-    /// See [`sum_vartime`].
-    fn add_vartime(&self, sum: &mut Sum<F>, entry: &Affine<F>) {
-        self.add_distinct(sum, entry);
+    /// It is wrong for an exceptional addition, which [`sum_vartime`] finds afterwards.
+    fn add_vartime(&self, sum: &mut Sum, entry: &Affine<F>) {
+        if sum.is_started { self.add_distinct(sum, entry) } else { self.assign(sum, entry) }
     }
 
     fn negate_if(&self, entry: &mut Affine<F>, choice: Choice) {
