@@ -15,10 +15,11 @@ pub fn is_counting() -> bool {
     COUNTER.get().is_some()
 }
 
-/// Microseconds of this thread's CPU time, or thousands of instructions.
+/// Microseconds of CPU time, or thousands of instructions. The time is the whole process's, since
+/// Botan 2 gives half of an RSA signature to another thread.
 pub fn now() -> f64 {
     let Some(counter) = COUNTER.get() else {
-        return cpu_time::ThreadTime::now().as_duration().as_secs_f64() * 1e6;
+        return cpu_time::ProcessTime::now().as_duration().as_secs_f64() * 1e6;
     };
     let mut bytes = [0; 8];
     counter.read_exact_at(&mut bytes, 0).expect("QEMU's plugin writes the counter");

@@ -155,7 +155,7 @@ pub struct Processor {
 
 /// A vector unit, described as a processor whose word is a vector of 64-bit lanes. Its registers
 /// are the vector registers, and beyond their budget those in which the pointers arrive. Its kernels
-/// have no loops and no calls.
+/// are straight lines.
 pub struct VectorUnit {
     pub name: &'static str,
     pub lanes: usize,
@@ -163,7 +163,13 @@ pub struct VectorUnit {
     pub processor: Processor,
     /// Without one, instructions stay in the order in which they were written.
     pub pipeline: Option<Pipeline>,
+    /// The assembly of a routine that only makes these calls, as templates for `naked_asm!`.
+    pub print_calls: fn(&[Call]) -> Vec<String>,
 }
+
+/// A kernel's name, and its arguments. Each is one of the calling routine's own first four, plus so
+/// many bytes.
+pub type Call = (String, Vec<(usize, usize)>);
 
 /// A model of how a vector unit runs instructions. No choice here can make code wrong.
 pub struct Pipeline {

@@ -27,12 +27,15 @@ pub mod generated {
 pub fn detect() -> &'static [Kernel] {
     const ALL: &[Kernel] = &[
         Kernel::Portable,
-        Kernel::with("aarch64", &[Integers, Vectors]),
-        Kernel::with("pmull", &[Integers, Vectors, Polynomials]),
+        // Two lanes of 32-bit products take more instructions than the scalar kernels, and have not
+        // been timed. So they run only when they are asked for.
+        Kernel::with("neon", &[Integers, Vectors]),
+        Kernel::with("aarch64", &[Integers]),
+        Kernel::with("pmull", &[Integers, Polynomials]),
     ];
     // Rust's name for the AES and PMULL instructions together.
     cpufeatures::new!(pmull, "aes");
-    if pmull::get() { ALL } else { &ALL[..2] }
+    if pmull::get() { ALL } else { &ALL[..3] }
 }
 
 #[inline(always)]

@@ -94,8 +94,9 @@ impl Kernel {
     /// | `portable` | Plain Rust |
     /// | `adx` | x86-64 assembly, with ADX, BMI2, AVX2 and PCLMULQDQ |
     /// | `ifma` | The same, and AVX-512 IFMA for RSA and the prime curves |
-    /// | `aarch64` | Assembly for prime fields, with Neon for batches, on any 64-bit Arm processor |
+    /// | `aarch64` | Assembly for prime fields, on any 64-bit Arm processor |
     /// | `pmull` | The same, and PMULL for binary fields |
+    /// | `neon` | `aarch64`, and batches in Neon's lanes. It is never the default |
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",

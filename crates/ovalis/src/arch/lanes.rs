@@ -135,18 +135,15 @@ impl Unit {
 
 type Out = *mut Word;
 type In = *const Word;
-// The arguments are the output, the constants, and up to four inputs.
+// The arguments are the output, the constants, and up to three inputs.
 core::cfg_select! {
-    x86_64_kernels => { type Code = unsafe extern "sysv64" fn(Out, In, In, In, In, In); }
-    _ => { type Code = unsafe extern "C" fn(Out, In, In, In, In, In); }
+    x86_64_kernels => { type Code = unsafe extern "sysv64" fn(Out, In, In, In, In); }
+    _ => { type Code = unsafe extern "C" fn(Out, In, In, In, In); }
 }
 
-/// A formula, the lengths of its state and operand, and its calls.
-struct Program(Formula, [usize; 2], &'static [Call]);
-
-/// A kernel, and the places of its output and inputs. The state's elements count from 0, the
-/// operand's from 16, and temporaries from 32.
-type Call = (Code, [u8; 5]);
+/// A formula, the lengths of its state and operand, and its routine. That takes the state as its
+/// output, and then the operand and room for temporaries.
+struct Program(Formula, [usize; 2], Code);
 
 /// The routines of one vector unit, for every prime up to a width or for one sparse prime.
 pub struct Kernels {
@@ -252,7 +249,7 @@ impl Machine {
         let Some(code) = code else { return debug_assert!(false, "this set has no such kernel") };
         let input = |index: usize| inputs.get(index).copied().unwrap_or_default();
         // SAFETY: `find` checked the processor, and the kernel reads no more constants than fit.
-        unsafe { code(out, self.constants.0.as_ptr(), input(0), input(1), input(2), input(3)) }
+        unsafe { code(out, self.constants.0.as_ptr(), input(0), input(1), input(2)) }
     }
 
     /// Runs a kernel on two elements. Without `a`, the first is `out` itself.
@@ -348,46 +345,15 @@ impl Machine {
         let fits = |Program(own, [state_len, operand_len], _): &&Program| {
             *own == formula && *state_len <= state.len() && *operand_len <= operand.len()
         };
-        let Some(Program(.., calls)) = self.kernels.programs.iter().find(fits) else {
+        let Some(&Program(.., code)) = self.kernels.programs.iter().find(fits) else {
             return debug_assert!(false, "there is no such formula");
         };
-        let (state, operand) = (state.as_mut_ptr(), operand.as_ptr());
-        match calls {
-            // SAFETY: a formula that is one kernel takes the two arrays, and stays within the lengths.
-            [(code, _)] => (0..times).for_each(|_| unsafe {
-                self.call(Some(*code), state.cast(), [operand.cast()]);
-            }),
-            // SAFETY: the lengths were just checked.
-            _ => unsafe { self.interpret(calls, state, operand, times) },
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The calls are those of one of this machine's programs, and the arrays have its lengths.
-    #[inline(never)]
-    unsafe fn interpret(
-        &self,
-        calls: &[Call],
-        state: *mut Element,
-        operand: *const Element,
-        times: usize,
-    ) {
         let mut temporaries = MaybeUninit::<[Element; MAX_TEMPORARIES]>::uninit();
-        let temporaries = temporaries.as_mut_ptr().cast();
-        let starts = [state, operand.cast_mut(), temporaries, temporaries];
+        let inputs = [operand.as_ptr().cast(), temporaries.as_mut_ptr().cast_const().cast()];
         for _ in 0..times {
-            for (code, places) in calls {
-                let at = |index: usize| {
-                    let place = usize::from(places[index]);
-                    starts[place / 16 % 4].wrapping_add(place % 16).cast::<Word>()
-                };
-                // SAFETY: a program stays within the lengths, writes none of the operand, and reads
-                // no temporary before it has written it. The generator's tests check all three.
-                unsafe {
-                    self.call(Some(*code), at(0), [at(1), at(2), at(3), at(4)].map(Out::cast_const))
-                }
-            }
+            // SAFETY: the routine stays within the lengths, writes none of the operand, and reads no
+            // temporary before it has written it. The generator's tests check all three.
+            unsafe { self.call(Some(code), state.as_mut_ptr().cast(), inputs) }
         }
     }
 }

@@ -12,6 +12,10 @@ use crate::arch::lanes::{Constant, Entries, Kernels, Machine};
 use crate::arch::{self, WORD_BITS, negated_inverse};
 use crate::int::{Choice, Timing, Uint, Word, bits_at, divide_modulo_prime};
 
+/// The stack that one operation with packed formulas takes below its field. The field itself holds
+/// nothing secret, and is too large for the wipe that surrounds every operation.
+pub const PACKED_STACK_BYTES: usize = 20 * 1024;
+
 /// One for each lane. Those beyond [`LaneField::lanes`] mean nothing.
 pub type Each<T> = [T; MAX_LANES];
 

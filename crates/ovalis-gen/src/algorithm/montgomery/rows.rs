@@ -76,7 +76,10 @@ pub fn divide(field: &Montgomery, code: &mut Code, low: &[Value]) -> Vec<Value> 
 pub fn divide_in_one_row(f: &Montgomery, code: &mut Code, wide: &[Value]) -> Option<Vec<Value>> {
     let Method::Rows(Split { plus, minus, .. }) = &f.sparse.as_ref()?.method else { return None };
     let (&w, rest) = plus.split_last()?;
-    if !(code.has_two_chains() && f.has_spare_bit && *minus == [1] && rest.iter().all(|&x| x == 0))
+    if !(code.features.word_bits == 64
+        && f.has_spare_bit
+        && *minus == [1]
+        && rest.iter().all(|&x| x == 0))
     {
         return None;
     }

@@ -1,4 +1,4 @@
-//! One field's kernels for one vector unit. A formula is a list of calls, which the library runs.
+//! One field's kernels for one vector unit.
 
 use crate::algorithm::formula::{Formula, Node, Place, Routine, Step};
 use crate::algorithm::lanes::linear::{Finish, Sum};
@@ -12,9 +12,15 @@ use crate::ir::{Compiled, allocate, schedule};
 const MAX_CONSTANT_WORDS: usize = 1536;
 const MAX_TEMPORARIES: usize = 8;
 
-/// The places of a formula's first operand and first temporary. The state's start at zero.
-pub const OPERAND: usize = 16;
-pub const TEMPORARY: usize = 32;
+/// A formula's routine takes pointers to its state, the constants, its operand, and room for its
+/// temporaries.
+const STATE: usize = 0;
+const CONSTANTS: (usize, usize) = (1, 0);
+const OPERAND: usize = 2;
+const TEMPORARIES: usize = 3;
+
+/// The arguments of a formula that is one kernel.
+const WHOLE: [(usize, usize); 3] = [(STATE, 0), CONSTANTS, (OPERAND, 0)];
 
 /// A format, with all of its kernels.
 pub struct Family {
@@ -39,8 +45,9 @@ pub struct Program {
     pub routine: Routine,
     pub name: String,
     pub lengths: [usize; 2],
-    /// A kernel, and then the places of its output and inputs.
-    pub calls: Vec<(usize, Vec<usize>)>,
+    /// A kernel and its arguments, as in a [`Call`](crate::processor::Call). A formula that is one
+    /// kernel needs no routine of its own.
+    pub calls: Vec<(usize, Vec<(usize, usize)>)>,
 }
 
 impl Family {
@@ -85,7 +92,7 @@ impl Family {
             let kernel = family
                 .add(&family.kernels.len().to_string(), |w| packed::write(w, layout, &tidying));
             let lengths = [1, if *routine == Routine::LadderStep { 2 } else { 1 }];
-            let (name, calls) = (layout.name.clone(), vec![(kernel, vec![0, OPERAND])]);
+            let (name, calls) = (layout.name.clone(), vec![(kernel, WHOLE.into())]);
             family.programs.push(Program { routine: *routine, name, lengths, calls });
         }
         family
@@ -138,15 +145,16 @@ impl Family {
         let slots = plan.formula.slots();
         assert!(slots.iter().all(|&slot| slot < MAX_TEMPORARIES));
         let place = |node: &Node| match places[node.0] {
-            Place::State(index) => index,
-            Place::Operand(index) => OPERAND + index,
-            Place::Temporary => TEMPORARY + slots[node.0],
+            Place::State(index) => (STATE, index * 8 * ELEMENT_WORDS),
+            Place::Operand(index) => (OPERAND, index * 8 * ELEMENT_WORDS),
+            Place::Temporary => (TEMPORARIES, slots[node.0] * 8 * ELEMENT_WORDS),
         };
         let calls = if self.is_written_out(routine) {
-            vec![(self.add(&self.kernels.len().to_string(), |w| plan.write(w)), vec![0, OPERAND])]
+            vec![(self.add(&self.kernels.len().to_string(), |w| plan.write(w)), WHOLE.into())]
         } else {
             let call = |(step, kernel): (&Step, &Kernel)| {
-                let places = [&step.result].into_iter().chain(&step.inputs).map(place).collect();
+                let mut places = vec![place(&step.result), CONSTANTS];
+                places.extend(step.inputs.iter().map(place));
                 (self.shared(&self.kernels.len().to_string(), kernel.clone()), places)
             };
             steps.iter().zip(&plan.kernels).map(call).collect()

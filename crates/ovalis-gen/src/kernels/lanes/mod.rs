@@ -9,7 +9,7 @@ use ovalis_formulas::edwards::Twist;
 
 pub use self::family::Family;
 #[cfg(test)]
-pub use self::family::{OPERAND, Program, TEMPORARY};
+pub use self::family::Program;
 use super::JACOBIAN;
 use crate::algorithm::formula::Routine::{self, *};
 use crate::algorithm::lanes::Format;

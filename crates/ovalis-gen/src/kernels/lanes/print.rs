@@ -1,5 +1,6 @@
 //! A family as Rust source: its kernels, and the value of the library's `arch::lanes::Kernels`.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::family::{Family, Program};
@@ -13,14 +14,34 @@ impl Family {
         format!("{}_{}", self.name, self.kernels[kernel].0)
     }
 
+    fn routine(&self, program: &Program) -> String {
+        match program.calls[..] {
+            [(kernel, _)] => self.symbol(kernel),
+            _ => format!("{}_{}", self.name, program.name.to_lowercase()),
+        }
+    }
+
     pub fn functions(&self) -> String {
-        let (processor, mut source) = (&self.format.unit.processor, String::new());
-        for (index, (_, kernel)) in self.kernels.iter().enumerate() {
-            let (name, text) = (self.symbol(index), (processor.print)(kernel).join("\n        "));
-            let abi = processor.abi;
+        let (unit, mut source) = (self.format.unit, String::new());
+        let mut add = |name: String, lines: Vec<String>, callees: BTreeSet<&String>| {
+            let (abi, text) = (unit.processor.abi, lines.join("\n        "));
+            let symbols = String::from_iter(callees.iter().map(|f| format!(", {f} = sym {f}")));
             source += &format!(
-                "#[unsafe(naked)]\nunsafe extern {abi:?} fn {name}(_: Out, _: In, _: In, _: In, _: In, _: In) {{\n    \
-                 core::arch::naked_asm!(\"\n        {text}\n    \")\n}}\n\n"
+                "#[unsafe(naked)]\nunsafe extern {abi:?} fn {name}(_: Out, _: In, _: In, _: In, _: In) {{\n    \
+                 core::arch::naked_asm!(\"\n        {text}\n    \"{symbols})\n}}\n\n"
+            );
+        };
+        for (index, (_, kernel)) in self.kernels.iter().enumerate() {
+            add(self.symbol(index), (unit.processor.print)(kernel), BTreeSet::new());
+        }
+        for program in self.programs.iter().filter(|program| program.calls.len() > 1) {
+            let named =
+                |(kernel, pointers): &(usize, Vec<_>)| (self.symbol(*kernel), pointers.clone());
+            let calls = Vec::from_iter(program.calls.iter().map(named));
+            add(
+                self.routine(program),
+                (unit.print_calls)(&calls),
+                calls.iter().map(|call| &call.0).collect(),
             );
         }
         source
@@ -49,13 +70,9 @@ impl Family {
             writeln!(source, "        {name}: {code},")?;
         }
         source += "        programs: &[\n";
-        for Program { name, lengths, calls, .. } in &self.programs {
-            writeln!(source, "            Program(Formula::{name}, {lengths:?}, &[")?;
-            for (kernel, places) in calls {
-                let places: [usize; 5] = std::array::from_fn(|i| *places.get(i).unwrap_or(&0));
-                writeln!(source, "                ({}, {places:?}),", self.symbol(*kernel))?;
-            }
-            source += "            ]),\n";
+        for program @ Program { name, lengths, .. } in &self.programs {
+            let routine = self.routine(program);
+            writeln!(source, "            Program(Formula::{name}, {lengths:?}, {routine}),")?;
         }
         Ok(source + "        ],\n    },\n")
     }

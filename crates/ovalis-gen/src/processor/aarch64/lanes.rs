@@ -1,7 +1,7 @@
 //! The vector unit of 64-bit Arm: Neon.
 
 use crate::ir::{Address, Base, Compiled, Instruction, LaneOp::*, Op, Value, ZERO};
-use crate::processor::{Features, LaneMultiplier, Processor, Registers, Tuning, VectorUnit};
+use crate::processor::{Call, Features, LaneMultiplier, Processor, Registers, Tuning, VectorUnit};
 
 /// The vector registers, by number, without the eight that a callee must save. Then the pointers.
 const NAMES: [&str; 30] = [
@@ -15,6 +15,7 @@ pub static UNITS: [VectorUnit; 1] = [VectorUnit {
     lanes: 2,
     multiplier: LaneMultiplier::AccumulatingHalves,
     pipeline: None,
+    print_calls,
     processor: Processor {
         features: Features::lanes(24),
         registers: Registers {
@@ -45,6 +46,33 @@ fn print(kernel: &Compiled) -> Vec<String> {
     lines.extend(kernel.instructions.iter().map(line));
     lines.extend((frame > 0).then(|| format!("add sp, sp, #{frame}")));
     lines.push("ret".to_owned());
+    lines
+}
+
+/// The arguments wait in x19 to x22.
+fn print_calls(calls: &[Call]) -> Vec<String> {
+    let entry = [
+        "hint #34",
+        "stp x29, x30, [sp, #-48]!",
+        "mov x29, sp",
+        "stp x19, x20, [sp, #16]",
+        "stp x21, x22, [sp, #32]",
+    ];
+    let mut lines = Vec::from(entry.map(String::from));
+    lines.extend((0..4).map(|index| format!("mov x{}, x{index}", 19 + index)));
+    for (name, pointers) in calls {
+        for (to, (from, bytes)) in pointers.iter().enumerate() {
+            // An immediate has twelve bits.
+            lines.push(format!("add x{to}, x{}, #{}", 19 + from, bytes % 4096));
+            lines.extend(
+                (*bytes >= 4096).then(|| format!("add x{to}, x{to}, #{}", bytes - bytes % 4096)),
+            );
+        }
+        lines.push(format!("bl {{{name}}}"));
+    }
+    let exit =
+        ["ldp x21, x22, [sp, #32]", "ldp x19, x20, [sp, #16]", "ldp x29, x30, [sp], #48", "ret"];
+    lines.extend(exit.map(String::from));
     lines
 }
 

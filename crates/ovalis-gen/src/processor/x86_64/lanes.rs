@@ -2,7 +2,7 @@
 
 use crate::ir::{Address, Base, Compiled, Instruction, LaneOp::*, Op, Value, ZERO};
 use crate::processor::{
-    Features, LaneMultiplier, Pipeline, Processor, Registers, Tuning, VectorUnit,
+    Call, Features, LaneMultiplier, Pipeline, Processor, Registers, Tuning, VectorUnit,
 };
 
 /// A vector register is printed by its number, and so needs no name here.
@@ -18,6 +18,7 @@ pub static UNITS: [VectorUnit; 2] = [
         lanes: 8,
         multiplier: LaneMultiplier::Split,
         pipeline: Some(Pipeline { width: 2, multipliers: 1, cost, window: 200 }),
+        print_calls,
         processor: processor(true, |kernel| Printer { lanes: 8, has_avx512: true }.print(kernel)),
     },
     VectorUnit {
@@ -25,6 +26,7 @@ pub static UNITS: [VectorUnit; 2] = [
         lanes: 4,
         multiplier: LaneMultiplier::Halves,
         pipeline: None,
+        print_calls,
         processor: processor(false, |kernel| Printer { lanes: 4, has_avx512: false }.print(kernel)),
     },
 ];
@@ -36,6 +38,7 @@ pub static PACKED: VectorUnit = VectorUnit {
     lanes: 4,
     multiplier: LaneMultiplier::Split,
     pipeline: Some(Pipeline { width: 3, multipliers: 2, cost, window: 120 }),
+    print_calls,
     processor: processor(true, |kernel| Printer { lanes: 4, has_avx512: true }.print(kernel)),
 };
 
@@ -93,6 +96,24 @@ fn accepts(op: Op, index: usize, value: Value) -> bool {
         (_, Value::Memory(_)) => index == 1,
         _ => false,
     }
+}
+
+fn print_calls(calls: &[Call]) -> Vec<String> {
+    const KEPT: [&str; 4] = ["rbx", "r12", "r13", "r14"];
+    let (arguments, mut lines) = (&NAMES[32..], Vec::new());
+    for (kept, argument) in KEPT.iter().zip(arguments) {
+        lines.extend([format!("push {kept}"), format!("mov {kept}, {argument}")]);
+    }
+    for (name, pointers) in calls {
+        let set = |(to, &(from, bytes)): (_, &(usize, usize))| {
+            format!("lea {to}, [{} + {bytes}]", KEPT[from])
+        };
+        lines.extend(arguments.iter().zip(pointers).map(set));
+        lines.push(format!("call {{{name}}}"));
+    }
+    lines.extend(KEPT.iter().rev().map(|kept| format!("pop {kept}")));
+    lines.push("ret".to_owned());
+    lines
 }
 
 #[derive(Clone, Copy)]

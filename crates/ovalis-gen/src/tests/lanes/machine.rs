@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use crate::algorithm::lanes::{Constant, ELEMENT_WORDS};
 use crate::ir::{Address, Base, Instruction, LaneOp, Op, Value};
-use crate::kernels::lanes::{Family, OPERAND, Program, TEMPORARY};
+use crate::kernels::lanes::{Family, Program};
 use crate::prime::Prime;
 use crate::processor::LaneMultiplier;
 use crate::tests::power;
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
     pub fn call(&mut self, name: &str, out: Buffer, inputs: &[Option<Buffer>]) -> Buffer {
         self.memory.truncate(2);
         self.memory.push((out, true));
-        let mut arguments = vec![2 * SPACING];
+        let mut arguments = vec![2 * SPACING, SPACING];
         for input in inputs {
             arguments.push(match input {
                 None => 2 * SPACING,
@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
         self.memory[2].0.clone()
     }
 
-    /// Runs a formula as the library does, and returns the state.
+    /// Makes a formula's calls, and returns the state.
     pub fn interpret(&mut self, program: &Program, state: Buffer, operand: Buffer) -> Buffer {
         assert_eq!([state.len(), operand.len()], program.lengths.map(|len| len * ELEMENT_WORDS));
         self.memory.truncate(2);
@@ -108,10 +108,8 @@ impl<'a> Machine<'a> {
             (operand, false),
             (vec![None; 8 * ELEMENT_WORDS], true),
         ]);
-        assert_eq!([OPERAND, TEMPORARY], [16, 32]);
-        let address = |place: &usize| {
-            (2 + place / 16) as u64 * SPACING + (place % 16 * ELEMENT_WORDS * 8) as u64
-        };
+        let starts = [2, 1, 3, 4].map(|buffer| buffer * SPACING);
+        let address = |&(argument, bytes): &(usize, usize)| starts[argument] + bytes as u64;
         for (kernel, places) in &program.calls {
             self.run(*kernel, &Vec::from_iter(places.iter().map(address)));
         }
@@ -157,15 +155,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The arguments are the output and the inputs.
     fn run(&mut self, index: usize, arguments: &[u64]) {
         let (unit, kernel) = (self.family.format.unit, &self.family.kernels[index].1);
         let cpu = &unit.processor;
         self.visited.insert(index);
         self.memory[0].0 = vec![None; kernel.frame_words * unit.lanes];
         let mut registers = vec![None; cpu.registers.names.len()];
-        let arguments = [&arguments[..1], &[SPACING], &arguments[1..]].concat();
-        for (&register, &argument) in cpu.registers.arguments.iter().zip(&arguments) {
+        for (&register, &argument) in cpu.registers.arguments.iter().zip(arguments) {
             registers[register] = Some(Register::Pointer(argument));
         }
         for Instruction { op, outputs, inputs } in &kernel.instructions {

@@ -84,13 +84,13 @@ impl EdwardsLanes<'_> {
 
     fn generator_times(&self, k: &Each<&Uint>) -> Point {
         let (mut sum, mut signs) = (self.neutral(), Signs::NONE);
-        self.add_generator(&mut sum, &mut signs, k, Rows::Shared(self.table));
+        self.add_generator(&mut sum, &mut signs, k);
         self.field.negate_if(&mut sum[0], &signs.0);
         sum
     }
 
-    fn add_generator(&self, sum: &mut Point, signs: &mut Signs, k: &Each<&Uint>, rows: Rows) {
-        let f = self.field;
+    fn add_generator(&self, sum: &mut Point, signs: &mut Signs, k: &Each<&Uint>) {
+        let (f, rows) = (self.field, Rows::Shared(self.table));
         for_each_row::<3>(f, signs, (k, self.domain.order()), rows, |_, entry, flip| {
             f.negate_if(&mut sum[0], flip);
             f.run(self.formulas[1], sum, entry, 1);
@@ -226,7 +226,7 @@ impl EdwardsLanes<'_> {
             Some(check) => order.neg(&order.mul(&scalars[0][lane], &check.s)),
             None => Uint::ONE,
         });
-        self.add_generator(sum, signs, &minus_vs.each_ref(), Rows::Vartime(&[self.table; _]));
+        self.add_generator(sum, signs, &minus_vs.each_ref());
         self.is_small_vartime(sum)
     }
 

@@ -3,9 +3,9 @@
 use core::array::from_fn;
 
 use super::ladder::quotient_of_sums;
-use crate::arch::scrubbed;
+use crate::arch::scrubbed_to;
 use crate::curve::mul::Multiplier;
-use crate::field::lanes::{Arrangement, Element, Formula, LaneField};
+use crate::field::lanes::{Arrangement, Element, Formula, LaneField, PACKED_STACK_BYTES};
 use crate::field::{PrimeField, Values};
 use crate::int::{Choice, Uint};
 use crate::tuning::HAS_PACKED_FORMULAS;
@@ -17,7 +17,7 @@ pub fn mul<F: PrimeField>(f: &F, a24: &F::Element, u: &mut Uint, k: &Multiplier)
     HAS_PACKED_FORMULAS
         && k.randomizer.is_none()
         && LaneField::with(f, (Formula::LadderStep, Arrangement::Packed), &mut |lanes| {
-            scrubbed(|| climb(f, lanes, a24, u, k))
+            scrubbed_to::<PACKED_STACK_BYTES, _>(|| climb(f, lanes, a24, u, k))
         })
 }
 

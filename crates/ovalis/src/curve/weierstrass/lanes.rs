@@ -109,16 +109,17 @@ impl WeierstrassLanes<'_> {
     ///
     /// An exceptional addition makes Z zero for good. So a result that is not neutral is right, and
     /// one that is neutral must be computed again by other means.
-    pub fn sum_vartime(&self, pairs: &[[Term; 2]]) -> Each<Coordinates> {
+    pub fn sum_vartime<'t>(&self, pairs: &[[Term<'t>; 2]]) -> Each<Coordinates> {
         let (sum, signs, order) = (&mut Sum::new(), &mut { Signs::NONE }, self.domain.order());
         let [u, v] = [0, 1].map(|term| spread(pairs, |pair| pair[term].scalar));
-        let [of_generator, of_keys] = [0, 1].map(|term| {
-            let first = pairs[0][term].table?;
-            let are_served =
-                pairs.iter().all(|pair| pair[term].table.as_ref().is_some_and(Table::serves_lanes));
-            are_served.then(|| spread(pairs, |pair| pair[term].table.unwrap_or(first)))
-        });
-        if of_generator.is_none() || of_keys.is_none() {
+        let table =
+            |pair: &[Term<'t>; 2], term: usize| pair[term].table.filter(Table::serves_lanes);
+        let of_generator = table(&pairs[0], 0);
+        // The keys' tables are of use only if there are no doublings to share.
+        let of_keys = of_generator
+            .filter(|_| pairs.iter().all(|pair| table(pair, 1).is_some()))
+            .map(|other| spread(pairs, |pair| table(pair, 1).unwrap_or(other)));
+        if of_keys.is_none() {
             self.with_multiples(&spread(pairs, |pair| pair[1].point), |multiples| {
                 if of_generator.is_some() {
                     return self.by_windows(sum, signs, &[(multiples, &v)], Timing::Variable);
@@ -129,9 +130,11 @@ impl WeierstrassLanes<'_> {
                 })
             });
         }
-        for (k, tables) in [(&v, of_generator.and(of_keys)), (&u, of_generator)] {
-            let Some(tables) = &tables else { continue };
-            for_each_row(self.field, signs, (k, order), Rows::Vartime(tables), |_, entry, flip| {
+        for (k, rows) in
+            [(&v, of_keys.as_ref().map(Rows::Vartime)), (&u, of_generator.map(Rows::Shared))]
+        {
+            let Some(rows) = rows else { continue };
+            for_each_row(self.field, signs, (k, order), rows, |_, entry, flip| {
                 self.add(sum, entry, flip, false)
             });
         }

@@ -9,10 +9,10 @@ use core::array::from_fn;
 use super::jacobian::Jacobian;
 use super::lanes::doubling;
 use super::{Affine, Model, Shape, Weierstrass};
-use crate::arch::scrubbed;
+use crate::arch::scrubbed_to;
 use crate::curve::mul::{self, GroupLaw, Lattice, Multiplier, fixed_base, window};
 use crate::curve::{Table, Term};
-use crate::field::lanes::{Arrangement, Element, Formula, LaneField};
+use crate::field::lanes::{Arrangement, Element, Formula, LaneField, PACKED_STACK_BYTES};
 use crate::field::{PrimeField, Values};
 use crate::int::{Choice, Modulus, Uint};
 use crate::tuning::HAS_PACKED_FORMULAS;
@@ -28,7 +28,9 @@ pub fn mul<F: PrimeField>(
 ) -> bool {
     k.randomizer.is_none()
         && with_law(model, |law| {
-            scrubbed(|| law.compute(sum, |sum| window::mul(law, sum, order, k, point)))
+            scrubbed_to::<PACKED_STACK_BYTES, _>(|| {
+                law.compute(sum, |sum| window::mul(law, sum, order, k, point))
+            })
         })
 }
 
@@ -44,7 +46,9 @@ pub fn mul_table<F: PrimeField>(
     (const { size_of::<F::Element>() > 32 })
         && k.randomizer.is_none()
         && with_law(model, |law| {
-            scrubbed(|| law.compute(sum, |sum| fixed_base::mul(law, sum, order, k, table)))
+            scrubbed_to::<PACKED_STACK_BYTES, _>(|| {
+                law.compute(sum, |sum| fixed_base::mul(law, sum, order, k, table))
+            })
         })
 }
 

@@ -6,7 +6,6 @@ use std::vec::Vec;
 
 use ovalis_testkit::skipped;
 
-use crate::tuning::HAS_LANES;
 use crate::{Curve, Hardening, Kernel, PreparedKey, PublicKey, SecretKey, eddsa, xdh};
 
 std::thread_local! {
@@ -27,7 +26,7 @@ fn in_lanes<T>(results: impl Iterator<Item = crate::Result<T>>) -> Vec<T> {
 
 #[test]
 fn the_lanes_answer_every_plain_item_but_no_hardened_one() {
-    if !HAS_LANES || Kernel::current() == Kernel::Portable {
+    if !matches!(Kernel::current().name(), "adx" | "ifma" | "neon") {
         return skipped("the vector lanes, which this kernel lacks");
     }
     // With a table and without, with an endomorphism, and with an isomorphism.
