@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 use core::ptr::from_ref;
 
 use super::cpu::Capability::{Ifma, NarrowPacking, Vectors};
-use super::{Word, valgrind};
+use super::{WORD_BITS, Word, valgrind};
 
 pub const MAX_LANES: usize = 8;
 pub const MAX_LIMBS: usize = 23;
@@ -77,6 +77,8 @@ pub enum Constant {
     Reciprocal(u32),
     /// The limbs of p.
     Prime,
+    /// The limbs of (kp + 1) / B, where k is that inverse.
+    Friendly,
     /// The limbs of R - M.
     Complement,
     /// The limbs of kM, each of which has borrowed c from the one above: (k, c).
@@ -184,10 +186,14 @@ impl Kernels {
         formula: Formula,
         arrangement: Arrangement,
     ) -> Option<&'static Self> {
+        let is_p = |q: &&[Word]| bits.div_ceil(WORD_BITS) == q.len() && p.starts_with(q);
+        if arrangement == Arrangement::Packed && generated::NEVER_PACKED.iter().any(is_p) {
+            return None;
+        }
         generated::ALL.iter().find(|set| {
             set.unit.arrangement == arrangement
                 && bits <= set.bits
-                && set.only_prime.is_none_or(|q| bits == set.bits && p.starts_with(q))
+                && set.only_prime.as_ref().is_none_or(is_p)
                 && set.programs.iter().any(|program| program.0 == formula)
                 && (set.unit.serves)(bits)
         })

@@ -102,18 +102,24 @@ impl LaneField {
         (self.p, self.bits) = (*p, p.bits_vartime());
         let m = p.shifted_left(kernels.multiple_bits - self.bits);
         let limb = |value: &Uint, index| bits_at(value.words(), index * limb_bits, limb_bits);
+        let inverse = bits_at(&[negated_inverse(p.words()[0])], 0, limb_bits);
         self.machine.load(|constant, words| {
             let mut write = |value: &Uint| {
                 words.iter_mut().enumerate().for_each(|(index, word)| *word = limb(value, index));
             };
             match constant {
                 Constant::Literal(word) => words[0] = word as Word,
-                Constant::Inverse => write(&Uint::from_word(negated_inverse(p.words()[0]))),
+                Constant::Inverse => words[0] = inverse,
                 Constant::Reciprocal(k) => {
                     let top = limb(&m, kernels.limbs - 1);
                     words[0] = ((u128::from(k) << limb_bits) / (u128::from(top) + 1)) as Word;
                 }
                 Constant::Prime => write(p),
+                Constant::Friendly => {
+                    let mut multiple = Uint::ONE;
+                    multiple.add_product(p, inverse);
+                    write(&multiple.shifted_right(limb_bits));
+                }
                 Constant::Complement => write(&Uint::ZERO.wrapping_sub(&m)),
                 Constant::Multiple(k, loan) => {
                     let mut multiple = Uint::ZERO;

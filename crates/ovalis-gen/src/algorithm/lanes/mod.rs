@@ -66,6 +66,8 @@ pub enum Constant {
     Reciprocal(u32),
     /// The limbs of p.
     Prime,
+    /// The limbs of (kp + 1) / B, where k is that inverse.
+    Friendly,
     /// The limbs of R - M.
     Complement,
     /// The limbs of kM, each of which has borrowed c from the one above: (k, c).
@@ -144,7 +146,7 @@ impl Constant {
     pub fn len(self, format: &Format) -> usize {
         match self {
             Self::Literal(_) | Self::Inverse | Self::Reciprocal(_) => 1,
-            Self::Prime | Self::Complement | Self::Multiple(..) => format.limbs,
+            Self::Prime | Self::Friendly | Self::Complement | Self::Multiple(..) => format.limbs,
         }
     }
 }

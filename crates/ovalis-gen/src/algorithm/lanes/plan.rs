@@ -93,11 +93,12 @@ pub struct Form {
 pub type Failure = Option<(Node, Finish)>;
 
 impl Format {
-    /// The size of a product, given those of its factors.
+    /// The size of a product, given those of its factors. Either reduction may leave a trifle more
+    /// than p.
     pub fn product_size(&self, a: u64, b: u64) -> u64 {
         match self.reduction {
             Reduction::Folding(_) => ONE + 1,
-            _ => ONE + (a * b).div_ceil(self.head_room() * ONE),
+            _ => ONE + 1 + (a * b).div_ceil(self.head_room() * ONE),
         }
     }
 

@@ -159,7 +159,9 @@ impl Term {
 /// Adds the multiple qp that makes a column divisible by B, and carries the column into the next.
 fn clear_column(w: &mut Writer, columns: &mut Columns, column: usize) {
     let (format, bits) = (w.format, w.format.limb_bits());
-    // Each digit of p that is not zero: its place, its size, and whether it is negative.
+    // Each digit of the modulus that is not zero: its place, its size, and whether it is negative.
+    let dense =
+        |first, limbs: Vec<Value>| (first..).zip(limbs).map(|(place, limb)| (place, limb, false));
     let (digits, is_minus_one): (Vec<_>, _) = match &format.reduction {
         Reduction::Sparse(digits) => {
             let all = digits.iter().enumerate().filter(|(_, digit)| **digit != 0);
@@ -167,7 +169,14 @@ fn clear_column(w: &mut Writer, columns: &mut Columns, column: usize) {
                 all.map(|(place, &digit)| (place, w.literal(digit.unsigned_abs()), digit < 0));
             (all.collect(), digits[0] == -1)
         }
-        _ => ((0..).zip(w.constant(Constant::Prime)).map(|(i, p)| (i, p, false)).collect(), false),
+        // The multiple of p whose lowest digit is -1 halves the wait for the next quotient. It is a
+        // limb longer. So the last two rows take p itself, and the result grows by only p/B. A long
+        // product with IFMA has no wait to halve.
+        _ if column + 2 < format.limbs && (!format.is_split() || format.limbs <= 5) => {
+            let lowest = (0, w.literal(1), true);
+            ([lowest].into_iter().chain(dense(1, w.constant(Constant::Friendly))).collect(), true)
+        }
+        _ => (dense(0, w.constant(Constant::Prime)).collect(), false),
     };
 
     let sum = columns.settle(w, column);

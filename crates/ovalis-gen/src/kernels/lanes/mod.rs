@@ -4,6 +4,8 @@
 mod family;
 mod print;
 
+use std::collections::BTreeSet;
+
 use num_bigint::BigUint;
 use ovalis_formulas::edwards::Twist;
 
@@ -31,7 +33,16 @@ pub fn source(target: &Target) -> String {
     let families = families(target);
     let functions = String::from_iter(families.iter().map(Family::functions));
     let values = families.iter().map(|family| family.value().expect("a string takes any text"));
-    format!("{functions}pub(super) static ALL: &[Kernels] = &[\n{}];\n", String::from_iter(values))
+    let primes = BTreeSet::from_iter(prime_rows().map(|row| number(row.modulus)));
+    let unpacked =
+        primes.iter().filter(|p| target.packed_unit().is_some() && stays_scalar(target, p));
+    let unpacked = Vec::from_iter(unpacked.map(|p| format!("&{:?}", p.to_u64_digits())));
+    format!(
+        "{functions}pub(super) static ALL: &[Kernels] = &[\n{}];\n\n\
+         pub(super) static NEVER_PACKED: &[&[Word]] = &[{}];\n",
+        String::from_iter(values),
+        unpacked.join(", "),
+    )
 }
 
 /// The families of each unit, from the fastest to the slowest.
@@ -63,7 +74,9 @@ pub fn families(target: &Target) -> Vec<Family> {
             families.push(Family::packed(name, format, &layouts));
         };
         for (name, format, routines) in weierstrass_fields(unit, &PACKED_WIDTHS) {
-            add(&name, format, &routines);
+            if !format.prime.as_ref().is_some_and(|p| stays_scalar(target, p)) {
+                add(&name, format, &routines);
+            }
         }
         for p in Solinas::primes() {
             let (name, format, _) = montgomery_field(unit, &p);
@@ -71,6 +84,13 @@ pub fn families(target: &Target) -> Vec<Family> {
         }
     }
     families
+}
+
+/// Whether one operation is quicker on the scalar kernels than with packed formulas. It is for a short
+/// sparse prime, unless that is -1 modulo 2^64, so that its quotients need no product in lanes either.
+fn stays_scalar(target: &Target, p: &BigUint) -> bool {
+    let is_sparse = super::Family::montgomery(target, p).is_some_and(|f| f.only_prime().is_some());
+    is_sparse && p.bits() <= 256 && p.trailing_ones() < 64
 }
 
 /// The sparse primes of the most used curves, each with its curve's doubling and the addition. Then

@@ -69,6 +69,9 @@ impl<'a> Machine<'a> {
                 word(power(bits) * k / (self.limbs(&self.multiple)[limbs - 1] + 1))
             }
             Constant::Prime => self.limbs(&self.p),
+            Constant::Friendly => {
+                self.limbs(&((Prime(self.p.clone()).negated_inverse(bits) * &self.p + 1u8) >> bits))
+            }
             Constant::Complement => self.limbs(&(power(limbs * bits) - &self.multiple)),
             Constant::Multiple(k, loan) => {
                 let lent = |limb| if limb > 0 { u64::from(loan) } else { 0 };
