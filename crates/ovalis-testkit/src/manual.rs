@@ -9,6 +9,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     arithmetic: "docs/arithmetic.md",
+    batches: "docs/batches.md",
     add_a_curve: "docs/guides/add-a-curve.md",
     coprocessor: "docs/guides/coprocessor.md",
     microcontroller: "docs/guides/microcontroller.md",

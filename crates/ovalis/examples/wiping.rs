@@ -9,7 +9,7 @@ use ovalis::ecdsa::Nonce;
 use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::{Cipher, Curve, Hardening, Hash, Kernel, OsRng, Policy, PublicKey, Scalar, SecretKey};
-use ovalis::{catalog, eddsa, rsa, xdh};
+use ovalis::{CurveRef, catalog, eddsa, rsa, xdh};
 
 const SEARCHED_BYTES: usize = 256 * 1024;
 /// What the stack is filled with beforehand.
@@ -82,7 +82,12 @@ fn check(curve: &Curve) {
     for (name, operation) in operations {
         let memory = leftovers(operation);
         assert!(!holds(&memory, &d) && !holds(&memory, &k), "{name} on {curve:?} leaves a secret");
-        assert!(ends_in_a_wipe(&memory), "{name} on {curve:?} goes deeper than it wipes");
+        // A hardened signature is verified, which goes deeper still but with public data alone.
+        let verifies = curve.hardening().is_some() && name.starts_with("sign");
+        assert!(
+            verifies || ends_in_a_wipe(&memory),
+            "{name} on {curve:?} goes deeper than it wipes"
+        );
     }
     let planted = leftovers(&|| std::mem::forget(black_box(key.to_bytes())));
     assert!(holds(&planted, &d), "a planted copy was missed");
@@ -112,7 +117,10 @@ fn check_rfc_keys() {
             xdh::SecretKey::generate(agreeing).unwrap(),
         );
         let (public, seed) = (key.public_key().unwrap(), signer.to_bytes());
-        let operations: [&(dyn Fn() -> usize + Sync); 5] = [
+        let operations: [&(dyn Fn() -> usize + Sync); 8] = [
+            &|| signer.sign(b"").unwrap().to_bytes().len(),
+            &|| eddsa::SecretKey::from_bytes(signing, &seed).iter().len(),
+            &|| key.public_key().iter().len(),
             &|| eddsa::SecretKey::from_bytes_batch(signing, [&seed; 3]).count(),
             &|| eddsa::SecretKey::sign_batch([(&signer, &b""[..]); 3]).count(),
             &|| xdh::SecretKey::public_key_batch([&key; 3]).count(),

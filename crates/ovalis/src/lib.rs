@@ -41,7 +41,7 @@
 //! ```
 //!
 //! Nothing is computed or checked until the iterator is read. It takes 32 items at a time, needs no
-//! heap, and uses up to 192 KiB of a host's stack. `docs/batches.md` says more.
+//! heap, and uses up to 256 KiB of a host's stack. `docs/batches.md` says more.
 //!
 //! # Conventions
 //!

@@ -4,14 +4,15 @@ use super::{FixedTiming, frame};
 use crate::tuning::SMALL_STACK;
 
 /// The bytes of stack to wipe: more than the deepest curve operation takes in an optimised build.
-const DEPTH: usize = 16 * 1024;
+// `examples/wiping.rs` checks that on every curve.
+const DEPTH: usize = 32 * 1024;
 
 /// Runs `operation`, then overwrites the stack that it used.
 ///
 /// Every secret operation of the library does this for its own frames. But moving a key or a shared
 /// secret may leave a copy in the frame of the function that moves it. To wipe those copies too,
 /// put that code in the closure. On bare metal this wipes the closure's frame and about a kilobyte
-/// below, and on a host 16 KiB.
+/// below, and on a host 32 KiB.
 #[inline(always)]
 pub fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<DEPTH, T>(operation)

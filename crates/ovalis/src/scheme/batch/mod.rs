@@ -17,7 +17,7 @@ use crate::tuning::{BATCH_ITEMS, HAS_LANES};
 use crate::{CurveRef, Result};
 
 /// The stack that the lanes take at most, with a margin. `examples/wiping.rs` checks it.
-const STACK_BYTES: usize = 128 * 1024;
+const STACK_BYTES: usize = 160 * 1024;
 
 /// Which object an item's curve is. Equal curves may differ in their back ends and tables.
 pub type CurveId = *const Domain;

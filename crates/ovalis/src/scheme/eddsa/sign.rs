@@ -8,7 +8,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::verify::encode;
 use super::{Algorithm, LONGEST, MAX_KEY_BYTES, PublicKey, Shake256, Signature, Variant};
-use crate::arch::{frame, scrubbed, valgrind};
+use crate::arch::{frame, scrubbed, scrubbed_to, valgrind};
 use crate::curve::mul::Multiplier;
 use crate::int::{Choice, Uint};
 use crate::scheme::hash::{Pieces, stack_bytes};
@@ -201,7 +201,8 @@ impl SecretKey {
     ) -> Result<Signature> {
         let algorithm = self.algorithm();
         let len = algorithm.key_len();
-        scrubbed(|| {
+        // It keeps no multiples of a point, and is quick enough for a deeper wipe to show.
+        scrubbed_to::<{ 16 * 1024 }, _>(|| {
             let r = algorithm.scalar(variant, [&self.prefix, &[]], message);
             let mut point = [Uint::ZERO; 2];
             public_multiple(&algorithm, &mut point, &r)?;
