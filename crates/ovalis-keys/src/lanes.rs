@@ -2,7 +2,7 @@
 //!
 //! For each kind of key, the items that the front door accepts are staged as jobs, and the results
 //! of the library's batch call are filled in. What is left, such as RSA, a stream, or an item that is
-//! refused, goes to the single call. So an error is always worded by the single call.
+//! refused, goes to the single call, which words its error.
 
 use std::ptr;
 

@@ -89,6 +89,13 @@ fn check(curve: &Curve) {
             "{name} on {curve:?} goes deeper than it wipes"
         );
     }
+    let shared = BigUint::from_bytes_be(&key.derive(&public).unwrap());
+    let memory = leftovers(&|| {
+        let mut secrets = SecretKey::derive_batch([(&key, &public); 3]);
+        // The result is dropped where it arrives, which wipes it.
+        while black_box(&secrets.next()).is_some() {}
+    });
+    assert!(!holds(&memory, &shared), "derive_batch on {curve:?} leaves its result");
     let planted = leftovers(&|| std::mem::forget(black_box(key.to_bytes())));
     assert!(holds(&planted, &d), "a planted copy was missed");
     assert!(

@@ -106,7 +106,7 @@ pub const UNROLLS_256_BIT_ORDERS: bool = cfg!(x86_64_kernels);
 pub const FUSES_TABLES: bool = cfg!(any(x86_64_kernels, aarch64_kernels));
 
 /// Whether a fused addition may look up the next entry of a table meanwhile.
-pub const ADDS_WHILE_LOOKING_UP: bool = cfg!(x86_64_kernels);
+pub const ADDS_WHILE_LOOKING_UP: bool = cfg!(any(x86_64_kernels, aarch64_kernels));
 
 /// Whether SHA-224 and SHA-256 run in loops. Unrolled they take 8 KB of flash, and without
 /// optimisation as much stack.

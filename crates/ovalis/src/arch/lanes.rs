@@ -1,7 +1,8 @@
 //! Safe calls into the generated kernels for prime fields in vector lanes.
 //!
 //! An element holds one number for each lane, in limbs. The generator's `algorithm::lanes` describes
-//! them, and what keeps them from overflowing. Every kernel takes any element that another has made.
+//! them, and what keeps them from overflowing. Every kernel takes any element that another has made,
+//! except for an unpacked entry and a packed state, which say what takes them.
 
 use core::mem::MaybeUninit;
 use core::ptr::from_ref;
@@ -117,7 +118,7 @@ impl Unit {
         serves: |_| Vectors.is_in_use(),
     };
     const NEON: Self = Self { lanes: 2, ..Self::AVX2 };
-    /// Valgrind cannot run it, and checks the callers on AVX2.
+    /// Valgrind cannot run it, and checks a batch's other code on AVX2.
     const IFMA: Self = Self {
         lanes: 8,
         limb_bits: 52,
@@ -156,6 +157,8 @@ pub struct Kernels {
     pub multiple_bits: usize,
     /// A product is divided by two to this power.
     pub radix_bits: usize,
+    /// How far [`Machine::unpack`] shifts a number left.
+    pub unpacking_shift: usize,
     entry_elements: usize,
     constants: &'static [Constant],
     /// A packed set has only `mul` and `add`.
@@ -210,11 +213,6 @@ impl Kernels {
     /// The number of words that [`Machine::unpack`] reads.
     pub fn words(&self) -> usize {
         self.bits.div_ceil(64)
-    }
-
-    /// How far [`Machine::unpack`] shifts a number left.
-    pub fn unpacking_shift(&self) -> usize {
-        self.radix_bits.saturating_sub(64 * self.words())
     }
 }
 
@@ -336,7 +334,8 @@ impl Machine {
     }
 
     /// Turns the words of each entry's element number `index` into limbs, and shifts them left. The
-    /// result may be as large as R, so it is fit only for a product with an element below 2M.
+    /// result is fit for the operand of this set's affine addition, or for a product with an element
+    /// below 2M. On a Weierstrass curve it may be as large as R.
     pub fn unpack(&self, out: &mut Element, entries: &Entries, index: usize) {
         let len = self.kernels.words() * self.kernels.lanes();
         if let Some(words) = entries.0.get(index * len..(index + 1) * len) {

@@ -47,7 +47,7 @@ fn numbers<F: PrimeField>(f: &F, kernels: &Kernels) -> [Uint; 4] {
         }
         power
     };
-    let (radix, shift) = (kernels.radix_bits, kernels.unpacking_shift());
+    let (radix, shift) = (kernels.radix_bits, kernels.unpacking_shift);
     let unshifted = power(radix - shift);
     let r = f.product(&unshifted, &power(shift));
     // If a table holds aS for a, then `load` divides by S. Unpacking gives 2^shift aS.
@@ -330,7 +330,7 @@ impl LaneField {
         }
     }
 
-    /// The entries' elements. They are fit only for the operand of an addition, or for a product
+    /// The entries' elements. They are fit only for the operand of an affine addition, or for a product
     /// with [`one`](Self::one).
     pub fn unpack(&self, out: &mut [Element], entries: &Entries) {
         for (index, out) in out.iter_mut().enumerate() {

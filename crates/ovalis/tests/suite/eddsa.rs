@@ -185,3 +185,38 @@ fn a_message_that_changes_between_its_readings_is_not_signed() {
         assert_eq!(sign([b"message", b"massage"]), Err(Error::Fault));
     }
 }
+
+/// Montgomery's form has the lanes' own radix, so these tables are read in another way than the
+/// catalogue's. A signature that differed from the single call's would give the key away.
+#[test]
+fn batches_agree_with_single_calls_over_montgomery_fields() {
+    fn over<const N: usize>(algorithm: Algorithm) -> Algorithm {
+        let field = Montgomery::<N>::new(&algorithm.domain().parameters().modulus).unwrap();
+        let curve = EdwardsCurve::over(field, algorithm.domain()).unwrap();
+        let storage = vec![0; Geometry::FAST.words(&curve)].leak();
+        algorithm
+            .over(Box::leak(Box::new(curve.with_table_in(storage, Geometry::FAST).unwrap())))
+            .unwrap()
+    }
+    let rng = &mut SeededRng(9);
+    for algorithm in [
+        over::<{ words_for(256) }>(Algorithm::ED25519),
+        over::<{ words_for(448) }>(Algorithm::ED448),
+        over::<{ words_for(512) }>(Algorithm::ED448),
+    ] {
+        let seeds = Vec::from_iter((0..8).map(|_| rng.bytes(algorithm.key_len())));
+        let keys =
+            Vec::from_iter(SecretKey::from_bytes_batch(algorithm, &seeds).map(Result::unwrap));
+        let signatures = Vec::from_iter(
+            SecretKey::sign_batch(keys.iter().map(|key| (key, &b"m"[..]))).flatten(),
+        );
+        let alone =
+            seeds.iter().flat_map(|seed| SecretKey::from_bytes(algorithm, seed)?.sign(b"m"));
+        assert_eq!(signatures, Vec::from_iter(alone), "{algorithm}");
+        let checks = keys
+            .iter()
+            .zip(&signatures)
+            .map(|(key, signature)| (key.public_key(), b"m", signature));
+        assert_eq!(PublicKey::verify_batch(checks).flatten().count(), 8, "{algorithm}");
+    }
+}

@@ -42,6 +42,9 @@ pub struct Format {
     /// The prime, if it serves only one.
     pub prime: Option<BigUint>,
     pub reduction: Reduction,
+    /// Whether its addition takes a table's entry as large as R. A Jacobian one does, since it only
+    /// multiplies by the entry. An Edwards one may add two of its elements first.
+    pub takes_wide_entries: bool,
 }
 
 /// How a double-length product comes back to one length.
@@ -78,7 +81,14 @@ impl Format {
     /// For any prime of up to so many bits.
     pub fn general(unit: &'static VectorUnit, bits: usize) -> Self {
         let limbs = (bits + HEAD_ROOM_BITS[0]).div_ceil(limb_bits(unit));
-        Self { unit, limbs, bits, prime: None, reduction: Reduction::General }
+        Self {
+            unit,
+            limbs,
+            bits,
+            prime: None,
+            reduction: Reduction::General,
+            takes_wide_entries: true,
+        }
     }
 
     /// For one prime, if its shape gives a quicker reduction.
@@ -123,7 +133,11 @@ impl Format {
 
     /// The shift that takes an element of the library's own field to this radix, where there is one.
     pub fn unpacking_shift(&self) -> usize {
-        self.radix_bits().saturating_sub(64 * self.words())
+        if self.takes_wide_entries {
+            self.radix_bits().saturating_sub(64 * self.words())
+        } else {
+            0
+        }
     }
 
     /// The vectors from one element to the next in an array.

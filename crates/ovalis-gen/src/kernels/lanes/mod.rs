@@ -114,5 +114,6 @@ fn montgomery_field(unit: &'static VectorUnit, p: &BigUint) -> (&'static str, Fo
     let row = rows().find(|row| row.form == Form::Montgomery && number(row.modulus) == *p);
     let row = row.expect("each of the two primes has a Montgomery curve");
     let a24 = u32::try_from((number(row.a) + 2u8) >> 2).expect("its A is small");
-    (row.name, Format::special(unit, p).expect("it is sparse"), a24)
+    let format = Format::special(unit, p).expect("it is sparse");
+    (row.name, Format { takes_wide_entries: false, ..format }, a24)
 }

@@ -58,6 +58,7 @@ impl Family {
             ("limbs", format.limbs.to_string()),
             ("multiple_bits", format.multiple_bits().to_string()),
             ("radix_bits", format.radix_bits().to_string()),
+            ("unpacking_shift", format.unpacking_shift().to_string()),
             ("entry_elements", self.entry_elements.to_string()),
             ("constants", format!("&{:?}", self.constants)),
         ] {

@@ -19,6 +19,9 @@ use crate::{CurveRef, Result};
 /// The stack that the lanes take at most, with a margin. `examples/wiping.rs` checks it.
 const STACK_BYTES: usize = 160 * 1024;
 
+/// The stack in which items and results are moved, above any operation's own wipe.
+const MOVING_BYTES: usize = 4 * 1024;
+
 /// Which object an item's curve is. Equal curves may differ in their back ends and tables.
 pub type CurveId = *const Domain;
 
@@ -80,6 +83,28 @@ impl<J: Job<I::Item>, I: Iterator> Batch<J, I> {
         }
     }
 
+    fn give(&mut self) -> Option<Result<J::Output>> {
+        if self.next == self.len {
+            self.take_chunk();
+            match HAS_LANES && self.len > 1 {
+                true if J::IS_SECRET => scrubbed_to::<STACK_BYTES, _>(|| self.compute_chunk()),
+                true => self.compute_chunk(),
+                false => {}
+            }
+        }
+        let (item, result) = (self.waiting.get_mut(self.next)?, self.results.get_mut(self.next)?);
+        #[cfg(test)]
+        tests::count(item.is_some() && result.is_none());
+        // Dropping a secret in its place wipes it. Moving it out would leave a copy there.
+        let given = match result {
+            Some(result) => result.clone(),
+            None => J::alone(item.as_ref()?),
+        };
+        (*item, *result) = (None, None);
+        self.next += 1;
+        Some(given)
+    }
+
     #[inline(never)]
     fn compute_chunk(&mut self) {
         let mut curves = self.waiting.each_ref().map(|item| item.as_ref().and_then(J::curve));
@@ -105,26 +130,7 @@ impl<J: Job<I::Item>, I: Iterator> Iterator for Batch<J, I> {
     type Item = Result<J::Output>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.next == self.len {
-            let mut refill = || {
-                self.take_chunk();
-                if HAS_LANES && self.len > 1 {
-                    self.compute_chunk();
-                }
-            };
-            if J::IS_SECRET { scrubbed_to::<STACK_BYTES, _>(refill) } else { refill() }
-        }
-        let (item, result) = (self.waiting.get_mut(self.next)?, self.results.get_mut(self.next)?);
-        // Dropping a secret in its place wipes it. Moving it out would leave a copy there.
-        #[cfg(test)]
-        tests::count(item.is_some() && result.is_none());
-        let given = match result {
-            Some(result) => result.clone(),
-            None => J::alone(item.as_ref()?),
-        };
-        (*item, *result) = (None, None);
-        self.next += 1;
-        Some(given)
+        if J::IS_SECRET { scrubbed_to::<MOVING_BYTES, _>(|| self.give()) } else { self.give() }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
