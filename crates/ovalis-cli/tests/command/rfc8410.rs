@@ -79,7 +79,7 @@ fn bare_keys() {
             );
             sandbox.fails(&bare, 2, "--bare");
             sandbox.fails(
-                &format!("ovalis key hex:{hex}01 --curve {name} --bare {kind}"),
+                &format!("ovalis key hex:{hex}010101 --curve {name} --bare {kind}"),
                 2,
                 "bytes",
             );

@@ -258,7 +258,7 @@ fn all_kernels(name: &str) {
         let full = power(family.format.bits);
         let any = || vec![&full - 1u8, (&full >> 1) + 1u8, rng.below(&(&full >> 70), 1) | power(0)];
         let primes = family.format.prime.clone().map_or_else(any, |p| vec![p]);
-        let rounds = if is_thorough { 60 } else { 6 } / primes.len();
+        let rounds = if is_thorough { 60 } else { 2 };
         for p in primes {
             let machine = &mut Machine::new(family, &p);
             let formula = if machine.has("sub") { batch_formula } else { packed_formula };

@@ -123,18 +123,23 @@ impl<B: AsRef<[u8]>> Job<(Algorithm, Result<B>)> for Expand {
         let algorithm = seeds[0].0;
         in_lanes!(algorithm.curve, |lanes: &EdwardsLanes| {
             for (start, seeds) in lanes.field.vectors(seeds) {
-                let expanded: Each<_> = from_fn(|lane| {
+                // Each key gets its public point afterwards.
+                let mut scalars = [Uint::ONE; _];
+                let keys: Each<_> = from_fn(|lane| {
                     let seed = seeds.get(lane)?.1.as_ref().ok()?;
-                    super::sign::expand(algorithm, seed.as_ref()).ok()
+                    let keep = |_: &mut _, scalar: &Uint| {
+                        scalars[lane] = *scalar;
+                        Ok(())
+                    };
+                    SecretKey::expand(algorithm, seed.as_ref(), keep).ok()
                 });
-                let scalars =
-                    expanded.each_ref().map(|e| e.as_ref().map_or(&Uint::ONE, |e| &e.scalar));
-                let mut points = lanes.mul_generator(&scalars);
+                let mut points = lanes.mul_generator(&scalars.each_ref());
                 // Public: they are public keys.
                 valgrind::mark_public(&mut points);
-                for ((position, expanded), point) in (start..).zip(expanded).zip(points) {
-                    if let Some(expanded) = expanded {
-                        put(position, Ok(expanded.into_key(algorithm, point)));
+                for ((position, key), point) in (start..).zip(keys).zip(points) {
+                    if let Some(mut key) = key {
+                        key.public = PublicKey::trusted(algorithm, point);
+                        put(position, Ok(key));
                     }
                 }
             }

@@ -23,7 +23,7 @@ pub struct SecretKey {
     /// The clamped scalar s modulo the order, in Montgomery's form.
     scalar: Zeroizing<Uint>,
     pub(super) prefix: SecretBytes<MAX_KEY_BYTES>,
-    public: PublicKey,
+    pub(super) public: PublicKey,
 }
 
 /// point = kB, which the caller publishes.
@@ -48,43 +48,6 @@ pub(super) fn random_seed<R: TryCryptoRng + ?Sized>(
     Ok(seed)
 }
 
-/// A key that still lacks its public point.
-pub(super) struct Expanded {
-    seed: SecretBytes<MAX_KEY_BYTES>,
-    /// The clamped scalar s modulo the order.
-    pub scalar: Zeroizing<Uint>,
-    prefix: SecretBytes<MAX_KEY_BYTES>,
-}
-
-/// Hashes a seed into a scalar and a prefix. The caller wipes the stack.
-#[inline(always)]
-pub(super) fn expand(algorithm: Algorithm, bytes: &[u8]) -> Result<Expanded> {
-    let (len, order) = (algorithm.key_len(), algorithm.domain().order());
-    let copy = |bytes: &[u8]| {
-        Bytes::exactly(len, bytes).map(SecretBytes).ok_or(Error::InvalidParameter(
-            "an Ed25519 private key has 32 bytes, and an Ed448 one 57",
-        ))
-    };
-    let seed = copy(bytes)?;
-    let mut digest = SecretBytes::<LONGEST>::zeroed(2 * len);
-    (algorithm.descriptor.hash)(&|feed| feed(&seed), &mut digest.0);
-    let (low, high) = digest.split_at_checked(len).ok_or(Error::BufferTooSmall)?;
-    let mut scalar = Zeroizing::new(Uint::ZERO);
-    clamp(&mut scalar, algorithm.domain(), low);
-    let scalar = Zeroizing::new(order.reduce(scalar.low_words(order.len())));
-    Ok(Expanded { seed, scalar, prefix: copy(high)? })
-}
-
-impl Expanded {
-    /// The point is the scalar times the generator.
-    #[inline(always)]
-    pub fn into_key(self, algorithm: Algorithm, point: [Uint; 2]) -> SecretKey {
-        let (Self { seed, scalar, prefix }, public) = (self, PublicKey::trusted(algorithm, point));
-        let scalar = Zeroizing::new(algorithm.domain().order().to_montgomery(&scalar));
-        SecretKey { seed, scalar, prefix, public }
-    }
-}
-
 impl SecretKey {
     /// A new key from the operating system's randomness.
     #[cfg(feature = "std")]
@@ -103,10 +66,41 @@ impl SecretKey {
     /// From the [`key_len`](Algorithm::key_len) bytes that the RFC calls the private key.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
         scrubbed(|| {
-            let (expanded, mut point) = (expand(algorithm, bytes)?, [Uint::ZERO; 2]);
-            public_multiple(&algorithm, &mut point, &expanded.scalar)?;
-            Ok(expanded.into_key(algorithm, point))
+            Self::expand(
+                algorithm,
+                bytes,
+                #[inline(always)]
+                |point, scalar| public_multiple(&algorithm, point, scalar),
+            )
         })
+    }
+
+    /// Hashes a seed into a key. `publish` writes the public point for the scalar. The caller wipes
+    /// the stack.
+    #[inline(always)]
+    pub(super) fn expand(
+        algorithm: Algorithm,
+        bytes: &[u8],
+        publish: impl FnOnce(&mut [Uint; 2], &Uint) -> Result<()>,
+    ) -> Result<Self> {
+        let (len, order) = (algorithm.key_len(), algorithm.domain().order());
+        let copy = |bytes: &[u8]| {
+            Bytes::exactly(len, bytes).map(SecretBytes).ok_or(Error::InvalidParameter(
+                "an Ed25519 private key has 32 bytes, and an Ed448 one 57",
+            ))
+        };
+        let seed = copy(bytes)?;
+        let mut digest = SecretBytes::<LONGEST>::zeroed(2 * len);
+        (algorithm.descriptor.hash)(&|feed| feed(&seed), &mut digest.0);
+        let (low, high) = digest.split_at_checked(len).ok_or(Error::BufferTooSmall)?;
+        let mut scalar = Zeroizing::new(Uint::ZERO);
+        clamp(&mut scalar, algorithm.domain(), low);
+        let scalar = Zeroizing::new(order.reduce(scalar.low_words(order.len())));
+        let mut point = [Uint::ZERO; 2];
+        publish(&mut point, &scalar)?;
+        let public = PublicKey::trusted(algorithm, point);
+        let scalar = Zeroizing::new(order.to_montgomery(&scalar));
+        Ok(Self { seed, scalar, prefix: copy(high)?, public })
     }
 
     /// The bytes that [`from_bytes`](Self::from_bytes) takes.
