@@ -71,11 +71,11 @@ pub enum Formula {
 /// and M is p shifted left to [`Kernels::multiple_bits`].
 #[derive(Clone, Copy)]
 pub enum Constant {
-    Literal(u64),
+    Literal(Word),
     /// -1/p modulo B.
     Inverse,
     /// kB / (m + 1) rounded down, for this k and the top limb m of M.
-    Reciprocal(u32),
+    Reciprocal(Word),
     /// The limbs of p.
     Prime,
     /// The limbs of (kp + 1) / B, where k is that inverse.
@@ -83,7 +83,7 @@ pub enum Constant {
     /// The limbs of R - M.
     Complement,
     /// The limbs of kM, each of which has borrowed c from the one above: (k, c).
-    Multiple(u32, u32),
+    Multiple(Word, Word),
 }
 
 /// What the lanes hold.

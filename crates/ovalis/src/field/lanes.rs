@@ -108,7 +108,7 @@ impl LaneField {
                 words.iter_mut().enumerate().for_each(|(index, word)| *word = limb(value, index));
             };
             match constant {
-                Constant::Literal(word) => words[0] = word as Word,
+                Constant::Literal(word) => words[0] = word,
                 Constant::Inverse => words[0] = inverse,
                 Constant::Reciprocal(k) => {
                     let top = limb(&m, kernels.limbs - 1);
@@ -123,12 +123,11 @@ impl LaneField {
                 Constant::Complement => write(&Uint::ZERO.wrapping_sub(&m)),
                 Constant::Multiple(k, loan) => {
                     let mut multiple = Uint::ZERO;
-                    multiple.add_product(&m, k.into());
+                    multiple.add_product(&m, k);
                     write(&multiple);
                     for above in 1..words.len() {
-                        words[above - 1] =
-                            words[above - 1].wrapping_add(Word::from(loan) << limb_bits);
-                        words[above] = words[above].wrapping_sub(loan.into());
+                        words[above - 1] = words[above - 1].wrapping_add(loan << limb_bits);
+                        words[above] = words[above].wrapping_sub(loan);
                     }
                 }
             }

@@ -42,7 +42,7 @@ pub trait Job<Item> {
     fn alone(item: &Item) -> Result<Self::Output>;
 }
 
-/// The curve, unless it is hardened. The lanes have no countermeasures.
+/// The curve, unless it is hardened. The lanes have no countermeasures for secrets.
 pub fn plain(curve: &impl CurveRef) -> Option<CurveId> {
     curve.hardening().is_none().then_some(from_ref(curve.domain()))
 }
