@@ -14,7 +14,7 @@ pub enum Modulus {
 
 pub struct Multiplier {
     /// The bits of a limb, for a modulus of so many bits.
-    limb_bits: fn(usize) -> usize,
+    limb_bits: usize,
     lanes: usize,
     /// How many instructions give the whole product of two limbs.
     halves: usize,
@@ -38,8 +38,8 @@ impl Multiplier {
     /// limb is 1 or -1.
     fn needed(&self, modulus: Modulus, count: Products) -> u64 {
         let limbs = match modulus {
-            Modulus::Known(p) => signed_limbs(&p, (self.limb_bits)(p.bits_vartime())),
-            Modulus::Random(bits) => vec![3; bits.div_ceil((self.limb_bits)(bits))],
+            Modulus::Known(p) => signed_limbs(&p, self.limb_bits),
+            Modulus::Random(bits) => vec![3; bits.div_ceil(self.limb_bits)],
         };
         let n = limbs.len();
         let dense = limbs.iter().filter(|limb| limb.unsigned_abs().count_ones() > 1).count();
@@ -105,7 +105,7 @@ impl Multiplier {
     pub fn scalar() -> Option<Self> {
         let run = timed!("mulx rax, rsi, rdi");
         (is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("avx")).then_some(Self {
-            limb_bits: |_| 64,
+            limb_bits: 64,
             lanes: 1,
             halves: 1,
             run,
@@ -116,11 +116,9 @@ impl Multiplier {
     pub fn vector() -> Option<Self> {
         if is_x86_feature_detected!("avx512ifma") && !crate::ifma::is_masked() {
             let run = timed!(r"vpmadd52luq zmm\n, zmm14, zmm15");
-            return Some(Self { limb_bits: |_| 52, lanes: 8, halves: 2, run });
+            return Some(Self { limb_bits: 52, lanes: 8, halves: 2, run });
         }
-        // A column's sum of products must fit 64 bits.
-        let limb_bits = |bits| if bits < 384 { 29 } else { 28 };
         let run = timed!(r"vpmuludq ymm\n, ymm14, ymm15");
-        is_x86_feature_detected!("avx2").then_some(Self { limb_bits, lanes: 4, halves: 1, run })
+        is_x86_feature_detected!("avx2").then_some(Self { limb_bits: 29, lanes: 4, halves: 1, run })
     }
 }
