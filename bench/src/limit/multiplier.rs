@@ -13,7 +13,6 @@ pub enum Modulus {
 }
 
 pub struct Multiplier {
-    /// The bits of a limb, for a modulus of so many bits.
     limb_bits: usize,
     lanes: usize,
     /// How many instructions give the whole product of two limbs.
