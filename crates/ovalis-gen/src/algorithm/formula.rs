@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::fmt;
 use std::ops::Range;
 
 use ovalis_formulas::edwards::{self, Twist};
@@ -209,6 +210,23 @@ impl Formula {
         let place = self.places[step.result.0];
         let is_replaced = |node: &Node| place != Place::Temporary && self.places[node.0] == place;
         step.inputs.contains(&earlier.result) || earlier.inputs.iter().any(is_replaced)
+    }
+}
+
+/// The steps, as in `t3 = Mul s0 o1; s0 = Sub t3 s2`: temporaries, the state and the operand. The
+/// prover takes them as a hint of where one operation ends and the next begins.
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = |node: &Node| match self.places[node.0] {
+            Place::State(index) => format!("s{index}"),
+            Place::Operand(index) => format!("o{index}"),
+            Place::Temporary => format!("t{}", node.0),
+        };
+        let step = |Step { operation, inputs, result }: &Step| {
+            let inputs = Vec::from_iter(inputs.iter().map(name));
+            format!("{} = {operation:?} {}", name(result), inputs.join(" "))
+        };
+        f.write_str(&Vec::from_iter(self.steps.iter().map(step)).join("; "))
     }
 }
 

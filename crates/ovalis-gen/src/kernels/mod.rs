@@ -230,7 +230,9 @@ impl Module {
         let candidates = Code::candidates(features, 4, written_out.blocks(features), |code| {
             fuse(code, &field, formula, &mut |op| calls(op).then(|| self.callee(family, op)));
         });
-        let symbol = self.assembly(&format!("{}_{name}", family.name), Some(FUSED), &candidates);
+        let symbol = format!("{}_{name}", family.name).to_lowercase();
+        self.source += &format!("// Steps of {symbol}: {formula}\n");
+        self.assembly(&symbol, Some(FUSED), &candidates);
         format!("\n    .with(Routine::{name}, {symbol}, {:?})", formula.lengths)
     }
 }

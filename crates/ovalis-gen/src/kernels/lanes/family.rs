@@ -27,7 +27,6 @@ pub struct Family {
     pub name: String,
     pub format: Format,
     /// The size that an element may have between one kernel or formula and the next.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the evaluator asks"))]
     pub size: u64,
     /// How many elements there are in an entry of its look-up.
     pub entry_elements: usize,

@@ -51,6 +51,7 @@ impl Family {
     pub fn value(&self) -> Result<String, std::fmt::Error> {
         let (format, mut source) = (&self.format, String::from("    Kernels {\n"));
         let prime = format.prime.as_ref().map(|p| p.to_u64_digits());
+        writeln!(source, "        // An element is at most {} M.", self.size)?;
         for (field, value) in [
             ("unit", format!("Unit::{}", format.unit.name.to_uppercase())),
             ("only_prime", prime.map_or("None".to_owned(), |p| format!("Some(&{p:?})"))),

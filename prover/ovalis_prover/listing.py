@@ -1,0 +1,66 @@
+"""Runs the generator, and reads the functions in the Rust source that it emits."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+FILES = ("kernels.rs", "lanes.rs", "carryless.rs")
+
+_FUNCTION = re.compile(r"^[^/\n]*\bfn (\w+)\(.*\{\n((?:.*\n)*?)\}$", re.MULTILINE)
+_ASSEMBLY = re.compile(r'naked_asm!\(.*"\n((?:.*\n)*?) *"((?:, \w+ = sym \w+)*)\)\s*$')
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    text: str
+    """The body."""
+
+    @property
+    def is_assembly(self) -> bool:
+        return "naked_asm!" in self.text
+
+    def statements(self) -> list[str]:
+        """The instructions, labels and directives, as the assembler gets them."""
+        found = _ASSEMBLY.search(self.text)
+        assert found, f"{self.name} is not one block of assembly"
+        symbols = dict(re.findall(r"(\w+) = sym (\w+)", found[2]))
+        text = re.sub(r"//.*", "", found[1]).format_map(symbols)
+        parts = (" ".join(part.split()) for part in re.split(r"[;\n]|(?<=:)", text))
+        return [part for part in parts if part]
+
+
+@dataclass
+class Listing:
+    """One generated file."""
+
+    functions: dict[str, Function] = field(default_factory=dict)
+    declarations: str = ""
+    """The rest: the statics by which the library finds the kernels, and comments."""
+
+    @classmethod
+    def read(cls, source: str) -> Listing:
+        found = [Function(name, text) for name, text in _FUNCTION.findall(source)]
+        declarations = _FUNCTION.sub("", source)
+        assert not re.search(r"\bfn\b|asm!", declarations), "a function was not understood"
+        return cls({function.name: function for function in found}, declarations)
+
+    def reached(self, name: str) -> list[Function]:
+        """A function, and all those that it calls directly or not."""
+        names = [name]
+        for caller in names:
+            named = re.findall(r"= sym (\w+)|(\w+)\(", self.functions[caller].text)
+            for callee in dict.fromkeys(symbol or call for symbol, call in named):
+                if callee in self.functions and callee not in names:
+                    names.append(callee)
+        return [self.functions[name] for name in names]
+
+
+def generate(generator: Path, *arguments: str) -> dict[str, Listing]:
+    with TemporaryDirectory() as folder:
+        subprocess.run([generator, folder, *arguments], check=True)
+        return {name: Listing.read(Path(folder, name).read_text()) for name in FILES}
