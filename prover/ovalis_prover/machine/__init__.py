@@ -7,6 +7,8 @@ from .core import Machine
 from .riscv import RiscV
 from .x86_vector import X86
 
+__all__ = ["MACHINES", "Machine"]
+
 MACHINES: dict[str, type[Machine]] = {
     "x86_64": X86,
     "aarch64": AArch64,

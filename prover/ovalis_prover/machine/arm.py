@@ -25,6 +25,7 @@ from ..graph import (
     variable,
 )
 from .core import Machine
+from .syntax import DECIMAL, NUMBER, Symbol, below
 from .values import Flag, Pointer, Word, add, data, subtract
 
 _BINARY = {
@@ -57,21 +58,32 @@ class Address(NamedTuple):
     writes_back: bool
 
 
+class Registers(tuple[str, ...]):
+    """The lowest has the lowest address, however the list is written."""
+
+
 Operand = str | int | Shifted
 
 
+def _parse_list(text: str) -> Registers | Symbol:
+    names = []
+    for part in text[1:-1].split(", "):
+        ends = re.fullmatch(r"r(\d+)-r(\d+)", part)
+        names += [f"r{n}" for n in range(int(ends[1]), int(ends[2]) + 1)] if ends else [part]
+    known = Registers(name for name in (*Arm.REGISTERS, "pc") if name in names)
+    return known if 0 < len(known) == len(names) else Symbol(text)
+
+
 def _parse_operand(text: str) -> Any:
-    if address := re.fullmatch(r"\[(\w+)(?:, #(-?\d+)(?: \+ (\d+))?)?\](!?)", text):
-        offset = int(address[2] or 0) + int(address[3] or 0)
-        return Address(address[1], offset % 2**32, bool(address[4]))
-    if text.startswith("{"):
-        names = []
-        for part in text[1:-1].split(", "):
-            ends = re.fullmatch(r"r(\d+)-r(\d+)", part)
-            names += [f"r{n}" for n in range(int(ends[1]), int(ends[2]) + 1)] if ends else [part]
-        # The lowest register has the lowest address, however the list is written.
-        return sorted(names, key=[*Arm.REGISTERS, "pc"].index)
-    return int(text[1:], 0) % 2**32 if text.startswith("#") else text
+    if address := re.fullmatch(rf"\[(\w+)(?:, #(-?{DECIMAL})(?: \+ ({DECIMAL}))?)?\](!?)", text):
+        base, offset = Arm.register_or_symbol(address[1]), int(address[2] or 0)
+        offset += int(address[3] or 0)
+        return base if isinstance(base, Symbol) else Address(base, offset % 2**32, bool(address[4]))
+    if re.fullmatch(r"\{.*\}", text):
+        return _parse_list(text)
+    if re.fullmatch(f"#{NUMBER}", text):
+        return int(text[1:], 0) % 2**32
+    return Arm.register_or_symbol(text)
 
 
 class Arm(Machine):
@@ -85,7 +97,8 @@ class Arm(Machine):
     @classmethod
     def parse(cls, mnemonic: str, operands: list[str]) -> tuple[str, Sequence[Any]]:
         parsed = [_parse_operand(text) for text in operands]
-        if shift := re.fullmatch(r"ls([lr]) #(\d+)", operands[-1]):
+        shift = len(operands) > 2 and re.fullmatch(rf"ls([lr]) #({DECIMAL})", operands[-1])
+        if shift and operands[-2] in cls.REGISTERS and int(shift[2]) < 32:
             parsed[-2:] = [Shifted(parsed[-2], shift[1] == "l", int(shift[2]))]
         sets_flags = mnemonic.endswith("s") and mnemonic[:-1] in _MAY_SET_FLAGS
         name = mnemonic[:-1] if sets_flags else mnemonic
@@ -128,10 +141,11 @@ class Arm(Machine):
         self.put_logical(sets_flags, out, complement(self.value(a), 32), a)
 
     def do_movw(self, out: str, half: int) -> None:
-        self.set_register(out, half)
+        self.set_register(out, below(1 << 16, half))
 
     def do_movt(self, out: str, half: int) -> None:
-        self.set_register(out, total((1, low(self.value(out), 16)), (1 << 16, half)))
+        bottom = low(self.value(out), 16)
+        self.set_register(out, total((1, bottom), (1 << 16, below(1 << 16, half))))
 
     def do_add(self, sets_flags: bool, out: str, a: Operand, b: Operand) -> None:
         self.put(sets_flags, out, *add(self.get(a), self.get(b), 0, 32))
@@ -147,10 +161,13 @@ class Arm(Machine):
 
     def do_sbc(self, sets_flags: bool, out: str, a: Operand, b: Operand) -> None:
         borrow = complement(data(self.registers["carry"]), 1)
-        self.put_difference(sets_flags, out, self.get(a), self.get(b), borrow)
+        # A register less itself is zero, whatever it holds.
+        x, y = (0, 0) if a == b else (self.get(a), self.get(b))
+        self.put_difference(sets_flags, out, x, y, borrow)
 
     def do_cmp(self, a: Operand, b: Operand) -> None:
-        self.do_sub(True, "discarded", a, b)
+        self.registers["zero flag"], borrow = subtract(self.get(a), self.get(b), 0, 32)
+        self.registers["carry"] = None if borrow is None else complement(borrow, 1)
 
     def do_teq(self, a: str, b: str) -> None:
         self.registers["zero flag"] = subtract(self.get(a), self.get(b), 0, 32)[0]
@@ -190,6 +207,7 @@ class Arm(Machine):
         self.put(sets_flags, out, funnel(data(self.registers["carry"]), word, 1, 32), low(word, 1))
 
     def do_sbfx(self, out: str, a: str, start: int, width: int) -> None:
+        below(32 - below(32, start), width - 1)
         self.set_register(out, signed_field(self.value(a), start, width, 32))
 
     def do_uxth(self, out: str, a: str) -> None:
@@ -220,18 +238,20 @@ class Arm(Machine):
     def do_umaal(self, bottom: str, top: str, a: str, b: str) -> None:
         self.multiply_long((bottom, top), a, b, [1, 1])
 
-    def locate(self, address: Address, step: int | None) -> Word:
+    def locate(self, moved: str, address: Address, step: int | None) -> Word:
         """`step` is added to the base afterwards."""
         place = add(self.get(address.base), address.offset, 0, 32)[0]
         if address.writes_back or step is not None:
+            if moved == address.base:
+                raise Unproved("its result is unpredictable")
             self.set_register(address.base, add(place, step or 0, 0, 32)[0])
         return place
 
     def do_ldr(self, out: str, address: Address, step: int | None = None) -> None:
-        self.set_register(out, self.memory.load(self.locate(address, step)))
+        self.set_register(out, self.memory.load(self.locate(out, address, step)))
 
     def do_ldrh(self, out: str, address: Address) -> None:
-        place = self.locate(address, None)
+        place = self.locate(out, address, None)
         if isinstance(place, Pointer) and place.offset % 4 == 2:
             self.set_register(out, shift_right(data(self.memory.load(place.plus(-2))), 16))
         else:
@@ -239,12 +259,14 @@ class Arm(Machine):
 
     def do_str(self, source: str, address: Address, step: int | None = None) -> None:
         word = self.get(source)
-        self.memory.store(self.locate(address, step), word)
+        self.memory.store(self.locate(source, address, step), word)
 
-    def do_push(self, names: list[str]) -> None:
+    def do_push(self, names: Registers) -> None:
+        if "pc" in names:
+            self._unknown()
         self.push([self.get(name) for name in names])
 
-    def do_pop(self, names: list[str]) -> None:
+    def do_pop(self, names: Registers) -> None:
         for name, word in zip(names, self.pop(len(names)), strict=True):
             if name == "pc":
                 self.return_to(word)
@@ -259,19 +281,19 @@ class Arm(Machine):
         self.registers["r12"] = variable("r12", 32)
         super().jump_to_function(name)
 
-    def do_bl(self, name: str) -> None:
+    def do_bl(self, name: Symbol) -> None:
         self.call(name)
 
-    def do_b(self, target: str) -> None:
-        (self.jump if target[0].isdigit() else self.jump_to_function)(target)
+    def do_b(self, target: Symbol) -> None:
+        (self.jump if target[:1].isdigit() else self.jump_to_function)(target)
 
     def do_bx(self, link: str) -> None:
         self.return_to(self.get(link))
 
-    def do_bne(self, target: str) -> None:
+    def do_bne(self, target: Symbol) -> None:
         self.branch(target, self.registers["zero flag"], True)
 
-    def do_beq(self, target: str) -> None:
+    def do_beq(self, target: Symbol) -> None:
         self.branch(target, self.registers["zero flag"], False)
 
 

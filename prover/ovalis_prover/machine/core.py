@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from ..failure import CALLING_CONVENTION, CONSTANT_TIME, MEMORY, Unproved
 from ..graph import Node, Value, mark, nonzero, variable
 from ..listing import Function, Listing
 from .memory import Memory
-from .values import Count, Pointer, Region, Store, Word, data
+from .syntax import Symbol, fits
+from .values import Count, Nonzero, Pointer, Region, Store, Word, data
 
 MAX_INSTRUCTIONS = 2_000_000
+MAX_STACK_BYTES = 1 << 16
 
 Instruction = tuple[str, tuple[Any, ...], str]
 """The name of its method, its operands and its text."""
@@ -30,28 +32,38 @@ class Frame(NamedTuple):
     on_return: Callable[[], None] | None
 
 
+@lru_cache(maxsize=1 << 16)
+def _decode_statement(machine: type[Machine], text: str) -> Instruction | None:
+    if re.fullmatch(r"\.(p2align \d|option (push|pop|arch, \+m))", text):
+        return None
+    if re.fullmatch(r"[1-9]:", text):
+        return "label", (text[:-1],), text
+    mnemonic, _, rest = text.partition(" ")
+    operands = re.findall(r"(?:[^,[{]|\[.*?\]|\{.*?\})+", rest)
+    name, parsed = machine.parse(mnemonic, [operand.strip() for operand in operands])
+    method = getattr(machine, f"do_{name}", None)
+    if method is None or ",".join(operands) != rest or not fits(method, parsed):
+        return "_unknown", (), text
+    return f"do_{name}", tuple(parsed), text
+
+
 @lru_cache(maxsize=512)
 def decode(machine: type[Machine], function: Function) -> list[Instruction]:
-    code: list[Instruction] = []
-    for text in function.statements():
-        if text.endswith(":"):
-            code.append(("label", (text[:-1],), text))
-        elif not re.fullmatch(r"\.(p2align \d|option (push|pop|arch, \+m))", text):
-            mnemonic, _, rest = text.partition(" ")
-            operands = re.findall(r"(?:[^,[{]|\[.*?\]|\{.*?\})+", rest)
-            name, parsed = machine.parse(mnemonic, [operand.strip() for operand in operands])
-            code.append((f"do_{name}", tuple(parsed), text))
-    return code
+    model: Any = machine  # Mypy does not see that a class is hashable.
+    decoded = (_decode_statement(model, text) for text in function.statements())
+    return [instruction for instruction in decoded if instruction]
 
 
 class Machine:
-    """A subclass has a method `do_NAME` for each instruction that it knows."""
+    """A subclass has a method `do_NAME` for each instruction that it knows: see syntax.py."""
 
     BITS: ClassVar[int]
     REGISTERS: ClassVar[Sequence[str]]
     ARGUMENTS: ClassVar[Sequence[str]]
     PRESERVED: ClassVar[Sequence[str]]
     RESULT: ClassVar[str]
+    RESERVED: ClassVar[Sequence[str]] = ()
+    """The system may use these at any time, so they cannot even be borrowed."""
     STACK: ClassVar[str] = "sp"
     STACK_ALIGNMENT: ClassVar[int] = 16
 
@@ -71,15 +83,25 @@ class Machine:
         self.is_vartime = False
         self._code: Sequence[Instruction] = ()
         self._position, self._frames = 0, list[Frame]()
-        self._loop_start: int | None = None
+        self._loop_start: tuple[Sequence[Instruction], int] | None = None
+        self._read_before_loop = set[tuple[Region, int]]()
 
     @classmethod
     def parse(cls, mnemonic: str, operands: list[str]) -> tuple[str, Sequence[Any]]:
         raise NotImplementedError
 
+    @classmethod
+    def register_or_symbol(cls, text: str) -> str:
+        return text if text in cls.REGISTERS or text == cls.STACK else Symbol(text)
+
     def save_link(self, link: Pointer) -> None:
         """What a call does beside jumping."""
         raise NotImplementedError
+
+    @property
+    def depth(self) -> int:
+        """The number of calls that have not returned, the first one included."""
+        return len(self._frames)
 
     def preserved(self) -> dict[str, Any]:
         return {name: self.registers[name] for name in (*self.PRESERVED, self.STACK)}
@@ -92,6 +114,8 @@ class Machine:
         if on_stack:
             self.stacks[0].end = len(on_stack) * self.memory.word_bytes
             self.memory.store_all(self.registers[self.STACK], on_stack)
+        if self.loop_state:
+            self.memory.cells = Store(self.memory.cells.whole())
         before = self.preserved()
         self.call(name)
         for _ in range(MAX_INSTRUCTIONS):
@@ -110,21 +134,28 @@ class Machine:
     def execute(self, instruction: Instruction) -> None:
         method, operands, text = instruction
         try:
-            getattr(self, method, self._unknown)(*operands)
+            getattr(self, method)(*operands)
         except Unproved as failure:
             raise Unproved(f"{failure}, at `{text}`", failure.property) from None
 
-    def _unknown(self, *_: Any) -> None:
+    def _unknown(self) -> NoReturn:
         raise Unproved("the model has no such instruction", CONSTANT_TIME)
 
     def set_register(self, name: str, word: Word) -> None:
         if name == self.STACK:
             if not isinstance(word, Pointer) or word.region not in self.stacks:
                 raise Unproved("the stack pointer leaves the stack", MEMORY)
+            # Above the start, an interrupt would overwrite the caller's frame.
+            if not -MAX_STACK_BYTES <= word.offset <= 0:
+                raise Unproved("the stack pointer leaves the stack", MEMORY)
+            if word.offset % self.memory.word_bytes:
+                raise Unproved("the stack pointer is not aligned", CALLING_CONVENTION)
             # Whatever was aligned below it is given up.
             while self.stacks[-1] is not word.region:
                 self.memory.move_stack(Pointer(self.stacks.pop(), 0))
             self.memory.move_stack(word)
+        elif name in self.RESERVED:
+            raise Unproved(f"it writes to {name}", CALLING_CONVENTION)
         self.registers[name] = word
 
     def push(self, words: Sequence[Word]) -> None:
@@ -149,7 +180,8 @@ class Machine:
         function = self.listing.functions.get(name)
         if function is None or not function.is_assembly:
             raise Unproved(f"{name} is no kernel", CALLING_CONVENTION)
-        self._code, self._position = decode(type(self), function), 0
+        model: Any = type(self)
+        self._code, self._position = decode(model, function), 0
 
     def return_to(self, link: Word) -> None:
         self._code, self._position, expected, on_return = self._frames.pop()
@@ -164,18 +196,18 @@ class Machine:
     def branch(self, target: str, tested: Word | None, if_nonzero: bool) -> None:
         if isinstance(tested, Count):
             return self._end_turn(target, tested, if_nonzero)
-        if not isinstance(tested, int):
+        if not isinstance(tested, int | Nonzero):
             cause = "an operand" if isinstance(tested, Node) else "an address or an undefined flag"
             raise Unproved(f"a branch depends on {cause}", CONSTANT_TIME)
-        if bool(tested) == if_nonzero:
+        if (tested != 0) == if_nonzero:
             self.jump(target)
 
     def jump(self, target: str) -> None:
         self._position = self._find(target, self._position)
 
     def _find(self, target: str, position: int) -> int:
-        is_forward = target.endswith("f")
-        for place in range(position, len(self._code)) if is_forward else range(position)[::-1]:
+        directions = {"f": range(position, len(self._code)), "b": range(position)[::-1]}
+        for place in directions.get(target[-1:], ()):
             if self._code[place][:2] == ("label", (target[:-1],)):
                 return place
         raise Unproved(f"there is no label {target}", CALLING_CONVENTION)
@@ -184,8 +216,11 @@ class Machine:
         if self.loop_state and self._loop_start is None and len(self._frames) == 1:
             if any(region is self.loop_state for region, _ in self.memory.written):
                 raise Unproved("it changes the state before its loop")
-            self._loop_start = self._position - 1
+            self._loop_start = self._code, self._position - 1
+            self._read_before_loop = set(self.memory.cells.inherited)
             self.registers = Store(self.registers.whole())
+            # Every turn depends on it, since it decides which slots may be used.
+            self.registers.inherited[self.STACK] = self.registers.before[self.STACK]
             self.memory.cells = Store(self.memory.cells.whole())
 
     def _end_turn(self, target: str, count: Count, if_nonzero: bool) -> None:
@@ -196,18 +231,27 @@ class Machine:
         repeat, leave = target, self._position
         if not if_nonzero:
             # Out of a conditional branch's reach, it skips a jump.
-            method, (repeat, *_), _ = self._code[self._position]
             leave = self._find(target, self._position)
-            if method != "do_b" or leave != self._position + 1:
+            if leave != self._position + 1 or self._code[self._position][0] != "do_b":
                 raise Unproved("a count decides something other than its loop")
-        is_loop = len(self._frames) == 1 and self._find(repeat, leave) == self._loop_start
+            (repeat,) = self._code[self._position][1]
+        start = self._code, self._find(repeat, leave)
+        is_loop = len(self._frames) == 1 and start == self._loop_start
         if not is_loop or count != Count(1) or self.after_turn is not None:
             raise Unproved("the loop does not run as often as it is asked to")
-        for store in (self.registers, self.memory.cells):
-            for place in store.inherited & store.before.keys():
-                old, new = store.before[place], store.get(place, store.before[place])
+        written = self.memory.written
+        if any(cell[0] is self.loop_state for cell in self._read_before_loop & written):
+            raise Unproved("every turn uses a copy of the first state")
+        for region, offset in self.memory.cells.inherited:
+            if (region.same_as, offset) in written:
+                raise Unproved(f"in place, {region.name} is read after it is overwritten", MEMORY)
+        stores: tuple[Store[Any], ...] = self.registers, self.memory.cells
+        for store in stores:
+            now = store.whole()
+            for place, old in store.inherited.items():
                 is_state = isinstance(place, tuple) and place[0] is self.loop_state
-                if not is_state and new != (Count(1) if isinstance(old, Count) else old):
+                due = Count(old.less + 1) if isinstance(old, Count) else old
+                if not is_state and now.get(place) != due:
                     raise Unproved("a turn of the loop depends on the turn before")
         self.after_turn = self.memory.cells.whole()
         self._position = leave

@@ -1,7 +1,7 @@
 """What a register or a word of memory can hold.
 
-Data is a node of the graph. Everything else is public: an `int`, a `Pointer` or a `Count`. Only
-those may decide a branch or an address, which is what proves constant time.
+Data is a node of the graph. Everything else is public: an `int`, a `Pointer`, a `Count` or a
+`Nonzero`. Only those may decide a branch or an address, which is what proves constant time.
 """
 
 from __future__ import annotations
@@ -40,7 +40,11 @@ class Count(NamedTuple):
     less: int
 
 
-Word = Value | Pointer | Count
+class Nonzero:
+    """The exclusive or of two different addresses in one buffer. Nothing more is known of it."""
+
+
+Word = Value | Pointer | Count | Nonzero
 Flag = Value | None
 """None if the instruction leaves it undefined, or if the model does not follow it."""
 
@@ -82,6 +86,8 @@ def add(a: Word, b: Word, carry: Flag, bits: int) -> tuple[Word, Flag]:
 
 def subtract(a: Word, b: Word, borrow: Flag, bits: int) -> tuple[Word, Flag]:
     """The difference and its borrow."""
+    if a is b and a is not None:
+        a = b = 0
     if isinstance(a, Pointer) and isinstance(b, Pointer) and a.region is b.region and borrow == 0:
         return low(a.offset - b.offset, bits), None
     if isinstance(a, Pointer | Count) and borrow == 0:
@@ -98,11 +104,11 @@ class Store(dict[Key, Any]):
     what the turn reads from `before`."""
 
     def __init__(self, before: dict[Key, Any]) -> None:
-        self.before, self.inherited = before, set[Key]()
+        self.before, self.inherited = before, dict[Key, Any]()
 
     def __missing__(self, key: Key) -> Any:
-        self.inherited.add(key)
-        return self.before[key]
+        word = self.inherited[key] = self.before[key]
+        return word
 
     def whole(self) -> dict[Key, Any]:
         return {**self.before, **self}

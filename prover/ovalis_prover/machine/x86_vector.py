@@ -30,8 +30,9 @@ from ..graph import (
 )
 from ..listing import Listing
 from .lanes import Vector, blend_bits, from_halves, halves, mask_if, subtract_halves
+from .syntax import below
 from .values import data
-from .x86 import Address, General, Operand, parse_operand
+from .x86 import Address, General, Half, parse_operand
 
 _LANES = {"x": 2, "y": 4, "z": 8}
 _SYNONYMS = {
@@ -49,6 +50,10 @@ class Register(NamedTuple):
     zeroes: bool
 
 
+class Mask(str):
+    """A mask register, of which the low 16 bits are followed."""
+
+
 Source = Register | Address
 
 
@@ -64,13 +69,12 @@ class X86(General):
             return super().parse(mnemonic, operands)
         parsed: list[Any] = []
         for text in operands:
-            found = re.fullmatch(r"([xyz])mm(\d+)(?: \{(k[1-7])\})?( \{z\})?", text)
-            parsed.append(
-                Register(f"v{found[2]}", _LANES[found[1]], found[3], bool(found[4]))
-                if found
-                else parse_operand(text)
-            )
-            if "{" in text and (not found or mnemonic in _NEVER_MASKED):
+            found = re.fullmatch(r"([xyz])mm([12]?\d|3[01])(?: \{(k[1-7])\})?( \{z\})?", text)
+            if found:
+                parsed.append(Register(f"v{found[2]}", _LANES[found[1]], found[3], bool(found[4])))
+            else:
+                parsed.append(Mask(text) if re.fullmatch("k[0-7]", text) else parse_operand(text))
+            if "{" in text and (not found or len(parsed) > 1 or mnemonic in _NEVER_MASKED):
                 return "unknown", ()
         return _SYNONYMS.get(mnemonic, mnemonic), parsed
 
@@ -99,7 +103,8 @@ class X86(General):
     def move(self, out: Source, source: Source, is_aligned: bool) -> None:
         if isinstance(out, Register):
             return self.write(out, self.read(source, out, 8 * out.lanes * is_aligned))
-        assert isinstance(source, Register)
+        if not isinstance(source, Register):
+            self._unknown()
         lanes = self.read(source, source)
         self.memory.store_all(self.locate(out), lanes, 8 * len(lanes) * is_aligned)
 
@@ -114,8 +119,7 @@ class X86(General):
             self.registers[name] = self.registers[name][:2] + [0] * 6
 
     def do_vpbroadcastq(self, out: Register, source: str | Address) -> None:
-        is_memory = isinstance(source, Address)
-        word = self.load(source, 1, out)[0] if is_memory else self.value(source)
+        word = self.load(source, 1, out)[0] if isinstance(source, Address) else self.value(source)
         self.write(out, [word] * out.lanes)
 
     def do_vpbroadcastd(self, out: Register, source: Address) -> None:
@@ -154,10 +158,10 @@ class X86(General):
             self._unknown()
 
     def do_vpsllq(self, out: Register, a: Source, by: int) -> None:
-        self.each(out, lambda x: shift_left(x, by, 64), a)
+        self.each(out, lambda x: shift_left(x, below(64, by), 64), a)
 
     def do_vpsrlq(self, out: Register, a: Source, by: int) -> None:
-        self.each(out, lambda x: shift_right(x, by), a)
+        self.each(out, lambda x: shift_right(x, below(64, by)), a)
 
     def do_vpmuludq(self, out: Register, a: Source, b: Source) -> None:
         self.each(out, lambda x, y: product(low(x, 32), low(y, 32)), a, b)
@@ -177,7 +181,7 @@ class X86(General):
         self.multiply_52(out, a, b, shift_right)
 
     def compare(
-        self, out: Register | str, a: Register, b: Source, test: Callable[..., Value]
+        self, out: Register | Mask, a: Register, b: Source, test: Callable[..., Value]
     ) -> None:
         bits = list(map(test, self.read(a, a), self.read(b, a)))
         if isinstance(out, Register):
@@ -185,27 +189,34 @@ class X86(General):
         else:
             self.registers[out] = bits + [0] * (16 - len(bits))
 
-    def do_vpcmpeqq(self, out: Register | str, a: Register, b: Source) -> None:
+    def do_vpcmpeqq(self, out: Register | Mask, a: Register, b: Source) -> None:
         self.compare(out, a, b, lambda x, y: is_equal(x, y, 64))
 
-    def do_vpcmpnleuq(self, out: str, a: Register, b: Source) -> None:
+    def do_vpcmpeqd(self, out: Register, a: Register, b: Source) -> None:
+        pairs = zip(halves(self.read(a, out)), halves(self.read(b, out)), strict=True)
+        self.write(out, from_halves([mask_if(is_equal(x, y, 32), 32) for x, y in pairs]))
+
+    def do_vpcmpnleuq(self, out: Mask, a: Register, b: Source) -> None:
         self.compare(out, a, b, lambda x, y: is_less(y, x, 64))
 
-    def do_vpmovm2q(self, out: Register, mask: str) -> None:
+    def do_vpmovm2q(self, out: Register, mask: Mask) -> None:
         self.write(out, [mask_if(bit, 64) for bit in self.registers[mask][: out.lanes]])
 
-    def move_mask(self, out: Operand, source: Operand, length: int) -> None:
-        if isinstance(source, str):
+    def move_mask(self, out: Mask | Half, source: Mask | Half, length: int) -> None:
+        if isinstance(source, Mask):
             bits = self.registers[source][:length]
-            return self.put(out, total(*((1 << place, bit) for place, bit in enumerate(bits))))
-        word = self.value(source)
-        bits = [low(shift_right(word, place), 1) for place in range(length)]
-        self.registers[str(out)] = bits + [0] * (16 - length)
+        else:
+            word = self.value(source)
+            bits = [low(shift_right(word, place), 1) for place in range(length)]
+        if isinstance(out, Mask):
+            self.registers[out] = bits + [0] * (16 - length)
+        else:
+            self.put(out, total(*((1 << place, bit) for place, bit in enumerate(bits))))
 
-    def do_kmovb(self, out: Operand, source: Operand) -> None:
+    def do_kmovb(self, out: Mask | Half, source: Mask | Half) -> None:
         self.move_mask(out, source, 8)
 
-    def do_kmovw(self, out: Operand, source: Operand) -> None:
+    def do_kmovw(self, out: Mask | Half, source: Mask | Half) -> None:
         self.move_mask(out, source, 16)
 
     def do_vblendvpd(self, out: Register, a: Source, b: Source, mask: Source) -> None:
