@@ -11,7 +11,10 @@ from tempfile import TemporaryDirectory
 FILES = ("kernels.rs", "lanes.rs", "carryless.rs")
 
 _FUNCTION = re.compile(r"^[^/\n]*\bfn (\w+)\(.*\{\n((?:.*\n)*?)\}$", re.MULTILINE)
-_ASSEMBLY = re.compile(r'naked_asm!\(.*"\n((?:.*\n)*?) *"((?:, \w+ = sym \w+)*)\)\s*$')
+_ASSEMBLY = re.compile(
+    r' *core::arch::naked_asm!\((?:#\[cfg\(optional_dsp\)\] ".cpu cortex-m33", )?"\n'
+    r'([^"\\]*)"((?:, \w+ = sym \w+)*)\)\n'
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Function:
 
     def statements(self) -> list[str]:
         """The instructions, labels and directives, as the assembler gets them."""
-        found = _ASSEMBLY.search(self.text)
+        found = _ASSEMBLY.fullmatch(self.text)
         assert found, f"{self.name} is not one block of assembly"
         symbols = dict(re.findall(r"(\w+) = sym (\w+)", found[2]))
         text = re.sub(r"//.*", "", found[1]).format_map(symbols)

@@ -1,0 +1,1 @@
+"""Turns a kernel's graph into polynomials over bounded integers, and proves things about them."""
