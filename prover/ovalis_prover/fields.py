@@ -82,6 +82,7 @@ class AnyModulus(Field):
     def __init__(self, bits: int, length: int, spare_bits: int = 0) -> None:
         super().__init__(bits, length, None, bits * length)
         self.modulus_bits, self.least = bits * length - spare_bits, 1
+        self.top_priority = 0
         self.words, self.inverse = variables("p", length, bits), variable("inverse", bits)
         self.leaves = [*self.words, self.inverse]
 
@@ -96,7 +97,7 @@ class AnyModulus(Field):
         # Near R, both ways of each conditional subtraction are likely.
         sample = random.getrandbits(self.modulus_bits) | 3 << self.modulus_bits - 2 | 1
         p = theory.unknown(self.least, (1 << self.modulus_bits) - 1, sample, LATE)
-        words = theory.words(p, [(1 << self.bits) - 1] * self.length, self.bits)
+        words = theory.words(p, [(1 << self.bits) - 1] * self.length, self.bits, self.top_priority)
         inverse = declare_inverse(theory, words[0], self.bits)
         leaves = dict(zip(self.leaves, [*words, inverse], strict=False))
         return Declared(leaves, p, [p], Poly.number(words, self.bits))
@@ -111,7 +112,7 @@ def declare_inverse(theory: Theory, word: Poly, bits: int) -> Poly:
     most, sample = (1 << bits) - 1, theory.sample(word)
     inverse = theory.unknown(0, most, negated_inverse(sample, bits))
     half, quotient = theory.unknown(0, most, sample >> 1), theory.unknown(0, most, 0)
-    for head, rest in [(word * inverse, quotient * (1 << bits) - 1), (word, half * 2 + 1)]:
-        (monomial,) = head
-        theory.congruences[monomial] = Fact(head - rest, monomial, True)
+    (both,), (alone,) = word * inverse, word
+    theory.congruences[both] = Fact(word * inverse + 1 - quotient * (1 << bits), both, True)
+    theory.parities[alone] = Fact(word - half * 2 - 1, alone, True)
     return inverse

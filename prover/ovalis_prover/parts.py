@@ -55,7 +55,7 @@ def prove(relation: Relation, known: Relations) -> None:
     for case, words in cases(theory, piece, leaves):
         equation = relation.equation((leaves | dict(zip(outputs, words, strict=True))).__getitem__)
         are_words = all(lemmas.is_within(case, word, 0, most) for word in words)
-        if not are_words or lemmas.normal_form(case, equation):
+        if not are_words or not lemmas.is_zero(case, equation):
             raise Unproved(f"it is not shown that {relation.law.name}")
     _proved.add(key)
 

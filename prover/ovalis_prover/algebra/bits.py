@@ -57,20 +57,21 @@ class _Script:
 _proved = set[bytes]()
 
 
-def prove_equal(
+def prove_equal(pairs: Iterable[tuple[Value, Value]], given: Value = 1) -> None:
+    """Each pair is equal whenever `given` is 1. Pairs that are alike share a proof."""
+    for pair in pairs:
+        prove_all_equal([pair], given=given)
+
+
+def prove_all_equal(
     pairs: Iterable[tuple[Value, Value]], stops: Container[Node] = (), given: Value = 1
 ) -> None:
-    """Each pair is equal whenever `given` is 1, for any values of the stops in their spans."""
-    for a, b in pairs:
-        if a != b:
-            piece = Slice([a, b, given], stops, {})
-            key = piece.fingerprint([*map(span, piece.leaves)])
-            if key not in _proved:
-                _prove(piece)
-                _proved.add(key)
-
-
-def _prove(piece: Slice) -> None:
+    """The same in one question, and for any values of the stops within their spans."""
+    different = [(a, b) for a, b in pairs if a != b]
+    piece = Slice([given, *(x for pair in different for x in pair)], stops, {})
+    key = piece.fingerprint([*map(span, piece.leaves)])
+    if not different or key in _proved:
+        return
     script, statements, leaves = _Script(), [], set(piece.leaves)
     for x in piece.places:
         name, sort = f"n{len(script.names)}", f"(_ BitVec {_width(x)})"
@@ -81,6 +82,7 @@ def _prove(piece: Slice) -> None:
             statements.append(f"(declare-const {name} {sort})(assert {limits})")
         else:
             statements.append(f"(define-fun {name} () {sort} {script.definition(x)})")
-    a, b, given = piece.roots
-    claim = f"(assert {script.are_equal(given, 1)})(assert (not {script.are_equal(a, b)}))"
+    equalities = " ".join(script.are_equal(a, b) for a, b in different)
+    claim = f"(assert {script.are_equal(given, 1)})(assert (not (and {equalities})))"
     refute([*statements, claim], "check-sat-using qfbv")
+    _proved.add(key)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from heapq import heappop, heappush
+from itertools import combinations
 
 from .poly import Monomial, Poly, times, without
 from .solver import Use
@@ -17,7 +18,7 @@ from .theory import EARLY, Fact, Theory
 Order = Callable[[Monomial], int | None]
 """A monomial's priority, or None if it is left alone."""
 
-_MAX_CONGRUENCE_STEPS = 3000
+_MAX_CONGRUENCE_STEPS = 5000
 
 
 class Rewriting:
@@ -145,15 +146,18 @@ def normal_form(theory: Theory, form: Poly) -> Rewriting:
 def congruence(theory: Theory, form: Poly, bits: int) -> Rewriting:
     """Replaces remainders by their dividends, wherever a term is not yet a multiple of 2^bits."""
     modulus = 1 << bits
+    special = theory.congruences | theory.parities if bits == 1 else theory.congruences
 
     def rule(monomial: Monomial) -> tuple[int, Fact] | None:
-        for head, fact in theory.congruences.items():
-            if (len(head) > 1 or bits == 1) and all(atom in monomial for atom in head):
-                return (2 * EARLY if len(head) > 1 else head[0]), fact
+        for head in combinations(monomial, 2):
+            if head in special:
+                return 2 * EARLY, special[head]
         rules = []
         for atom in monomial:
             division, known = theory.divisions.get(atom), theory.equations.get(atom)
-            if known and known.poly[atom,] % 2 and not (division and atom == division.quotient):
+            if (atom,) in special:
+                rules.append((atom, special[atom,]))
+            elif known and known.poly[atom,] % 2 and not (division and atom == division.quotient):
                 rules.append((atom, known))
             elif division and atom == division.remainder:
                 # The halves of a word are put together before that word is looked into.

@@ -21,6 +21,7 @@ class Law(NamedTuple):
 PRODUCT = Law("out = ab", lambda _, a, b, out: out - a * b)
 SQUARE = Law("out = a^2", lambda _, a, out: out - a * a)
 MULTIPLY_ADD = Law("out = ab + c + d", lambda _, c, d, a, b, out: out - a * b - c - d)
+ADD_ROW = Law("out = s + af", lambda _, s, a, f, out: out - s - a * f)
 ADD_SQUARE = Law("out = 2w + a^2 + c", lambda _, w, a, c, out: out - w * 2 - a * a - c)
 CLEAR = Law("R out = s + qm", lambda r, s, m, _, q, out: out * r - s - q * m, has_inverse=True)
 

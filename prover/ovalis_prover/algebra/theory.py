@@ -50,7 +50,9 @@ class Theory:
         self.divisions = dict[int, Division]()
         """By the remainder, and by the quotient for as long as nothing else defines that."""
         self.congruences = dict[Monomial, Fact]()
-        """Equations that simplify their head modulo a power of two."""
+        """Equations that simplify their head modulo any power of two."""
+        self.parities = dict[Monomial, Fact]()
+        """The same, modulo 2."""
         self.conditions = list[tuple[Fact, Fact]]()
         """Both limits of a form that a case has confined. No search reaches these by a head."""
 
@@ -171,5 +173,5 @@ class Theory:
                 self.assume(rest, 0)
             return
         elif division and (odd := [m for m, c in division.dividend.items() if m and c % 2]):
-            self.congruences[max(odd)] = Fact(division.equation, max(odd), True)
+            self.parities[max(odd)] = Fact(division.equation, max(odd), True)
         self.define(atom, zero)

@@ -19,7 +19,7 @@ from .demand import Demand, twos
 from .poly import Poly
 from .relation import Relation
 from .slice import Slice
-from .theory import Division, Theory
+from .theory import Division, Fact, Theory
 
 _FEW = 8
 """A form that stays this near to zero is a sum of carries."""
@@ -201,28 +201,29 @@ class _Translation:
             first, second = (least, most) if form[atom,] > 0 else (most, least)
             quotient = bit * ((second >> bits) - (first >> bits)) + (first >> bits)
             return form - quotient * base, quotient
-        carry = least >> bits if least >> bits == most >> bits else None
-        if carry is None and not keeps_quotient:
-            carry = self.constant_quotient(form, bits)
-        if carry is not None:
-            return theory.name(form - carry * base, 0, base - 1), Poly.of(carry)
+        if least >> bits == most >> bits:
+            return theory.name(form - (least >> bits << bits), 0, base - 1), Poly.of(least >> bits)
+        for carry in () if keeps_quotient else self.likely_quotients(form, bits):
+            if lemmas.is_within(theory, form - carry * base, 0, base - 1):
+                return theory.name(form - carry * base, 0, base - 1), carry
         division = theory.divide(form, bits)
         if not (keeps_remainder and keeps_quotient):
             self.explain_remainder(division)
         self.remainders[bits, theory.samples[division.remainder]] = division.remainder
         return Poly.atom(division.remainder), Poly.atom(division.quotient)
 
-    def constant_quotient(self, form: Poly, bits: int) -> int | None:
-        least, most = (end >> bits for end in self.theory.range(form))
-        guesses = [self.theory.sample(form) >> bits]
-        if self.decided:
+    def likely_quotients(self, form: Poly, bits: int) -> Iterator[Poly]:
+        """A dropped carry is a small constant, or it cancels a top word that was dropped too."""
+        theory = self.theory
+        (least, most), sample = (end >> bits for end in theory.range(form)), theory.sample(form) >> bits
+        if abs(sample) <= _FEW:
             # The samples may belong to another case.
-            guesses += [0, 1, -1] if abs(guesses[0]) <= _FEW else []
-        for guess in dict.fromkeys(guesses):
-            if least <= guess <= most and abs(guess) <= _FEW:
-                if lemmas.is_within(self.theory, form, guess << bits, (guess + 1 << bits) - 1):
-                    return guess
-        return None
+            guesses = dict.fromkeys([sample, 0, 1, -1] if self.decided else [sample])
+            yield from (Poly.of(guess) for guess in guesses if least <= guess <= most)
+        if sample < -1:
+            for atom in reversed(theory.equations):
+                if theory.samples[atom] == -sample and theory.ranges[atom][1] > _FEW:
+                    yield -Poly.atom(atom)
 
     def explain_remainder(self, division: Division) -> None:
         """Tries zero, an earlier remainder, and the complement of one."""
@@ -240,6 +241,8 @@ class _Translation:
 
     def bitwise(self, x: Node) -> Poly:
         theory, (a, b) = self.theory, map(self.exact, x.arguments)
+        if x.op is Op.XOR and a == b:
+            return Poly()
         for index, (fixed, other) in enumerate([(a, b), (b, a)]):
             mask, most = theory.range(fixed)
             if mask == most:
@@ -284,4 +287,8 @@ class _Translation:
         }
         outputs = {word: Poly.atom(atom) for word, atom in atoms.items()}
         self.values.update(outputs)
-        theory.define(max(atoms.values()), relation.equation((inputs | outputs).__getitem__))
+        equation = relation.equation((inputs | outputs).__getitem__)
+        theory.define(max(atoms.values()), equation)
+        lowest = (min(atoms.values()),)
+        if equation.get(lowest) == 1:
+            theory.congruences[lowest] = Fact(equation, lowest, True)

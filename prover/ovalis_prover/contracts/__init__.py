@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from .. import binary
 from ..claim import Claim
 from ..listing import Listing
-from . import blocks, lanes, prime, quadratic, rolled, rsa, rsa_ifma
+from . import blocks, lanes, prime, programs, quadratic, rolled, rsa, rsa_ifma
 
 
 def claims(processor: str, file: str, listing: Listing) -> Iterator[Claim]:
     readers = {
-        "kernels.rs": (prime, rolled, blocks, quadratic, rsa, rsa_ifma),
+        "kernels.rs": (prime, rolled, programs, blocks, quadratic, rsa, rsa_ifma),
         "lanes.rs": (lanes,),
         "carryless.rs": (binary,),
     }

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from random import Random
 
+from .. import parts
+from ..algebra.relation import Relation
+from ..claim import Run
 from ..elements import Residue
 from ..failure import Unproved
-from ..fields import Field, Limit
+from ..fields import Field, Limit, negated_inverse
 from ..graph import Node, cut
 
 Inputs = Iterable[tuple[Sequence[Node], Limit]]
@@ -36,6 +40,23 @@ def sampler(
         return values | {node: random.choice(choices) for node, choices in (others or {}).items()}
 
     return sample
+
+
+def relation_run(relation: Relation, known: parts.Relations) -> Run:
+    """For a kernel that has run, and whose inputs are any words."""
+
+    def sample(random: Random) -> dict[Node, int]:
+        values, bits = dict[Node, int](), relation.bits
+        for words in relation.inputs:
+            number = below_or_at(random, (1 << bits * len(words)) - 1, bits)
+            values.update(zip(words, cut(number, len(words), bits), strict=True))
+        if relation.law.has_inverse:
+            (modulus, *_), (inverse,) = relation.inputs[-2:]
+            values[modulus] |= 1
+            values[inverse] = negated_inverse(values[modulus], bits)
+        return values
+
+    return Run(partial(parts.prove, relation, known), relation.output_words, sample)
 
 
 def expect(found: Residue, residue: Residue) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ..claim import Run
@@ -37,13 +36,7 @@ def element_limit(field: Field) -> Limit:
     return BELOW_P if field.radix_bits else Limit(0, (1 << field.bits * field.length) - 1)
 
 
-def run(
-    machine: Machine,
-    field: Field,
-    kernel: str,
-    name: str,
-    prepare: Callable[[Elements, Run], None] | None = None,
-) -> Run:
+def run(machine: Machine, field: Field, kernel: str, name: str) -> Run:
     """The output may be either operand. A Montgomery product needs only ab < pR."""
     operation, memory, limit = OPERATIONS[name], machine.memory, element_limit(field)
     numbers = [variables(f"input {n}", field.length, field.bits) for n in range(operation.operands)]
@@ -65,10 +58,7 @@ def run(
                 elements.product_limit = Limit(1 << field.radix_bits, -1)
             for number, residue in zip(numbers, (A, B), strict=False):
                 elements.assume(number, given, residue)
-            if prepare:
-                prepare(elements, done)
             expect(elements.result(result, limit), operation.result if flag else A)
 
     inputs = [(number, limit) for number in numbers]
-    done = Run(check, result, sampler(field, inputs, {mask: (0, ones)}))
-    return done
+    return Run(check, result, sampler(field, inputs, {mask: (0, ones)}))
