@@ -102,3 +102,16 @@ need_java() {
   # Two Mavens cannot safely download the same file, so one fetches what all of them need.
   once maven mvn --batch-mode --quiet --file "$root/applets/pom.xml" compile
 }
+
+# need_prover [REQUIREMENTS]: builds the generator and sets OVALIS_GEN to it, and puts a Python that
+# can run the prover on the PATH.
+need_prover() {
+  local work=$target_dir/prover
+  need_packages python3-venv
+  # The generator runs some forty times, so it is optimised. A folder of its own spares a wait for the tests' lock.
+  cargo build --quiet --release --locked -p ovalis-gen --target-dir "$work" >&2
+  [[ -x $work/venv/bin/pip ]] || python3 -m venv "$work/venv"
+  export OVALIS_GEN=$work/release/ovalis-gen PATH=$work/venv/bin:$PATH PYTHONPATH=$root/prover
+  pip install --quiet --disable-pip-version-check --requirement "$root/prover/requirements.txt" \
+    ${1:+--requirement "$1"} >&2
+}

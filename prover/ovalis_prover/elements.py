@@ -6,7 +6,7 @@ congruent to. The operations after it know only that, and not how it was compute
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, prod
@@ -137,7 +137,9 @@ class Elements:
                 raise Unproved("a word may be negative")
             terms = self._residue(case, number, numbers, declared)
             own = limit or _likely_limit(case, number, declared.unit)
-            if not lemmas.is_at_most(case, -own.excess(number, declared.spelled_unit or declared.unit), 0):
+            if not lemmas.is_at_most(
+                case, -own.excess(number, declared.spelled_unit or declared.unit), 0
+            ):
                 raise Unproved("a result is not shown to be within its bounds")
             # No word is negative, so the limit bounds the top one.
             tops = [case.range(word)[1] for word in found]
@@ -147,7 +149,9 @@ class Elements:
         if any(residue != residues[0] for residue in residues):
             raise Unproved("the cases of a mask give different residues")
         widest = Limit(*map(max, zip(*limits, strict=True)))
-        return _Outcome(widest, tuple(map(max, zip(*word_limits_of_cases, strict=True))), residues[0])
+        return _Outcome(
+            widest, tuple(map(max, zip(*word_limits_of_cases, strict=True))), residues[0]
+        )
 
     def _with_product(self, piece: Slice, read: list[Element]) -> Slice:
         """The slice, with any product by Karatsuba's method that is written out in it set apart."""

@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 FILES = ("kernels.rs", "lanes.rs", "carryless.rs")
 
 _FUNCTION = re.compile(r"^[^/\n]*\bfn (\w+)\(.*\{\n((?:.*\n)*?)\}$", re.MULTILINE)
+# This one function is only a table of statics.
+_WIDTHS = re.compile(r".* fn for_width\(.*\n *match words \{ (\d+ => Some\(&\w+\), )*_ => None \}\n\}")
 _ASSEMBLY = re.compile(
     r' *core::arch::naked_asm!\((?:#\[cfg\(optional_dsp\)\] ".cpu cortex-m33", )?"\n'
     r'([^"\\]*)"((?:, \w+ = sym \w+)*)\)\n'
@@ -47,6 +49,7 @@ class Listing:
 
     @classmethod
     def read(cls, source: str) -> Listing:
+        source = _WIDTHS.sub("", source)
         found = [Function(name, text) for name, text in _FUNCTION.findall(source)]
         declarations = _FUNCTION.sub("", source)
         assert not re.search(r"\bfn\b|asm!", declarations), "a function was not understood"

@@ -102,7 +102,11 @@ class Finder:
                 allowed.add(node)
                 signatures[tuple(run[node] for run in self.runs)] = node
         values = [
-            cut(formula(*(join(map(run.__getitem__, n), self.bits) for n in numbers)), length, self.bits)
+            cut(
+                formula(*(join(map(run.__getitem__, n), self.bits) for n in numbers)),
+                length,
+                self.bits,
+            )
             for run in self.runs
         ]
         found = [signatures[word] for word in zip(*values, strict=True) if word in signatures]
@@ -130,7 +134,9 @@ def _thirds(whole: Relation) -> list[Relation]:
 Buffers = list[tuple[Word, int]]
 
 
-def layout(name: str, lengths: Sequence[int], arguments: Sequence[Word]) -> tuple[Law, Buffers, list[Buffers]]:
+def layout(
+    name: str, lengths: Sequence[int], arguments: Sequence[Word]
+) -> tuple[Law, Buffers, list[Buffers]]:
     """A part's law, the buffers of its inputs, and those that make up each output."""
     (a, b, c, d), n, m = arguments, lengths[0], lengths[-1]
     layouts: dict[str, tuple[Law, Buffers, list[Buffers]]] = {

@@ -46,7 +46,7 @@ class Runs:
         return [join((run.get(word, 0) for word in words), self.bits) for run in self.values]
 
     def exactly(self, numbers: Sequence[int], length: int) -> list[Node] | None:
-        """The newest nodes with these words. One that the lowest word leads to is a later step's."""
+        """The newest nodes with these words, but for those that the lowest word leads to."""
         signatures = zip(*(cut(number, length, self.bits) for number in numbers), strict=True)
         candidates = [self.by_values.get(signature, []) for signature in signatures]
         if not all(candidates):

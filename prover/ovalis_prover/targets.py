@@ -48,7 +48,10 @@ def _builds(generator: Path, processor: str) -> Iterator[tuple[str, dict[str, Li
         yield "", generate(generator, _TARGETS[processor])
         return
     for profile, bits in _SETTINGS:
-        yield f"{profile}, {bits} bits", generate(generator, _TARGETS[processor], profile, str(bits))
+        yield (
+            f"{profile}, {bits} bits",
+            generate(generator, _TARGETS[processor], profile, str(bits)),
+        )
 
 
 def survey(generator: Path, processor: str) -> Survey:

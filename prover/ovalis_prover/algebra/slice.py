@@ -22,30 +22,41 @@ class Slice:
         self.leaves = list[Node]()
         self.relations = dict[Node, Relation]()
         self._shape = list[object]()
-        places, numbers = self.places, dict[Relation, tuple[int, dict[Node, int]]]()
-
-        def visit(x: Value) -> object:
-            if isinstance(x, int):
-                return (x,)
-            if x in places:
-                return places[x]
-            if x in stops or x.op is Op.INPUT:
+        self._outputs = dict[Relation, dict[Node, tuple[int, int]]]()
+        waiting = [(root, False) for root in reversed(roots)]
+        while waiting:
+            x, is_ready = waiting.pop()
+            if isinstance(x, int) or x in self.places:
+                continue
+            if is_ready:
+                self._add(x, self._describe(x))
+            elif x in stops or x.op is Op.INPUT:
                 self.leaves.append(x)
-                shape: object = None
-            elif relation := relations.get(x):
-                if relation not in numbers:
-                    self._shape.append((relation.shape, [*map(visit, relation.input_words)]))
-                    indices = {word: n for n, word in enumerate(relation.output_words)}
-                    numbers[relation] = len(numbers), indices
-                self.relations[x] = relation
-                shape = numbers[relation][0], numbers[relation][1][x]
+                self._add(x, None)
             else:
-                shape = x.op.value, x.detail, [*map(visit, x.arguments)]
-            self._shape.append(shape)
-            places[x] = place = len(places)
-            return place
+                if relation := relations.get(x):
+                    self.relations[x] = relation
+                waiting.append((x, True))
+                if relation not in self._outputs:
+                    waiting += [(source, False) for source in self.sources(x)]
+        self._shape.append(self._refer(roots))
 
-        self._shape.append([*map(visit, roots)])
+    def _add(self, node: Node, shape: object) -> None:
+        self.places[node] = len(self.places)
+        self._shape.append(shape)
+
+    def _refer(self, values: Sequence[Value]) -> list[object]:
+        return [(x,) if isinstance(x, int) else self.places[x] for x in values]
+
+    def _describe(self, node: Node) -> object:
+        relation = self.relations.get(node)
+        if relation is None:
+            return int(node.op), node.detail, self._refer(node.arguments)
+        if relation not in self._outputs:
+            self._shape.append((relation.shape, self._refer(relation.input_words)))
+            count, words = len(self._outputs), enumerate(relation.output_words)
+            self._outputs[relation] = {word: (count, index) for index, word in words}
+        return self._outputs[relation][node]
 
     def fingerprint(self, assumptions: object) -> bytes:
         """Two slices with one fingerprint are the same computation on the same assumptions."""

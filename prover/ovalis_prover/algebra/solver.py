@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from math import gcd
 from typing import NamedTuple
 
 import z3
@@ -16,6 +17,8 @@ import z3
 from ..failure import Unproved
 from .poly import Monomial, Poly, times
 from .theory import Fact, Theory
+
+_MAX_MILLISECONDS = 300_000
 
 
 class Use(NamedTuple):
@@ -28,19 +31,35 @@ class Use(NamedTuple):
 
 @cache
 def _context() -> z3.Context:
-    return z3.Context()
+    return z3.Context(timeout=_MAX_MILLISECONDS)
+
+
+def _run(script: str) -> str:
+    return str(z3.Z3_eval_smtlib2_string(_context().ref(), script)).strip()
 
 
 def refute(statements: Iterable[str], command: str = "check-sat") -> None:
     """Raises `Unproved` unless the SMT-LIB statements contradict each other."""
     script = f"(push){''.join(statements)}({command})(pop)"
-    answer = z3.Z3_eval_smtlib2_string(_context().ref(), script).strip()
+    answer = _run(script)
+    if answer == "sat":
+        raise Unproved("z3 finds a counter-example")
     if answer != "unsat":
-        raise Unproved(f"z3 answers {answer[:200]}")
+        raise TimeoutError(f"z3 answers {answer[:200]}")
 
 
 def _integer(value: int) -> str:
-    return str(value) if value >= 0 else f"(- {-value})"
+    if value < 0:
+        return f"(- {_integer(-value)})"
+    # z3 reads a long numeral slowly, and most are a short one times a power of two.
+    words = max((value & -value).bit_length() - 1, 0) // 64
+    return f"(* {value >> 64 * words} {_power(words)})" if words > 1 else str(value)
+
+
+@cache
+def _power(words: int) -> str:
+    _run(f"(define-fun power{words} () Int {1 << 64 * words})")
+    return f"power{words}"
 
 
 class _Question:
@@ -49,7 +68,10 @@ class _Question:
         for fact, cofactor, weight in uses:
             if not fact.is_equation and (weight < 0 or theory.monomial_range(cofactor)[0] < 0):
                 raise Unproved("a hint reverses an inequality")
-        terms = (f"(* {_integer(u.weight)} {self.text(u.fact.poly, u.cofactor)})" for u in uses)
+        common = gcd(*(use.weight for use in uses)) or 1
+        terms = (
+            f"(* {_integer(u.weight // common)} {self.text(u.fact.poly, u.cofactor)})" for u in uses
+        )
         self.sum = f"(+ 0 {' '.join(terms)})"
 
     def name(self, monomial: Monomial) -> str:

@@ -89,7 +89,9 @@ class Theory:
         return len(self.ranges) - 1
 
     def unknown(self, least: int, most: int, sample: int, priority: int = 0) -> Poly:
-        return Poly.of(least) if least == most else Poly.atom(self.atom(least, most, sample, priority))
+        return (
+            Poly.of(least) if least == most else Poly.atom(self.atom(least, most, sample, priority))
+        )
 
     def define(self, atom: int, equation: Poly) -> None:
         self.equations[atom] = Fact(equation, (atom,), True)
@@ -164,7 +166,9 @@ class Theory:
                 self.define(division.remainder, division.equation)
             # The remainder, times |c|, without the quotient.
             c, step = zero[atom,], 1 << division.bits
-            rest = (division.dividend - Poly({(atom,): step})) * abs(c) + zero * (step * c // abs(c))
+            rest = (division.dividend - Poly({(atom,): step})) * abs(c) + zero * (
+                step * c // abs(c)
+            )
             limits = (rest, Poly.of(abs(c) * (step - 1)) - rest)
             self.conditions.append((Fact(limits[0], (), False), Fact(limits[1], (), False)))
         elif known:

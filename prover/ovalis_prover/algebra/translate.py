@@ -23,6 +23,8 @@ from .theory import Division, Fact, Theory
 
 _FEW = 8
 """A form that stays this near to zero is a sum of carries."""
+_SMALL = 1024
+"""The most that a number's extra top word holds."""
 _MAX_CASES = 64
 
 
@@ -53,6 +55,7 @@ class _Translation:
         self.theory, self.piece, self.demand = theory, piece, Demand(piece)
         self.random, self.position = Random(0), 0
         self.values = dict(leaves)
+        self.words = dict[Value, Poly]()
         self.wrapped = dict[tuple[Node, int], Poly]()
         self.parts = dict[tuple[object, int], tuple[Poly, Poly]]()
         self.remainders = dict[tuple[int, int], int]()
@@ -64,7 +67,7 @@ class _Translation:
 
     def fork(self, form: Poly, value: int) -> _Translation:
         twin = copy(self)
-        for name in ("values", "wrapped", "parts", "remainders"):
+        for name in ("values", "words", "wrapped", "parts", "remainders"):
             setattr(twin, name, copy(getattr(self, name)))
         twin.theory, twin.decided = self.theory.fork(), [*self.decided, (form, value)]
         twin.theory.assume(form, value)
@@ -108,10 +111,9 @@ class _Translation:
 
     def word(self, x: Value) -> Poly:
         """x as one atom, or nearly so."""
-        poly = self.exact(x)
-        if isinstance(x, Node):
-            poly = self.values[x] = self.theory.name(poly, *self.theory.range(poly))
-        return poly
+        if x not in self.words:
+            self.words[x] = self.theory.name(self.exact(x), *self.theory.range(self.exact(x)))
+        return self.words[x]
 
     def compute(self, x: Node) -> Poly:
         match x.op:
@@ -140,8 +142,9 @@ class _Translation:
         known = [value for other, value in self.decided if other == form]
         if known or least == most:
             return known[0] if known else least
-        if most - least > 2 * _FEW or not form.is_linear:
+        if least < -_FEW or not form.is_linear or not lemmas.is_at_most(self.theory, form, _FEW):
             return None
+        most = min(most, _FEW)
         if most - least > 1 or self.decided:
             while most > least and lemmas.is_at_most(self.theory, form, most - 1):
                 most -= 1
@@ -159,7 +162,7 @@ class _Translation:
     def unless_bit(self, factor: Poly) -> Poly:
         """A product by a bit is a choice."""
         least, most = self.theory.range(factor)
-        value = self.decide(factor) if most - least <= _FEW else None
+        value = self.decide(factor) if most <= _FEW else None
         return factor if value is None else Poly.of(value)
 
     def sign(self, x: Node) -> Poly | None:
@@ -178,7 +181,7 @@ class _Translation:
             keeps = [(op, x, bits) in self.demand.kept for op in (Op.LOW, Op.SHIFT)]
             form = self.exact(x) if keeps[1] else self.modulo(x, bits).modulo(bits)
             least, most = self.theory.range(form)
-            if may_be_mask and -_FEW <= least < 0 <= most <= _FEW:
+            if may_be_mask and -_FEW <= least < 0 <= most <= _SMALL:
                 form = form if (value := self.decide(form)) is None else Poly.of(value)
             # The kernel may compute one remainder in two ways, such as x + 1 and x - (B - 1).
             whole = form.get((), 0) >> bits
@@ -215,7 +218,10 @@ class _Translation:
     def likely_quotients(self, form: Poly, bits: int) -> Iterator[Poly]:
         """A dropped carry is a small constant, or it cancels a top word that was dropped too."""
         theory = self.theory
-        (least, most), sample = (end >> bits for end in theory.range(form)), theory.sample(form) >> bits
+        (least, most), sample = (
+            (end >> bits for end in theory.range(form)),
+            theory.sample(form) >> bits,
+        )
         if abs(sample) <= _FEW:
             # The samples may belong to another case.
             guesses = dict.fromkeys([sample, 0, 1, -1] if self.decided else [sample])

@@ -1,4 +1,4 @@
-"""The kernels from which a processor without UMAAL makes products of any length, and its look-up."""
+"""What a processor without UMAAL makes its products of any length from, and its look-up."""
 
 from __future__ import annotations
 
@@ -34,7 +34,9 @@ _BUFFERS = {
 def _block(job: str, kernel: str, length: int, blank: Callable[[], Machine]) -> Iterator[Run]:
     machine, inverse = blank(), variable("inverse", 32)
     buffers = [
-        machine.memory.buffer(f"buffer {n}", variables("input", blocks * length or 1, 32), is_written)
+        machine.memory.buffer(
+            f"buffer {n}", variables("input", blocks * length or 1, 32), is_written
+        )
         for n, (blocks, is_written) in enumerate(_BUFFERS[job])
     ]
     arguments: list[Word] = [*buffers, inverse][:4]
@@ -94,4 +96,6 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
     for length in re.findall(r"const LONG_BLOCK: usize = (\d+);", text):
         for fields in re.findall(r"Blocks \{ (.*?) \}", text):
             for job, kernel in re.findall(r"(\w+): (\w+)", fields):
-                yield claim(kernel, "block", f"{job} {length}", partial(_block, job, kernel, int(length)))
+                yield claim(
+                    kernel, "block", f"{job} {length}", partial(_block, job, kernel, int(length))
+                )

@@ -56,7 +56,9 @@ def _cases(name: str, state: Numbers, word_bits: int) -> list[_Case]:
     return [_Case(laws.named(name), {})]
 
 
-def _check_moves(name: str, old: Numbers, operand: Numbers, new: list[list[Value]], size: int) -> None:
+def _check_moves(
+    name: str, old: Numbers, operand: Numbers, new: list[list[Value]], size: int
+) -> None:
     """The elements of the state that the formula does not compute."""
     expected: list[Sequence[Value]] = [*old[4:]]
     given: Value = 1
@@ -97,7 +99,10 @@ def run(machine: Machine, field: Field, routine: Routine) -> Run:
     after_turn = machine.after_turn if loops else memory.cells
     if after_turn is None:
         raise Unproved("it has no loop")
-    places = [memory.places(start, length) for start in memory.places(place, len(state) * length)[::length]]
+    places = [
+        memory.places(start, length)
+        for start in memory.places(place, len(state) * length)[::length]
+    ]
     turned = [[data(after_turn[cell]) for cell in cells] for cells in places]
     final = [machine.words(cells[0], length) for cells in places]
 
@@ -108,17 +113,24 @@ def run(machine: Machine, field: Field, routine: Routine) -> Run:
     # Elsewhere the steps' limits are found as the proof goes.
     each_step = limit if field.radix_bits and not is_lazy else None
     count = 4 if len(cases) > 1 else len(state)
-    read_state, read_operand = state[: len(cases[0].law.state)], operand[: len(cases[0].law.operand)]
+    read_state, read_operand = (
+        state[: len(cases[0].law.state)],
+        operand[: len(cases[0].law.operand)],
+    )
     inputs = [(number, in_loop) for number in read_state] + [(n, limit) for n in read_operand]
     if name == "LadderSteps":
         inputs[-1] = (operand[1][:1], _SMALL_CONSTANT)
-    flags = {node: [*ends, *(c.ranges[node][1] for c in cases)] for node, ends in cases[0].ranges.items()}
+    flags = {
+        node: [*ends, *(c.ranges[node][1] for c in cases)] for node, ends in cases[0].ranges.items()
+    }
     sample = sampler(field, inputs, flags)
 
     def check() -> None:
         if len(inputs) != len(cases[0].law.state) + len(cases[0].law.operand):
             raise Unproved("the library does not ask for all of the formula's elements")
-        cuts = results or steps.find(routine.steps, field, state, operand, turned[:count], inputs, flags)
+        cuts = results or steps.find(
+            routine.steps, field, state, operand, turned[:count], inputs, flags
+        )
         for law, ranges in cases:
             elements = Elements(field, calls.relations)
             elements.ranges = ranges

@@ -35,7 +35,10 @@ def carried_factors(field: Field, roots: Iterable[Value]) -> list[list[Node]]:
             limb = part(Op.LOW, whole, 64) or whole
         # The top limb may be masked too.
         masked = part(Op.LOW, limb, field.bits)
-        return [*limbs, masked if masked and users[limb] == [masked] and limb not in roots else limb]
+        return [
+            *limbs,
+            masked if masked and users[limb] == [masked] and limb not in roots else limb,
+        ]
 
     def is_factor(limb: Node) -> bool:
         return any(u.op is Op.PRODUCT and constants.isdisjoint(u.arguments) for u in users[limb])

@@ -68,7 +68,9 @@ class Family:
     def unknowns(self, machine: Machine, start: Pointer, length: int) -> list[Limbs]:
         """The same, after filling the vectors with inputs."""
         words = [variable(start.region.name, 64) for _ in range(length * self.lanes)]
-        machine.memory.cells.update(zip(machine.memory.places(start, len(words)), words, strict=True))
+        machine.memory.cells.update(
+            zip(machine.memory.places(start, len(words)), words, strict=True)
+        )
         return [words[lane :: self.lanes] for lane in range(self.lanes)]
 
     def run(self, machine: Machine, kernel: str, out: Pointer, inputs: Sequence[Pointer]) -> None:

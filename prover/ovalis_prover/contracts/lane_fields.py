@@ -59,7 +59,9 @@ class LaneField(Field):
             self.leaves += fresh
             words = [*fresh]
         loan = numbers[1] if name == "Multiple" else 0
-        changes = [(loan << self.bits) * (n + 1 < len(words)) - loan * (n > 0) for n in range(len(words))]
+        changes = [
+            (loan << self.bits) * (n + 1 < len(words)) - loan * (n > 0) for n in range(len(words))
+        ]
         return [low(total((1, word), (1, by)), 64) for word, by in zip(words, changes, strict=True)]
 
     def _values(self, name: str, numbers: Sequence[int], p: int, multiple: int) -> list[int]:
@@ -99,7 +101,9 @@ class LaneField(Field):
             if name == "Inverse":
                 words.append(inverse)
             elif name == "Reciprocal":
-                words.append(declare_reciprocal(theory, multiple, numbers[0] << bits, bits * (length - 1)))
+                words.append(
+                    declare_reciprocal(theory, multiple, numbers[0] << bits, bits * (length - 1))
+                )
             elif name == "Prime":
                 words += prime
             elif name == "Friendly":

@@ -8,7 +8,17 @@ from random import Random
 from ..algebra.bits import prove_equal
 from ..claim import Run
 from ..graph import (
-    Node, Value, bit_or, complement, is_equal, is_less, low, select, shift_right, total, variables,
+    Node,
+    Value,
+    bit_or,
+    complement,
+    is_equal,
+    is_less,
+    low,
+    select,
+    shift_right,
+    total,
+    variables,
 )
 from ..machine import Machine
 from .lane_family import ELEMENT_WORDS, Family, element_at
@@ -20,7 +30,9 @@ Claimed = tuple[Value, Value, Value]
 """What a word is, what it should be, and a bit that says when."""
 
 
-def _run(claimed: Sequence[Claimed], inputs: Sequence[Node], flags: dict[Node, Sequence[int]]) -> Run:
+def _run(
+    claimed: Sequence[Claimed], inputs: Sequence[Node], flags: dict[Node, Sequence[int]]
+) -> Run:
     def check() -> None:
         for found, expected, given in claimed:
             prove_equal([(found, expected)], given=given)
@@ -81,7 +93,10 @@ def scan(family: Family, machine: Machine, kernel: str) -> Run:
     """(index, row): in each lane, the plain words of the entry that the index names."""
     length = min(int(family.entry("entry_elements")), 3) * family.words
     out = family.buffer(machine, "the output", length * family.lanes, True)
-    index, row = family.buffer(machine, "the index", family.lanes), variables("row", _SCAN_ENTRIES * length, 64)
+    index, row = (
+        family.buffer(machine, "the index", family.lanes),
+        variables("row", _SCAN_ENTRIES * length, 64),
+    )
     indices = [word for (word,) in family.unknowns(machine, index, 1)]
     family.run(machine, kernel, out, [index, machine.memory.buffer("the row", row)])
     claimed = [
@@ -110,7 +125,9 @@ def unpack(family: Family, machine: Machine, kernel: str) -> Run:
     family.run(machine, kernel, out, [source])
     claimed: list[Claimed] = [
         (found, expected, 1)
-        for limbs, words in zip(family.columns(machine, out, family.field.length), numbers, strict=True)
+        for limbs, words in zip(
+            family.columns(machine, out, family.field.length), numbers, strict=True
+        )
         for found, expected in zip(limbs, unpacked(family, words), strict=True)
     ]
     return _run(claimed, sum(numbers, []), {})

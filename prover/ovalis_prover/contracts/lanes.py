@@ -39,14 +39,20 @@ def _operation(name: str, family: Family, machine: Machine, kernel: str) -> Run:
     masks = [mask for (mask,) in family.unknowns(machine, buffers[-1], 1)]
     family.run(machine, kernel, out, buffers[: 1 + (name != "square")])
     results = family.columns(machine, out, field.length)
-    given, promised = packed.terms(family, name) if family.unit == "PACKED" else ([(family.limit, 1)] * 2, family.limit)
+    given, promised = (
+        packed.terms(family, name)
+        if family.unit == "PACKED"
+        else ([(family.limit, 1)] * 2, family.limit)
+    )
 
     def check() -> None:
         for mask, result, *numbers in zip(masks, results, *operands, strict=True):
             for flag in (_ONES, 0) if name == "negate_if" else (_ONES,):
                 elements = Elements(field)
                 elements.ranges[mask] = (flag, flag)
-                for number, (limit, slack), residue in zip(numbers, given, RESIDUES.gens(), strict=False):
+                for number, (limit, slack), residue in zip(
+                    numbers, given, RESIDUES.gens(), strict=False
+                ):
                     elements.assume(number, limit, residue, slack)
                 wanted = operation.result if flag else RESIDUES.gen(0)
                 expect(elements.result(result, promised), wanted)
@@ -55,7 +61,9 @@ def _operation(name: str, family: Family, machine: Machine, kernel: str) -> Run:
     return Run(check, sum(results, []), sampler(field, inputs, dict.fromkeys(masks, (0, _ONES))))
 
 
-def _formula(name: str, lengths: Sequence[int], family: Family, machine: Machine, kernel: str) -> Run:
+def _formula(
+    name: str, lengths: Sequence[int], family: Family, machine: Machine, kernel: str
+) -> Run:
     """(state, constants, operand, room for temporaries)."""
     field, length = family.field, family.field.length
     buffers = [
@@ -79,7 +87,9 @@ def _formula(name: str, lengths: Sequence[int], family: Family, machine: Machine
 
     # An entry of a Jacobian addition may come straight from `unpack`.
     widest = Limit(0, (1 << field.bits * length) - 1)
-    limits = [family.limit] * lengths[0] + [widest if name == "JacobianAdd" else family.limit] * lengths[1]
+    limits = [family.limit] * lengths[0] + [
+        widest if name == "JacobianAdd" else family.limit
+    ] * lengths[1]
     masks, cases = [], [(0, laws.named(name))] if name != "LadderStep" else []
     if name == "LadderStep":
         masks, operand = [limbs[0] for limbs in operand[2]], operand[:1]
@@ -94,13 +104,17 @@ def _formula(name: str, lengths: Sequence[int], family: Family, machine: Machine
             for flag, law in cases:
                 elements = Elements(field)
                 elements.ranges.update(dict.fromkeys(masks, (flag, flag)))
-                for element, limit, residue in zip(state + operand, limits, RESIDUES.gens(), strict=False):
+                for element, limit, residue in zip(
+                    state + operand, limits, RESIDUES.gens(), strict=False
+                ):
                     elements.assume(element[lane], limit, residue)
                 for words in cuts:
                     elements.derive(words)
                 laws.check(law, [elements.result(words, family.limit) for words in roots])
 
-    inputs = [(n, limit) for lanes, limit in zip(state + operand, limits, strict=False) for n in lanes]
+    inputs = [
+        (n, limit) for lanes, limit in zip(state + operand, limits, strict=False) for n in lanes
+    ]
     outputs = [word for element in new for limbs in element for word in limbs]
     return Run(check, outputs, sampler(field, inputs, dict.fromkeys(masks, (0, _ONES))))
 
@@ -130,7 +144,9 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
             for symbol in re.findall(r"Some\((\w+)\)", family.entry(name))
         ]
         group = found[0][0].removesuffix("_mul")
-        for name, *lengths, symbol in re.findall(r"Formula::(\w+), \[(\d+), (\d+)\], (\w+)", family.text):
+        for name, *lengths, symbol in re.findall(
+            r"Formula::(\w+), \[(\d+), (\d+)\], (\w+)", family.text
+        ):
             contract = packed.formula if family.unit == "PACKED" else _formula
             found.append((symbol, "formula", partial(contract, name, [*map(int, lengths)])))
         for symbol, kind, contract in found:

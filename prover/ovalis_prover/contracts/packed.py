@@ -37,13 +37,21 @@ def _entry_limbs(family: Family, roots: Sequence[Value], words: Sequence[Node]) 
     """The nodes that are proved to be the limbs of a number in plain words."""
     expected, nodes, random = unpacked(family, words), cone(roots), Random(0)
     values = evaluate(cone([*roots, *expected]), {word: random.getrandbits(64) for word in words})
-    factors = {values[x]: x for node in nodes if node.op is Op.PRODUCT for x in node.arguments if isinstance(x, Node)}
+    factors = {
+        values[x]: x
+        for node in nodes
+        if node.op is Op.PRODUCT
+        for x in node.arguments
+        if isinstance(x, Node)
+    }
     limbs = [x if isinstance(x, int) else factors.get(values[x], x) for x in expected]
     prove_equal(zip(limbs, expected, strict=True))
     return limbs
 
 
-def formula(name: str, lengths: Sequence[int], family: Family, machine: Machine, kernel: str) -> Run:
+def formula(
+    name: str, lengths: Sequence[int], family: Family, machine: Machine, kernel: str
+) -> Run:
     field, length, memory = family.field, family.field.length, machine.memory
     place = family.buffer(machine, "the state", lengths[0] * ELEMENT_WORDS, True)
     state, masks, operand = family.unknowns(machine, place, length), [], []

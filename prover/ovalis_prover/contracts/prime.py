@@ -46,7 +46,9 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
     def formula(field: Field, routine: fused.Routine, listing: Listing) -> Iterator[Run]:
         yield fused.run(machine(listing), field, routine)
 
-    for static, length, basic, rest in _SET.findall(re.sub(r"Some\((&.*?\])\)", r"\1", listing.declarations)):
+    for static, length, basic, rest in _SET.findall(
+        re.sub(r"Some\((&.*?\])\)", r"\1", listing.declarations)
+    ):
         field = _field(machine.BITS, static, int(length), listing.declarations)
         shape = "any modulus" if not field.prime else "sparse" if field.radix_bits else "Solinas"
         group = static.lower().replace("direct_25519", "solinas_255")
@@ -59,6 +61,10 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
             yield Claim(group, kernel, kind, f"{field.key} {name}", runs)
         for name, kernel, state, operand in _FUSED.findall(rest):
             steps = re.search(rf"// Steps of {kernel}: (.*)", listing.declarations)
-            routine = fused.Routine(name, kernel, int(state), int(operand), steps[1] if steps else "")
+            routine = fused.Routine(
+                name, kernel, int(state), int(operand), steps[1] if steps else ""
+            )
             declared = f"{field.key} {name} {state} {operand}"
-            yield Claim(group, kernel, f"{shape} formula", declared, partial(formula, field, routine))
+            yield Claim(
+                group, kernel, f"{shape} formula", declared, partial(formula, field, routine)
+            )

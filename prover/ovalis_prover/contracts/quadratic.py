@@ -55,11 +55,17 @@ class _EstimatedModulus(AnyModulus):
 def _run(machine: Machine, kernel: str, name: str, length: int, has_spare_bits: bool) -> Run:
     memory, c, spare_bits = machine.memory, variable("c", 64), 2 * has_spare_bits
     is_estimated = name == "add_times_xi"
-    field = _EstimatedModulus(length, spare_bits) if is_estimated else AnyModulus(64, length, spare_bits)
+    field = (
+        _EstimatedModulus(length, spare_bits)
+        if is_estimated
+        else AnyModulus(64, length, spare_bits)
+    )
     numbers = [variables("part", length, 64) for _ in range(2 if name == "square" else 4)]
     out = memory.buffer("the output", 2 * length, is_writable=True)
     prime = memory.buffer("the prime", [*field.constants(), c, *field.leaves[length + 1 :]])
-    operands = [memory.buffer("an operand", a + b) for a, b in zip(numbers[::2], numbers[1::2], strict=True)]
+    operands = [
+        memory.buffer("an operand", a + b) for a, b in zip(numbers[::2], numbers[1::2], strict=True)
+    ]
     machine.run(kernel, [out, prime, *operands])
     if machine.registers[machine.RESULT] != out:
         raise Unproved("it does not return its output", CALLING_CONVENTION)

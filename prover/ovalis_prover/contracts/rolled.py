@@ -71,4 +71,6 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
         if found := re.fullmatch(r"rolled_(mul|add|sub|half)(_widest)?", kernel):
             lengths = [max(widths)] if found[2] else _LENGTHS
             kind = f"rolled {operations.OPERATIONS[found[1]].kind}"
-            yield Claim("rolled", kernel, kind, str(lengths), partial(runs, kernel, found[1], lengths))
+            yield Claim(
+                "rolled", kernel, kind, str(lengths), partial(runs, kernel, found[1], lengths)
+            )

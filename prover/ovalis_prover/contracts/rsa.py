@@ -30,9 +30,16 @@ def _product(machine: Machine, kernel: str, blocks: int) -> Run:
 
 def _reduce(machine: Machine, kernel: str, blocks: int) -> Run:
     """(wide, m, blocks, out, -1/m): out = wide / R modulo m, and below R."""
-    field, number, memory = AnyModulus(64, 8 * blocks), variables("wide", 16 * blocks, 64), machine.memory
+    field, number, memory = (
+        AnyModulus(64, 8 * blocks),
+        variables("wide", 16 * blocks, 64),
+        machine.memory,
+    )
     radix, out = 1 << field.radix_bits, memory.buffer("the output", field.length, is_writable=True)
-    wide, m = memory.buffer("the product", number, is_writable=True), memory.buffer("m", field.words)
+    wide, m = (
+        memory.buffer("the product", number, is_writable=True),
+        memory.buffer("m", field.words),
+    )
     machine.run(kernel, [wide, m, blocks, out, field.inverse])
     result, limit = machine.words(out, field.length), Limit(0, radix**2 - 1)
 

@@ -94,19 +94,31 @@ def _run(machine: Machine, kernel: str, shape: tuple[int, int, bool], length: in
             _prove(field, pair, result)
 
     half = Limit(0, (1 << _BITS * length - 1) - 1)
-    samplers = [sampler(f, [(n, half) for n in pair]) for f, pair in zip(fields, factors, strict=True)]
+    samplers = [
+        sampler(f, [(n, half) for n in pair]) for f, pair in zip(fields, factors, strict=True)
+    ]
     return Run(check, words, lambda random: {k: v for s in samplers for k, v in s(random).items()})
 
 
 def claims(processor: str, listing: Listing) -> Iterator[Claim]:
-    def runs(kernel: str, shape: tuple[int, int, bool], lengths: range, listing: Listing) -> Iterator[Run]:
+    def runs(
+        kernel: str, shape: tuple[int, int, bool], lengths: range, listing: Listing
+    ) -> Iterator[Run]:
         return (_run(MACHINES[processor](listing), kernel, shape, length) for length in lengths)
 
     longest = dict[str, int]()
-    for vectors, ways, *kernels in re.findall(r"\((\d+), (\d), (ifma\w+), (ifma\w+)\)", listing.declarations):
+    for vectors, ways, *kernels in re.findall(
+        r"\((\d+), (\d), (ifma\w+), (ifma\w+)\)", listing.declarations
+    ):
         # The library takes the fewest vectors that hold the numbers.
         lengths = range(longest.get(ways, 0) + 1, int(vectors) * _LANES // int(ways) + 1)
         longest[ways] = lengths[-1]
         for is_square, kernel in enumerate(kernels):
             shape = (int(vectors), int(ways), bool(is_square))
-            yield Claim(kernel, kernel, "RSA on IFMA", f"{shape} {lengths}", partial(runs, kernel, shape, lengths))
+            yield Claim(
+                kernel,
+                kernel,
+                "RSA on IFMA",
+                f"{shape} {lengths}",
+                partial(runs, kernel, shape, lengths),
+            )

@@ -1,0 +1,129 @@
+"""Proves the generated kernels: their arithmetic, constant time, memory and calling convention."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatch
+from multiprocessing import get_context
+from pathlib import Path
+
+from . import mutants, record, report
+from .attempt import attempt
+from .failure import Unproved
+from .targets import PROCESSORS, Task, survey
+
+_RECORD = Path(__file__).parent.parent / "proved.txt"
+
+_groups = dict[str, list[Task]]()
+"""By `PROCESSOR/GROUP`. A worker inherits it, since a claim cannot be sent to one."""
+
+
+def _arguments() -> Namespace:
+    parser = ArgumentParser(prog="scripts/prove", description=__doc__)
+    parser.add_argument(
+        "groups",
+        nargs="*",
+        metavar="PROCESSOR[/GROUP]",
+        help=f"such as x86_64/secp256r1 or '*/words_8'. The processors are {', '.join(PROCESSORS)},"
+        " and prover/proved.txt lists the groups. The default is all of them",
+    )
+    parser.add_argument("--json", action="store_true", help="print a row for each property")
+    parser.add_argument("--mutants", action="store_true", help="also try faulty kernels")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--changed", action="store_true", help="prove only the groups that changed")
+    choice.add_argument(
+        "--check", action="store_true", help="prove nothing, and fail if any changed"
+    )
+    arguments = parser.parse_args()
+    arguments.groups = [name if "/" in name else f"{name}/*" for name in arguments.groups or "*"]
+    return arguments
+
+
+def _fail(message: str) -> None:
+    print(f"scripts/prove: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def _is_chosen(group: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch(group, pattern) for pattern in patterns)
+
+
+def _survey(patterns: Sequence[str]) -> list[report.Row]:
+    """Fills `_groups`, and returns the rows of the kernels that have no contract."""
+    unknown = []
+    for processor in PROCESSORS:
+        if _is_chosen(processor, [pattern.partition("/")[0] for pattern in patterns]):
+            found = survey(Path(os.environ["OVALIS_GEN"]), processor)
+            unknown += [row for name in found.unknown for row in report.of_unknown(processor, name)]
+            for task in found.tasks:
+                if _is_chosen(group := f"{processor}/{task.claim.group}", patterns):
+                    _groups.setdefault(group, []).append(task)
+    for pattern in patterns:
+        if not any(fnmatch(group, pattern) for group in _groups):
+            _fail(f"no group of kernels is called {pattern!r}; prover/proved.txt lists them")
+    return unknown
+
+
+def _prove(group: str) -> list[dict[str, str]]:
+    return [attempt(task.claim, task.listing) for task in _groups[group]]
+
+
+def _mutate(place: tuple[str, int]) -> list[report.Row]:
+    task = _groups[place[0]][place[1]]
+    return report.of_mutants(task, list(mutants.of(task)))
+
+
+def _originals(groups: Sequence[str]) -> Iterator[tuple[str, int]]:
+    places = {id(task): (group, n) for group in groups for n, task in enumerate(_groups[group])}
+    for processor in PROCESSORS:
+        tasks = [task for group in groups for task in _groups[group] if task.processor == processor]
+        yield from (places[id(task)] for task in mutants.one_of_each_kind(tasks))
+
+
+def main() -> int:
+    arguments, recorded = _arguments(), record.read(_RECORD)
+    rows = _survey(arguments.groups)
+    digests = {group: record.digest(tasks) for group, tasks in _groups.items()}
+    changed = [group for group in digests if recorded.get(group) != digests[group]]
+    chosen = [] if arguments.check else changed if arguments.changed else list(digests)
+
+    outcomes = []
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        for done, (group, results) in enumerate(zip(chosen, pool.map(_prove, chosen), strict=True)):
+            own = list(zip(_groups[group], results, strict=True))
+            outcomes += own
+            # The record is kept up to date, so that `--changed` goes on from an interrupted run.
+            recorded[group] = (
+                "unproved" if report.failures(report.of_proofs(own)) else digests[group]
+            )
+            record.write(_RECORD, recorded)
+            print(f"[{done + 1}/{len(chosen)}] {group}", file=sys.stderr)
+        rows += report.of_proofs(outcomes)
+        if arguments.mutants:
+            rows += sum(pool.map(_mutate, _originals(chosen or list(digests))), [])
+
+    if arguments.check:
+        rows += [row for group in changed for row in report.of_changed(group)]
+    else:
+        gone = [g for g in recorded if g not in digests and _is_chosen(g, arguments.groups)]
+        record.write(_RECORD, {group: recorded[group] for group in recorded if group not in gone})
+    if arguments.json:
+        print(json.dumps(rows, indent=1))
+    else:
+        unchanged = (
+            f"{len(digests) - len(changed)} of {len(digests)} groups are as they were proved"
+        )
+        print(*report.summary(rows), *[unchanged] * (len(chosen) < len(digests)), sep="\n")
+    return 1 if report.failures(rows) else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Unproved as failure:
+        sys.exit(f"scripts/prove: the generator's output is not understood: {failure}")
