@@ -60,9 +60,7 @@ def _survey(patterns: Sequence[str]) -> list[report.Row]:
         if _is_chosen(processor, [pattern.partition("/")[0] for pattern in patterns]):
             found = survey(Path(os.environ["OVALIS_GEN"]), processor)
             unknown += [row for name in found.unknown for row in report.of_unknown(processor, name)]
-            for task in found.tasks:
-                if _is_chosen(group := f"{processor}/{task.claim.group}", patterns):
-                    _groups.setdefault(group, []).append(task)
+            _groups.update(item for item in found.groups.items() if _is_chosen(item[0], patterns))
     for pattern in patterns:
         if not any(fnmatch(group, pattern) for group in _groups):
             _fail(f"no group of kernels is called {pattern!r}; prover/proved.txt lists them")
@@ -98,11 +96,13 @@ def main() -> int:
             own = list(zip(_groups[group], results, strict=True))
             outcomes += own
             # The record is kept up to date, so that `--changed` goes on from an interrupted run.
-            recorded[group] = (
-                "unproved" if report.failures(report.of_proofs(own)) else digests[group]
-            )
+            has_failed = report.failures(report.of_proofs(own))
+            recorded[group] = "unproved" if has_failed else digests[group]
             record.write(_RECORD, recorded)
-            print(f"[{done + 1}/{len(chosen)}] {group}", file=sys.stderr)
+            print(
+                f"[{done + 1}/{len(chosen)}] {group}{' FAILED' if has_failed else ''}",
+                file=sys.stderr,
+            )
         rows += report.of_proofs(outcomes)
         if arguments.mutants:
             rows += sum(pool.map(_mutate, _originals(chosen or list(digests))), [])

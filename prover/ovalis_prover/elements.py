@@ -46,7 +46,7 @@ class Element:
 class _Outcome(NamedTuple):
     limit: Limit
     word_limits: tuple[int, ...]
-    terms: dict[Monomial, Fraction]
+    terms: dict[Monomial, fmpq]
     """The residue, as a polynomial in those of the elements that the step reads."""
 
 
@@ -94,7 +94,7 @@ class Elements:
         outcome, residue = _outcomes[key], RESIDUES.constant(0)
         for monomial, c in outcome.terms.items():
             factors = (read[index].residue for index in monomial)
-            residue += prod(factors, start=RESIDUES.constant(fmpq(c.numerator, c.denominator)))
+            residue += prod(factors, start=RESIDUES.constant(c))
         return Element(words, outcome.limit, outcome.word_limits, residue)
 
     def _keep(self, element: Element) -> Element:
@@ -137,9 +137,8 @@ class Elements:
                 raise Unproved("a word may be negative")
             terms = self._residue(case, number, numbers, declared)
             own = limit or _likely_limit(case, number, declared.unit)
-            if not lemmas.is_at_most(
-                case, -own.excess(number, declared.spelled_unit or declared.unit), 0
-            ):
+            unit = declared.prime if own.is_in_primes else declared.spelled_unit or declared.unit
+            if not lemmas.is_at_most(case, -own.excess(number, unit), 0):
                 raise Unproved("a result is not shown to be within its bounds")
             # No word is negative, so the limit bounds the top one.
             tops = [case.range(word)[1] for word in found]
@@ -148,10 +147,8 @@ class Elements:
         limits, word_limits_of_cases, residues = zip(*outcomes, strict=True)
         if any(residue != residues[0] for residue in residues):
             raise Unproved("the cases of a mask give different residues")
-        widest = Limit(*map(max, zip(*limits, strict=True)))
-        return _Outcome(
-            widest, tuple(map(max, zip(*word_limits_of_cases, strict=True))), residues[0]
-        )
+        widest = tuple(map(max, zip(*word_limits_of_cases, strict=True)))
+        return _Outcome(Limit(*map(max, zip(*limits, strict=True))), widest, residues[0])
 
     def _with_product(self, piece: Slice, read: list[Element]) -> Slice:
         """The slice, with any product by Karatsuba's method that is written out in it set apart."""
@@ -165,16 +162,12 @@ class Elements:
 
     def _residue(
         self, theory: Theory, number: Poly, inputs: list[Poly], declared: Declared
-    ) -> dict[Monomial, Fraction]:
+    ) -> dict[Monomial, fmpq]:
         indices = {input.only_atom: index for index, input in enumerate(inputs)}
-        multiples = {multiple.only_atom for multiple in declared.multiples}
-        prime, radix, terms = self.field.prime, Fraction(1 << self.field.radix_bits), {}
-        for monomial, coefficient in lemmas.normal_form(theory, number).items():
-            if coefficient.denominator.bit_count() > 1:
-                raise Unproved("a proof divides by an odd number")
-            coefficient *= radix ** (len(monomial) - 1)
-            if prime:
-                coefficient = _nearest(coefficient, prime)
+        multiples = {declared.prime.only_atom, declared.unit.only_atom}
+        radix, terms = Fraction(1 << self.field.radix_bits), {}
+        for monomial, whole in lemmas.normal_form(theory, number).items():
+            coefficient = self.field.coefficient(whole * radix ** (len(monomial) - 1))
             if coefficient and multiples.isdisjoint(monomial):
                 if not indices.keys() >= set(monomial):
                     raise Unproved("a result is not shown to be congruent to its operands'")
@@ -187,12 +180,6 @@ def _declare(theory: Theory, unit: Poly, limit: Limit, random: Random) -> Poly:
     number = Poly.atom(theory.atom(0, most, random.randint(0, likely), LATE))
     theory.limit(number, limit.excess(number, unit))
     return number
-
-
-def _nearest(coefficient: Fraction, prime: int) -> Fraction:
-    """The congruent number of eighths that is nearest to zero."""
-    eighths = 8 * coefficient.numerator * pow(coefficient.denominator, -1, prime) % prime
-    return Fraction(eighths - prime if 2 * eighths > prime else eighths, 8)
 
 
 def _likely_limit(theory: Theory, number: Poly, unit: Poly) -> Limit:

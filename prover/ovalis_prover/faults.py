@@ -101,8 +101,8 @@ def in_assembly(processor: str, fault: str, lines: Sequence[str]) -> list[Edit]:
             return [dict([first]) for first in sorted(_replaced(lines, _ESTIMATES).items())[:1]]
         changes = _replaced(lines, _LAST_SUBTRACTIONS[family])
         starts = [n for n, line in enumerate(lines) if re.match(r"subs? (?!r?sp)", line)]
-        edits = ({n: line for n, line in changes.items() if n > start} for start in starts[::-1])
-        return [edit for edit in [*edits, changes] if edit][:1]
+        tails = ({n: line for n, line in changes.items() if n > start} for start in starts[::-1])
+        return [edit for edit in [*tails, changes] if edit][:1]
     pattern, branch, load, register = _BRANCHES[family]
     found = [(place, re.match(pattern, line)) for place, line in enumerate(lines)]
     edits = [{n: f"{lines[n]}; {branch.format(match[1])}"} for n, match in found if match]

@@ -5,10 +5,11 @@ B is the base of the words or limbs, and R is B to the power of their number.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
+
+from flint import fmpq
 
 from .algebra.poly import Poly
 from .algebra.theory import LATE, Fact, Theory
@@ -20,6 +21,8 @@ class Limit(NamedTuple):
 
     multiple: Fraction | int
     offset: int = 0
+    is_in_primes: bool = False
+    """For a result: the multiple is one of p, which is at most the unit."""
 
     def excess(self, number: Poly, unit: Poly) -> Poly:
         """A multiple of the limit less the number, with whole coefficients."""
@@ -37,9 +40,9 @@ class Declared(NamedTuple):
     """A field's constants, as they stand in one theory."""
 
     leaves: dict[Node, Poly]
+    prime: Poly
     unit: Poly
-    multiples: Sequence[Poly] = ()
-    """Atoms that are multiples of the modulus."""
+    """A multiple of the prime."""
     spelled_unit: Poly | None = None
     """The unit in the words that the kernel reads."""
 
@@ -66,7 +69,14 @@ class Field:
 
     def declare(self, theory: Theory, random: Random) -> Declared:
         assert self.prime
-        return Declared({}, Poly.of(self.prime))
+        return Declared({}, Poly.of(self.prime), Poly.of(self.prime))
+
+    def coefficient(self, value: Fraction) -> fmpq:
+        """One form for all congruent values: with a known p, the number of eighths nearest zero."""
+        if not self.prime:
+            return fmpq(value.numerator, value.denominator)
+        eighths = 8 * value.numerator * pow(value.denominator, -1, self.prime) % self.prime
+        return fmpq(eighths - self.prime if 2 * eighths > self.prime else eighths, 8)
 
     def draw(self, random: Random) -> tuple[int, dict[Node, int]]:
         """A unit, and the constants that go with it."""
@@ -100,7 +110,7 @@ class AnyModulus(Field):
         words = theory.words(p, [(1 << self.bits) - 1] * self.length, self.bits, self.top_priority)
         inverse = declare_inverse(theory, words[0], self.bits)
         leaves = dict(zip(self.leaves, [*words, inverse], strict=False))
-        return Declared(leaves, p, [p], Poly.number(words, self.bits))
+        return Declared(leaves, p, p, Poly.number(words, self.bits))
 
 
 def negated_inverse(odd: int, bits: int) -> int:

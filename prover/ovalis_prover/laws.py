@@ -84,6 +84,10 @@ class Law(NamedTuple):
     """Of the new state."""
 
 
+def _is(expected: Ratios) -> Callable[[Ratios], bool]:
+    return lambda new: [*new] == [*expected]
+
+
 def _third(p: Point, q: Point, slope: Ratio) -> Point:
     x = slope**2 - p[0] - q[0]
     return x, slope * (p[0] - x) - p[1]
@@ -112,7 +116,7 @@ def _jacobian(operand: Ratios, result: Point, pole: Ratio) -> Law:
 def _co_z() -> Law:
     p, q, ratio = (X1, Y1), (X2, Y2), (X2 - X1) * S**2
     expected = [*_scaled(p, S * ratio), *_scaled(chord(p, q), S * ratio), ratio]
-    return Law([*_scaled(p, S), None, None, None], _scaled(q, S), expected.__eq__)
+    return Law([*_scaled(p, S), None, None, None], _scaled(q, S), _is(expected))
 
 
 def _line(p: Point, q: Point, r: Point, slope: Ratio, z: Ratio) -> list[Ratio]:
@@ -126,9 +130,10 @@ def _slope_ladder(part: str) -> Law:
     if part == "Start":
         own = (X1**2 * 3 + C) / (Y1 * 2)
         expected = _line(p, p, tangent(p, C), own, Y1 * 2)
-        return Law([*[None] * 5, *p], [C], lambda new: new[:5] == expected)
+        return Law([*[None] * 5, *p], [C], _is([*expected, *p]))
     if part == "Finish":
-        return Law([*_line(p, q, r, slope, S), *p], [], lambda new: new[:2] == _scaled(q, S))
+        expected = [*_scaled(q, S), S]
+        return Law([*_line(p, q, r, slope, S), *p], [], lambda new: new[:3] == expected)
     # The three x are the roots of x^3 + ax + b - (slope x + y1 - slope x1)^2.
     a = X1 * X2 + (X1 + X2) * r[0] + slope * (Y1 - slope * X1) * 2
     new_q, new_r = chord(q, (r[0], r[1] * -1)), tangent(r, a)
@@ -200,10 +205,10 @@ def named(routine: str) -> Law:
     laws: dict[str, Callable[[], Law]] = {
         "JacobianAdd": lambda: _jacobian([X2, Y2], chord(p, (X2, Y2)), X2 - X1),
         "JacobianAddCoZ": _co_z,
-        "Rescale": lambda: Law(p, [C], _scaled(p, C).__eq__),
+        "Rescale": lambda: Law(p, [C], _is(_scaled(p, C))),
         "ConstantTerm": lambda: Law(p, [C], lambda new: new[0] == Y1**2 - X1**3 - C * X1),
-        "SquareInPlace": lambda: Law([X1], [], [X1**2].__eq__),
-        "SquarePair": lambda: Law(p, [], [X1**2, Y1**2].__eq__),
+        "SquareInPlace": lambda: Law([X1], [], _is([X1**2])),
+        "SquarePair": lambda: Law(p, [], _is([X1**2, Y1**2])),
     }
     if routine in laws:
         return laws[routine]()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import subprocess
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,10 @@ FILES = ("kernels.rs", "lanes.rs", "carryless.rs")
 
 _FUNCTION = re.compile(r"^[^/\n]*\bfn (\w+)\(.*\{\n((?:.*\n)*?)\}$", re.MULTILINE)
 # This one function is only a table of statics.
-_WIDTHS = re.compile(r".* fn for_width\(.*\n *match words \{ (\d+ => Some\(&\w+\), )*_ => None \}\n\}")
+_WIDTHS = re.compile(
+    r"pub\(crate\) const fn for_width\(.*\n"
+    r" *match words \{ (\d+ => Some\(&\w+\), )*_ => None \}\n\}"
+)
 _ASSEMBLY = re.compile(
     r' *core::arch::naked_asm!\((?:#\[cfg\(optional_dsp\)\] ".cpu cortex-m33", )?"\n'
     r'([^"\\]*)"((?:, \w+ = sym \w+)*)\)\n'
@@ -28,6 +32,12 @@ class Function:
     @property
     def is_assembly(self) -> bool:
         return "naked_asm!" in self.text
+
+    @cached_property
+    def named(self) -> list[str]:
+        """The symbols that it may call."""
+        pattern = r"= sym (\w+)" if self.is_assembly else r"\b(\w+)\("
+        return list(dict.fromkeys(re.findall(pattern, self.text)))
 
     def statements(self) -> list[str]:
         """The instructions, labels and directives, as the assembler gets them."""
@@ -59,13 +69,13 @@ class Listing:
         """A function, and all those that it calls directly or not."""
         names = [name]
         for caller in names:
-            named = re.findall(r"= sym (\w+)|(\w+)\(", self.functions[caller].text)
-            for callee in dict.fromkeys(symbol or call for symbol, call in named):
+            for callee in self.functions[caller].named:
                 if callee in self.functions and callee not in names:
                     names.append(callee)
         return [self.functions[name] for name in names]
 
 
+@cache
 def generate(generator: Path, *arguments: str) -> dict[str, Listing]:
     with TemporaryDirectory() as folder:
         subprocess.run([generator, folder, *arguments], check=True)

@@ -53,7 +53,7 @@ def _edits(processor: str, fault: str, function: Function, lines: list[str]) -> 
     if function.is_assembly:
         return faults.in_assembly(processor, fault, lines)
     if function.name == "program":
-        first = (re.sub(r"(?<=&\[)\d+", lambda n: str(int(n[0]) ^ 1), line) for line in lines)
+        first = (re.sub(r"(?<=&\[)\d+", lambda n: str(int(n[0]) ^ 2), line) for line in lines)
         return [{n: line} for n, line in enumerate(first) if fault == faults.WRONG_CONSTANT]
     changes = ((n, *change) for n, line in enumerate(lines) for change in binary.mutations(line))
     return [{place: line} for place, planted, line in changes if planted == fault]

@@ -138,7 +138,7 @@ def layout(
     name: str, lengths: Sequence[int], arguments: Sequence[Word]
 ) -> tuple[Law, Buffers, list[Buffers]]:
     """A part's law, the buffers of its inputs, and those that make up each output."""
-    (a, b, c, d), n, m = arguments, lengths[0], lengths[-1]
+    (a, b, c, d, *_), n, m = (*arguments, 0), lengths[0], lengths[-1]
     layouts: dict[str, tuple[Law, Buffers, list[Buffers]]] = {
         "product": (PRODUCT, [(b, n), (c, n)], [[(a, 2 * n)]]),
         "square": (SQUARE, [(b, n)], [[(a, 2 * n)]]),

@@ -42,6 +42,14 @@ class Survey:
     unknown: list[str]
     """Functions that are emitted, and that no claim reaches."""
 
+    @property
+    def groups(self) -> dict[str, list[Task]]:
+        """By `PROCESSOR/GROUP`."""
+        groups = dict[str, list[Task]]()
+        for task in self.tasks:
+            groups.setdefault(f"{task.processor}/{task.claim.group}", []).append(task)
+        return groups
+
 
 def _builds(generator: Path, processor: str) -> Iterator[tuple[str, dict[str, Listing]]]:
     if processor in ("x86_64", "aarch64"):

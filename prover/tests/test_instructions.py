@@ -66,7 +66,7 @@ KERNELS = {
 @cache
 def listings(generator, processor):
     target = TARGETS[processor][0]
-    profiles = [[]] if MACHINES[processor].BITS == 64 else [[], ["small", "640"]]
+    profiles = [[]] if MACHINES[processor].BITS == 64 else [["fast", "640"], ["small", "640"]]
     return [each for words in profiles for each in generate(generator, target, *words).values()]
 
 

@@ -162,7 +162,7 @@ def congruence(theory: Theory, form: Poly, bits: int) -> Rewriting:
             elif division and atom == division.remainder:
                 # The halves of a word are put together before that word is looked into.
                 is_half = division.dividend.only_atom is not None and len(monomial) > 1
-                rules.append((atom + EARLY * is_half, Fact(division.equation, (atom,), True)))
+                rules.append((atom + EARLY * is_half, division.fact))
         return max(rules, key=lambda found: found[0], default=None)
 
     rewriting = Rewriting(theory, form, lambda m: found[0] if (found := rule(m)) else None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import gcd
 
+from ..failure import Unproved
 from . import hints, solver
 from .poly import Poly
 from .theory import Theory
@@ -45,7 +46,10 @@ def is_zero(theory: Theory, form: Poly) -> bool:
 
 
 def normal_form(theory: Theory, form: Poly) -> dict[tuple[int, ...], Fraction]:
-    """An equal polynomial, in the atoms that no equation defines."""
+    """An equal polynomial, in the atoms that no equation defines. It divides only by 2."""
     found = hints.normal_form(theory, form)
     solver.check_zero(theory, form * found.scale - Poly(found.rest), found.uses())
-    return {monomial: Fraction(c, found.scale) for monomial, c in found.rest.items()}
+    terms = {monomial: Fraction(c, found.scale) for monomial, c in found.rest.items()}
+    if any(coefficient.denominator.bit_count() > 1 for coefficient in terms.values()):
+        raise Unproved("a proof divides by an odd number")
+    return terms

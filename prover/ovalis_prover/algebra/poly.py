@@ -32,7 +32,7 @@ class Poly(dict[Monomial, int]):
 
     @staticmethod
     def combine(terms: Iterable[tuple[int, Poly]], constant: int = 0) -> Poly:
-        whole = {(): constant}
+        whole: dict[Monomial, int] = {(): constant}
         for factor, poly in terms:
             for monomial, coefficient in poly.items():
                 whole[monomial] = whole.get(monomial, 0) + factor * coefficient

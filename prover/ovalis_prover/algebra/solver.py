@@ -64,7 +64,7 @@ def _power(words: int) -> str:
 
 class _Question:
     def __init__(self, theory: Theory, uses: Sequence[Use]) -> None:
-        self.theory, self.names = theory, {(): "1"}
+        self.names: dict[Monomial, str] = {(): "1"}
         for fact, cofactor, weight in uses:
             if not fact.is_equation and (weight < 0 or theory.monomial_range(cofactor)[0] < 0):
                 raise Unproved("a hint reverses an inequality")

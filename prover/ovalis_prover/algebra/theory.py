@@ -37,6 +37,10 @@ class Division(NamedTuple):
     def equation(self) -> Poly:
         return self.dividend - Poly({(self.remainder,): 1, (self.quotient,): 1 << self.bits})
 
+    @property
+    def fact(self) -> Fact:
+        return Fact(self.equation, (self.remainder,), True)
+
 
 class Theory:
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ from .common import relation_run
 
 _ROW_LENGTHS = range(1, 129)
 _SCAN_ENTRIES = range(1, 33)
-_SCAN_STRIDES = (8, 24, 256)
+_SCAN_STRIDES = (8, 16, 24, 256)
 """In words."""
 
 _BUFFERS = {
@@ -39,7 +39,8 @@ def _block(job: str, kernel: str, length: int, blank: Callable[[], Machine]) -> 
         )
         for n, (blocks, is_written) in enumerate(_BUFFERS[job])
     ]
-    arguments: list[Word] = [*buffers, inverse][:4]
+    arguments: list[Word] = [*buffers]
+    arguments += [inverse] * (job == "clear")
     law, reads, writes = parts.layout(job.replace("_", ""), [length], arguments)
     inputs = [machine.marked(*buffer) for buffer in reads] + [[inverse]] * law.has_inverse
     machine.observer = watcher = parts.CallWatcher(machine)
@@ -61,12 +62,12 @@ def _add_row(blank: Callable[[], Machine]) -> Iterator[Run]:
 
 def _scan(width: int, blank: Callable[[], Machine]) -> Iterator[Run]:
     """(out, the first entry, [index, stride, end]). If the index names no entry, it gives zeros."""
-    for count, stride in product(_SCAN_ENTRIES, (width, *_SCAN_STRIDES)):
+    for count, stride in product(_SCAN_ENTRIES, sorted({width, *_SCAN_STRIDES})):
         machine, index = blank(), variable("index", 32)
         table = machine.memory.buffer("the table", (count - 1) * stride + width)
         entries = [machine.marked(table.plus(4 * stride * n), width) for n in range(count)]
         out = machine.memory.buffer("the output", width, is_writable=True)
-        steps = [index, 4 * stride, table.plus(4 * stride * count)]
+        steps: list[Word] = [index, 4 * stride, table.plus(4 * stride * count)]
         machine.run("scan", [out, table, machine.memory.buffer("the steps", steps)])
         expected: list[Value] = [0] * width
         for n, entry in enumerate(entries):

@@ -142,8 +142,8 @@ def run(machine: Machine, field: Field, routine: Routine) -> Run:
             if not each_step and any(e.limit.at(p) > in_loop.at(p) for e in new_state):
                 raise Unproved("a turn leaves more than the next one takes")
             laws.check(law, [element.residue for element in new_state])
-            for words, element in zip(final, new_state, strict=False):
-                expect(elements.result(words, limit), element.residue)
+            for kept, element in zip(final, new_state, strict=False):
+                expect(elements.result(kept, limit), element.residue)
         if count < len(state):
             if final[count:] != turned[count:]:
                 raise Unproved("it changes the state after its loop")

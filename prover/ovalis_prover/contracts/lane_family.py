@@ -35,14 +35,19 @@ class Family:
             lanes, limb_bits = _UNITS[unit]
             prime = join(map(int, re.findall(r"\d+", _entry(text, "only_prime"))), 64)
             names = ("limbs", "radix_bits", "bits", "multiple_bits")
-            limbs, radix_bits, *widths = (int(_entry(text, name)) for name in names)
+            limbs, radix, bits, multiple = (int(_entry(text, name)) for name in names)
             constants = _entry(text, "constants")
-            field = LaneField(limb_bits, limbs, prime or None, radix_bits, *widths, constants)
+            field = LaneField(limb_bits, limbs, prime or None, radix, bits, multiple, constants)
             (size,) = re.findall(r"An element is at most (\d+) M", text)
             yield Family(text, unit, lanes, field, Limit(int(size)))
 
     def entry(self, name: str) -> str:
         return _entry(self.text, name)
+
+    @property
+    def widest(self) -> Limit:
+        """Of an entry that comes straight from `unpack`."""
+        return Limit(0, (1 << self.field.bits * self.field.length) - 1)
 
     @property
     def words(self) -> int:

@@ -78,12 +78,13 @@ class LaneField(Field):
 
     def declare(self, theory: Theory, random: Random) -> Declared:
         if self.prime:
-            return Declared({}, Poly.of(self.prime << self.multiple_bits - self.prime.bit_length()))
+            shift = self.multiple_bits - self.prime.bit_length()
+            return Declared({}, Poly.of(self.prime), Poly.of(self.prime << shift))
         bits, length, ones = self.bits, self.length, (1 << self.bits) - 1
         sample = random.getrandbits(self.prime_bits) | 1 << self.prime_bits - 1 | 1
         shifted, least = sample << self.multiple_bits - self.prime_bits, 1 << self.multiple_bits - 1
         multiple = theory.unknown(least, 2 * least - 1, shifted, LATE)
-        p = theory.unknown(1, (1 << self.prime_bits) - 1, sample, LATE)
+        p = theory.unknown(3, (1 << self.prime_bits) - 1, sample, LATE)
         theory.limit(p, multiple - p)
 
         def limbs(number: Poly, denominator: int = 1) -> list[Poly]:
@@ -114,7 +115,7 @@ class LaneField(Field):
                 words += limbs(multiple * numbers[0])
             elif name != "Literal":
                 raise Unproved(f"the prover does not know the constant {name}")
-        return Declared(dict(zip(self.leaves, words, strict=True)), multiple, [p, multiple])
+        return Declared(dict(zip(self.leaves, words, strict=True)), p, multiple)
 
     def _complement(self, theory: Theory, multiple: Poly) -> list[Poly]:
         """The limbs of R - M. The top one is B - u, so that R drops out modulo R."""

@@ -8,7 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
+from itertools import product
+from typing import NamedTuple
 
 from .. import laws
 from ..claim import Claim, Run
@@ -21,10 +24,32 @@ from . import lane_moves, packed
 from .common import expect, sampler
 from .lane_factors import carried_factors
 from .lane_family import ELEMENT_WORDS, Family, element_at
-from .operations import OPERATIONS
+from .operations import OPERATIONS, A, B
 
 _TEMPORARIES = 8
 _ONES = 2**64 - 1
+
+
+class _Terms(NamedTuple):
+    """For operands within these limits, the result is within that one."""
+
+    first: Limit
+    second: Limit | None
+    """None for the plain number 1."""
+    result: Limit
+    first_slack: int = 1
+
+
+def _terms(family: Family, name: str) -> list[_Terms]:
+    usual = packed.PLAIN if family.unit == "PACKED" else family.limit
+    terms = [_Terms(usual, usual, usual)]
+    if name == "mul":
+        # A product by 1 takes a number out of the field, and one by a constant brings an entry in.
+        terms.append(_Terms(usual, None, Limit(2, -1, is_in_primes=True)))
+        terms += [_Terms(family.widest, Limit(1), usual)] * (family.unit != "PACKED")
+    elif family.unit == "PACKED":
+        terms = [_Terms(family.limit, usual, usual, packed.STATE_SLACK)]
+    return terms
 
 
 def _operation(name: str, family: Family, machine: Machine, kernel: str) -> Run:
@@ -39,25 +64,24 @@ def _operation(name: str, family: Family, machine: Machine, kernel: str) -> Run:
     masks = [mask for (mask,) in family.unknowns(machine, buffers[-1], 1)]
     family.run(machine, kernel, out, buffers[: 1 + (name != "square")])
     results = family.columns(machine, out, field.length)
-    given, promised = (
-        packed.terms(family, name)
-        if family.unit == "PACKED"
-        else ([(family.limit, 1)] * 2, family.limit)
-    )
+    all_terms = _terms(family, name)
 
     def check() -> None:
-        for mask, result, *numbers in zip(masks, results, *operands, strict=True):
-            for flag in (_ONES, 0) if name == "negate_if" else (_ONES,):
-                elements = Elements(field)
-                elements.ranges[mask] = (flag, flag)
-                for number, (limit, slack), residue in zip(
-                    numbers, given, RESIDUES.gens(), strict=False
-                ):
-                    elements.assume(number, limit, residue, slack)
-                wanted = operation.result if flag else RESIDUES.gen(0)
-                expect(elements.result(result, promised), wanted)
+        flags = (_ONES, 0) if name == "negate_if" else (_ONES,)
+        lanes = zip(masks, results, *operands, strict=True)
+        for (mask, result, *numbers), terms, flag in product(lanes, all_terms, flags):
+            elements = Elements(field)
+            elements.ranges[mask] = (flag, flag)
+            elements.assume(numbers[0], terms.first, A, terms.first_slack)
+            wanted = operation.result if flag else A
+            if terms.second is None:
+                elements.ranges |= dict.fromkeys(numbers[1], (0, 0)) | {numbers[1][0]: (1, 1)}
+                wanted = field.coefficient(Fraction(1, 1 << field.radix_bits)) * A
+            elif len(numbers) > 1:
+                elements.assume(numbers[1], terms.second, B)
+            expect(elements.result(result, terms.result), wanted)
 
-    inputs = [(n, limit) for lanes, (limit, _) in zip(operands, given, strict=False) for n in lanes]
+    inputs = [(number, all_terms[0].result) for lanes in operands for number in lanes]
     return Run(check, sum(results, []), sampler(field, inputs, dict.fromkeys(masks, (0, _ONES))))
 
 
@@ -86,9 +110,8 @@ def _formula(
     new = [family.columns(machine, element_at(buffers[0], n), length) for n in range(lengths[0])]
 
     # An entry of a Jacobian addition may come straight from `unpack`.
-    widest = Limit(0, (1 << field.bits * length) - 1)
     limits = [family.limit] * lengths[0] + [
-        widest if name == "JacobianAdd" else family.limit
+        family.widest if name == "JacobianAdd" else family.limit
     ] * lengths[1]
     masks, cases = [], [(0, laws.named(name))] if name != "LadderStep" else []
     if name == "LadderStep":
@@ -103,7 +126,7 @@ def _formula(
             cuts = cuts or carried_factors(field, sum(roots, []))
             for flag, law in cases:
                 elements = Elements(field)
-                elements.ranges.update(dict.fromkeys(masks, (flag, flag)))
+                elements.ranges.update(dict.fromkeys(masks[lane : lane + 1], (flag, flag)))
                 for element, limit, residue in zip(
                     state + operand, limits, RESIDUES.gens(), strict=False
                 ):
@@ -147,8 +170,8 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
         for name, *lengths, symbol in re.findall(
             r"Formula::(\w+), \[(\d+), (\d+)\], (\w+)", family.text
         ):
-            contract = packed.formula if family.unit == "PACKED" else _formula
-            found.append((symbol, "formula", partial(contract, name, [*map(int, lengths)])))
+            formula = packed.formula if family.unit == "PACKED" else _formula
+            found.append((symbol, "formula", partial(formula, name, [*map(int, lengths)])))
         for symbol, kind, contract in found:
             kind = f"{family.unit} {kind}"
             yield Claim(group, symbol, kind, family.text, partial(runs, contract, family, symbol))

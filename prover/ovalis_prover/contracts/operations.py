@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from ..claim import Run
@@ -36,8 +38,20 @@ def element_limit(field: Field) -> Limit:
     return BELOW_P if field.radix_bits else Limit(0, (1 << field.bits * field.length) - 1)
 
 
-def run(machine: Machine, field: Field, kernel: str, name: str) -> Run:
-    """The output may be either operand. A Montgomery product needs only ab < pR."""
+def _operand_limits(field: Field, name: str) -> Sequence[Limit]:
+    """A Montgomery product needs only ab < pR."""
+    any_words = Limit(0, (1 << field.bits * field.length) - 1)
+    return [any_words if name == "mul" else element_limit(field)] * 2
+
+
+def run(
+    machine: Machine,
+    field: Field,
+    kernel: str,
+    name: str,
+    more_limits: Sequence[Sequence[Limit]] = (),
+) -> Run:
+    """The output may be either operand. It is also proved for operands within `more_limits`."""
     operation, memory, limit = OPERATIONS[name], machine.memory, element_limit(field)
     numbers = [variables(f"input {n}", field.length, field.bits) for n in range(operation.operands)]
     mask, ones = variable("mask", field.bits), (1 << field.bits) - 1
@@ -50,13 +64,13 @@ def run(machine: Machine, field: Field, kernel: str, name: str) -> Run:
     result = machine.words(out, field.length)
 
     def check() -> None:
-        for flag in (ones, 0) if name == "negate_if" else (ones,):
-            elements, given = Elements(field, watcher.relations), limit
+        flags = (ones, 0) if name == "negate_if" else (ones,)
+        for flag, limits in product(flags, [_operand_limits(field, name), *more_limits]):
+            elements = Elements(field, watcher.relations)
             elements.ranges[mask] = (flag, flag)
             if name == "mul" and field.radix_bits:
-                given = Limit(0, (1 << field.radix_bits) - 1)
                 elements.product_limit = Limit(1 << field.radix_bits, -1)
-            for number, residue in zip(numbers, (A, B), strict=False):
+            for number, given, residue in zip(numbers, limits, (A, B), strict=False):
                 elements.assume(number, given, residue)
             expect(elements.result(result, limit), operation.result if flag else A)
 

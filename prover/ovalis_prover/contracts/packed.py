@@ -20,17 +20,11 @@ from .lane_factors import carried_factors
 from .lane_family import ELEMENT_WORDS, Family, element_at
 from .lane_moves import unpacked
 
-_STATE_SLACK = 1024
+STATE_SLACK = 1024
 """Each limb of the state is at most this many times B - 1."""
-_PLAIN = Limit(2)
+PLAIN = Limit(2)
+"""Of an operand, and of a state once zero has been added to it."""
 _ONES = 2**64 - 1
-
-
-def terms(family: Family, name: str) -> tuple[list[tuple[Limit, int]], Limit]:
-    """The limit and slack of each operand of a named kernel, and the limit of its result."""
-    if name == "add":
-        return [(family.limit, _STATE_SLACK), (_PLAIN, 1)], _PLAIN
-    return [(_PLAIN, 1)] * 2, _PLAIN
 
 
 def _entry_limbs(family: Family, roots: Sequence[Value], words: Sequence[Node]) -> list[Value]:
@@ -68,24 +62,25 @@ def formula(
     roots, x = sum(new, []), RESIDUES.gens()
 
     def check() -> None:
-        limbs = [_entry_limbs(family, roots, words) for words in entry]
-        widest = Limit(0, (1 << field.bits * length) - 1)
+        others: Sequence[Sequence[Value]] = operand or [
+            _entry_limbs(family, roots, e) for e in entry
+        ]
         for flag in (0, _ONES) if masks else (0,):
             elements = Elements(field)
             elements.ranges.update(dict.fromkeys(masks, (flag, flag)))
             residues = x if masks else (*x[:3], x[2] ** 2)
             for number, residue in zip(state, residues, strict=False):
-                elements.assume(number, family.limit, residue, _STATE_SLACK)
-            for number, residue in zip(limbs or operand, x[4 if masks else 3 :], strict=False):
-                elements.assume(number, widest if entry else _PLAIN, residue)
+                elements.assume(number, family.limit, residue, STATE_SLACK)
+            for other, residue in zip(others, x[4 if masks else 3 :], strict=False):
+                elements.assume(other, family.widest if entry else PLAIN, residue)
             for words in carried_factors(field, roots):
                 elements.derive(words)
-            result = [elements.result(words, family.limit, _STATE_SLACK) for words in new]
+            result = [elements.result(words, family.limit, STATE_SLACK) for words in new]
             law = laws.ladder(bool(flag)) if masks else laws.named(name)
             laws.check(law, result)
             if not masks:
                 expect(result[3], result[2] ** 2)
 
-    inputs = [(number, family.limit) for number in state] + [(n, _PLAIN) for n in operand]
+    inputs = [(number, family.limit) for number in state] + [(n, PLAIN) for n in operand]
     words = {word: (0, 1, _ONES, _ONES // 3) for number in entry for word in number}
     return Run(check, roots, sampler(field, inputs, words | dict.fromkeys(masks, (0, _ONES))))

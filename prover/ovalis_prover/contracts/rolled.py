@@ -14,13 +14,15 @@ from flint import nmod_poly
 
 from ..claim import Claim, Run
 from ..failure import Unproved
-from ..fields import AnyModulus
+from ..fields import AnyModulus, Limit
 from ..graph import Node, Op, Value, cone, evaluate
 from ..listing import Listing
 from ..machine import MACHINES
 from . import operations
 
 _LENGTHS = range(1, 22)
+_REDUCTION = (Limit(2, -1), Limit(0))
+"""The library reduces a number below 2m by adding zero."""
 
 
 class _BareModulus(AnyModulus):
@@ -50,14 +52,15 @@ class _BareModulus(AnyModulus):
                 polynomials[node] = prod(terms, start=one)
             elif node is not self.words[0]:
                 return False
-        return bool(polynomials[x] * polynomials[self.words[0]] + 1 == 0)
+        return (polynomials[x] * polynomials[self.words[0]] + one).is_zero()
 
 
 def claims(processor: str, listing: Listing) -> Iterator[Claim]:
     def runs(kernel: str, name: str, lengths: Sequence[int], listing: Listing) -> Iterator[Run]:
+        more_limits = [_REDUCTION] if name == "add" else []
         for length in lengths:
             field = _BareModulus(32, length)
-            run = operations.run(MACHINES[processor](listing), field, kernel, name)
+            run = operations.run(MACHINES[processor](listing), field, kernel, name, more_limits)
 
             def check(field: _BareModulus = field, run: Run = run) -> None:
                 if name == "mul":

@@ -8,12 +8,12 @@ from functools import partial
 
 from ..algebra.relation import PRODUCT, SQUARE, Relation
 from ..claim import Claim, Run
-from ..elements import RESIDUES, Elements
 from ..fields import AnyModulus, Limit
 from ..graph import variables
 from ..listing import Listing
 from ..machine import MACHINES, Machine
-from .common import expect, relation_run, sampler
+from . import long_reduction
+from .common import relation_run, sampler
 
 _BLOCKS = range(1, 9)
 
@@ -29,26 +29,14 @@ def _product(machine: Machine, kernel: str, blocks: int) -> Run:
 
 
 def _reduce(machine: Machine, kernel: str, blocks: int) -> Run:
-    """(wide, m, blocks, out, -1/m): out = wide / R modulo m, and below R."""
-    field, number, memory = (
-        AnyModulus(64, 8 * blocks),
-        variables("wide", 16 * blocks, 64),
-        machine.memory,
-    )
-    radix, out = 1 << field.radix_bits, memory.buffer("the output", field.length, is_writable=True)
-    wide, m = (
-        memory.buffer("the product", number, is_writable=True),
-        memory.buffer("m", field.words),
-    )
-    machine.run(kernel, [wide, m, blocks, out, field.inverse])
-    result, limit = machine.words(out, field.length), Limit(0, radix**2 - 1)
-
-    def check() -> None:
-        elements = Elements(field)
-        elements.assume(number, limit, RESIDUES.gen(0) * radix)
-        expect(elements.result(result, Limit(0, radix - 1)), RESIDUES.gen(0))
-
-    return Run(check, result, sampler(field, [(number, limit)]))
+    """(wide, m, blocks, out, -1/m). It may overwrite `wide`."""
+    field, number = AnyModulus(64, 8 * blocks), variables("wide", 16 * blocks, 64)
+    wide = machine.memory.buffer("the product", number, is_writable=True)
+    out = machine.memory.buffer("the output", field.length, is_writable=True)
+    machine.run(kernel, [wide, machine.memory.buffer("m", field.words), blocks, out, field.inverse])
+    result, most = machine.words(out, field.length), (1 << 2 * field.radix_bits) - 1
+    check = partial(long_reduction.prove, field, [number], most, result)
+    return Run(check, result, sampler(field, [(number, Limit(0, most))]))
 
 
 def claims(processor: str, listing: Listing) -> Iterator[Claim]:

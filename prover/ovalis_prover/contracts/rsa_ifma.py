@@ -9,20 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from random import Random
 
-from ..algebra import lemmas
 from ..algebra.bits import prove_all_equal
-from ..algebra.poly import Poly
-from ..algebra.slice import Slice
-from ..algebra.theory import LATE, Theory
-from ..algebra.translate import cases
 from ..claim import Claim, Run
-from ..failure import Unproved
 from ..fields import AnyModulus, Limit
 from ..graph import Node, Op, Value, low, operand, shift_right, total, variables
 from ..listing import Listing
 from ..machine import MACHINES, Machine
+from . import long_reduction
 from .common import sampler
 
 _BITS, _LANES = 52, 8
@@ -52,25 +46,6 @@ def _rippled(results: Sequence[Sequence[Value]]) -> list[list[Value]]:
     return plain
 
 
-def _prove(field: AnyModulus, factors: Sequence[Sequence[Node]], result: Sequence[Value]) -> None:
-    theory, random, radix = Theory(), Random(0), 1 << field.radix_bits
-    declared = field.declare(theory, random)
-    leaves, numbers = dict(declared.leaves), []
-    for limbs in factors:
-        numbers.append(theory.unknown(0, radix // 2 - 1, random.randrange(radix // 2), LATE))
-        atoms = theory.words(numbers[-1], [(1 << _BITS) - 1] * field.length, _BITS)
-        leaves.update(zip(limbs, atoms, strict=True))
-    piece = Slice(result, leaves, {})
-    if not leaves.keys() >= set(piece.leaves):
-        raise Unproved("a result depends on more than its operands")
-    for case, words in cases(theory, piece, leaves):
-        multiple = Poly.number(words, _BITS) * radix - numbers[0] * numbers[-1]
-        if any(declared.unit.only_atom not in term for term in lemmas.normal_form(case, multiple)):
-            raise Unproved("the result is not shown to be congruent to the product")
-        if not lemmas.is_at_most(case, multiple - declared.unit * radix, -1):
-            raise Unproved("the result is not shown to be within its bounds")
-
-
 def _run(machine: Machine, kernel: str, shape: tuple[int, int, bool], length: int) -> Run:
     vectors, ways, is_square = shape
     fields = [AnyModulus(_BITS, length, spare_bits=1) for _ in range(ways)]
@@ -91,7 +66,7 @@ def _run(machine: Machine, kernel: str, shape: tuple[int, int, bool], length: in
     def check() -> None:
         results = _rippled([words[way::ways] for way in range(ways)])
         for field, pair, result in zip(fields, factors, results, strict=True):
-            _prove(field, pair, result)
+            long_reduction.prove(field, [pair[0], pair[-1]], half.offset, result)
 
     half = Limit(0, (1 << _BITS * length - 1) - 1)
     samplers = [

@@ -20,15 +20,18 @@ from ..graph import (
 
 Vector = list[Value]
 
+_TWO_HALVES = [(1, 1 << 32, 0), (1 + (1 << 32), 0)]
+
 
 def mask_if(bit: Value, bits: int) -> Value:
     return low(total((-1, bit)), bits)
 
 
 def _halves_of(lane: Value) -> Sequence[Value]:
-    if isinstance(lane, Node) and lane.op is Op.SUM and lane.detail == (1, 1 << 32, 0):
+    """It undoes `from_halves`, also where both halves are one node."""
+    if isinstance(lane, Node) and lane.op is Op.SUM and lane.detail in _TWO_HALVES:
         if 0 <= operand(lane).least and operand(lane).most < 1 << 32:
-            return lane.arguments
+            return lane.arguments[0], lane.arguments[-1]
     return low(lane, 32), shift_right(lane, 32)
 
 

@@ -29,7 +29,7 @@ pub(super) type Routines = (usize, usize, Code, Code);
 #[repr(C)]
 pub struct Moduli<const V: usize, const WAYS: usize> {
     m: Limbs<V>,
-    /// -1/m for each lane's modulus.
+    /// -1/m modulo 2^52, for each lane's modulus.
     inverses: [u64; LANES],
     len: usize,
     /// None under Valgrind, which has no AVX-512. It checks the callers on `mul_portable` instead.
@@ -45,7 +45,7 @@ impl<const V: usize, const WAYS: usize> Moduli<V, WAYS> {
     }
 
     fn with_routines(m: Limbs<V>, len: usize, routines: Option<[Code; 2]>) -> Self {
-        let inverses: [u64; WAYS] = from_fn(|way| negated_inverse(m.0[0][way]));
+        let inverses: [u64; WAYS] = from_fn(|way| negated_inverse(m.0[0][way]) & MASK);
         Self { m, inverses: from_fn(|lane| inverses[lane % WAYS]), len, routines }
     }
 
