@@ -7,7 +7,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from fnmatch import fnmatch
 from multiprocessing import get_context
 from pathlib import Path
@@ -36,9 +36,7 @@ def _arguments() -> Namespace:
     parser.add_argument("--mutants", action="store_true", help="also try faulty kernels")
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--changed", action="store_true", help="prove only the groups that changed")
-    choice.add_argument(
-        "--check", action="store_true", help="prove nothing, and fail if any changed"
-    )
+    choice.add_argument("--check", action="store_true", help="only fail if any group changed")
     arguments = parser.parse_args()
     arguments.groups = [name if "/" in name else f"{name}/*" for name in arguments.groups or "*"]
     return arguments
@@ -83,42 +81,43 @@ def _originals(groups: Sequence[str]) -> Iterator[tuple[str, int]]:
         yield from (places[id(task)] for task in mutants.one_of_each_kind(tasks))
 
 
+def _prove_all(pool: Executor, groups: Sequence[str], digests: dict[str, str]) -> list[report.Row]:
+    """The record is written after each group, so that `--changed` goes on from a broken run."""
+    outcomes = []
+    for done, (group, results) in enumerate(zip(groups, pool.map(_prove, groups), strict=True), 1):
+        own = list(zip(_groups[group], results, strict=True))
+        outcomes += own
+        has_failed = report.failures(report.of_proofs(own))
+        record.write(_RECORD, record.read(_RECORD) | {group: "-" if has_failed else digests[group]})
+        verdict = "FAILED" if has_failed else "proved"
+        print(f"[{done}/{len(groups)}] {group} {verdict}", file=sys.stderr)
+    return report.of_proofs(outcomes)
+
+
 def main() -> int:
     arguments, recorded = _arguments(), record.read(_RECORD)
     rows = _survey(arguments.groups)
     digests = {group: record.digest(tasks) for group, tasks in _groups.items()}
     changed = [group for group in digests if recorded.get(group) != digests[group]]
     chosen = [] if arguments.check else changed if arguments.changed else list(digests)
+    if arguments.check:
+        rows += map(report.of_changed, changed)
+    else:
+        gone = {g for g in recorded if g not in digests and _is_chosen(g, arguments.groups)}
+        record.write(_RECORD, {group: recorded[group] for group in recorded.keys() - gone})
 
-    outcomes = []
     with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
-        for done, (group, results) in enumerate(zip(chosen, pool.map(_prove, chosen), strict=True)):
-            own = list(zip(_groups[group], results, strict=True))
-            outcomes += own
-            # The record is kept up to date, so that `--changed` goes on from an interrupted run.
-            has_failed = report.failures(report.of_proofs(own))
-            recorded[group] = "unproved" if has_failed else digests[group]
-            record.write(_RECORD, recorded)
-            print(
-                f"[{done + 1}/{len(chosen)}] {group}{' FAILED' if has_failed else ''}",
-                file=sys.stderr,
-            )
-        rows += report.of_proofs(outcomes)
+        rows += _prove_all(pool, chosen, digests)
         if arguments.mutants:
             rows += sum(pool.map(_mutate, _originals(chosen or list(digests))), [])
 
-    if arguments.check:
-        rows += [row for group in changed for row in report.of_changed(group)]
-    else:
-        gone = [g for g in recorded if g not in digests and _is_chosen(g, arguments.groups)]
-        record.write(_RECORD, {group: recorded[group] for group in recorded if group not in gone})
     if arguments.json:
         print(json.dumps(rows, indent=1))
     else:
-        unchanged = (
-            f"{len(digests) - len(changed)} of {len(digests)} groups are as they were proved"
-        )
-        print(*report.summary(rows), *[unchanged] * (len(chosen) < len(digests)), sep="\n")
+        for line in report.summary(rows):
+            print(line)
+        if arguments.check or arguments.changed:
+            print(f"{len(changed)} of {len(digests)} groups had changed since they were proved")
     return 1 if report.failures(rows) else 0
 
 

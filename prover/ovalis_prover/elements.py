@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from . import parts
+from . import karatsuba, parts
 from .algebra import hints, lemmas
 from .algebra.poly import Monomial, Poly
+from .algebra.relation import Relations, by_output
 from .algebra.slice import Slice
 from .algebra.theory import LATE, Theory
 from .algebra.translate import cases
@@ -54,7 +55,7 @@ _outcomes = dict[bytes, _Outcome]()
 
 
 class Elements:
-    def __init__(self, field: Field, relations: parts.Relations | None = None) -> None:
+    def __init__(self, field: Field, relations: Relations | None = None) -> None:
         self.field, self.relations = field, relations or {}
         self.ranges = dict[Node, tuple[int, int]]()
         """Of inputs that are no elements, such as a mask."""
@@ -153,12 +154,12 @@ class Elements:
     def _with_product(self, piece: Slice, read: list[Element]) -> Slice:
         """The slice, with any product by Karatsuba's method that is written out in it set apart."""
         factors = [[x for x in element.words if isinstance(x, Node)] for element in read]
-        if not parts.has_karatsuba(piece) or not 1 <= len(read) <= 2:
+        if not karatsuba.is_in(piece) or not 1 <= len(read) <= 2:
             return piece
         roots = [root for root in piece.roots if isinstance(root, Node)]
-        product = parts.Finder(roots, sum(factors, []), self.field.bits).product(factors)
+        product = karatsuba.Finder(roots, sum(factors, []), self.field.bits).product(factors)
         parts.prove(product, {})
-        return Slice(piece.roots, self._stops, parts.by_output([product]))
+        return Slice(piece.roots, self._stops, by_output([product]))
 
     def _residue(
         self, theory: Theory, number: Poly, inputs: list[Poly], declared: Declared

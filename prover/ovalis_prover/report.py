@@ -44,11 +44,9 @@ def of_unknown(processor: str, kernel: str) -> list[Row]:
     ]
 
 
-def of_changed(group: str) -> list[Row]:
+def of_changed(group: str) -> Row:
     processor, _, name = group.partition("/")
-    return [
-        _row(processor, name, "record", "it is not as it was proved; run scripts/prove --changed")
-    ]
+    return _row(processor, name, "record", "not as it was proved; run scripts/prove --changed")
 
 
 def of_mutants(task: Task, mutants: Sequence[Mutant]) -> list[Row]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,3 +50,11 @@ class Relation:
     def equation(self, value: Callable[[Node], Poly]) -> Poly:
         numbers = [Poly.number(map(value, n), self.bits) for n in (*self.inputs, *self.outputs)]
         return self.law.equation(1 << self.bits * len(self.inputs[0]), *numbers)
+
+
+Relations = Mapping[Node, Relation]
+"""By the words of their outputs."""
+
+
+def by_output(relations: Iterable[Relation]) -> dict[Node, Relation]:
+    return {word: relation for relation in relations for word in relation.output_words}

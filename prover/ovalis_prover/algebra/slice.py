@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from hashlib import sha256
 
 from ..graph import Node, Op, Value
-from .relation import Relation
+from .relation import Relation, Relations
 
 
 class Slice:
-    """What the roots depend on, back to the stops. A relation's outputs depend on its inputs."""
+    """What the roots depend on, back to the stops. A relation's outputs depend on its inputs.
+
+    `but` is the relation that is being proved, and so may not be used.
+    """
 
     def __init__(
-        self, roots: Sequence[Value], stops: Container[Node], relations: Mapping[Node, Relation]
+        self,
+        roots: Sequence[Value],
+        stops: Container[Node],
+        relations: Relations,
+        but: Relation | None = None,
     ) -> None:
         self.roots = roots
         self.places = dict[Node, int]()
@@ -34,10 +41,10 @@ class Slice:
                 self.leaves.append(x)
                 self._add(x, None)
             else:
-                if relation := relations.get(x):
+                if (relation := relations.get(x)) and relation is not but:
                     self.relations[x] = relation
                 waiting.append((x, True))
-                if relation not in self._outputs:
+                if self.relations.get(x) not in self._outputs:
                     waiting += [(source, False) for source in self.sources(x)]
         self._shape.append(self._refer(roots))
 

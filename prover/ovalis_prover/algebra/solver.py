@@ -69,9 +69,8 @@ class _Question:
             if not fact.is_equation and (weight < 0 or theory.monomial_range(cofactor)[0] < 0):
                 raise Unproved("a hint reverses an inequality")
         common = gcd(*(use.weight for use in uses)) or 1
-        terms = (
-            f"(* {_integer(u.weight // common)} {self.text(u.fact.poly, u.cofactor)})" for u in uses
-        )
+        parts = ((use.weight // common, self.text(use.fact.poly, use.cofactor)) for use in uses)
+        terms = (f"(* {_integer(weight)} {fact})" for weight, fact in parts)
         self.sum = f"(+ 0 {' '.join(terms)})"
 
     def name(self, monomial: Monomial) -> str:

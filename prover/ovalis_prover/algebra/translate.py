@@ -58,8 +58,9 @@ class _Translation:
         self.words = dict[Value, Poly]()
         self.wrapped = dict[tuple[Node, int], Poly]()
         self.parts = dict[tuple[object, int], tuple[Poly, Poly]]()
+        """The remainder and quotient of a node or of a polynomial, by a power of two."""
         self.remainders = dict[tuple[int, int], int]()
-        """Those and the input words, by their bits and their sample."""
+        """Remainders and input words, by their bits and their sample."""
         for leaf in leaves.values():
             if (atom := leaf.only_atom) is not None and theory.ranges[atom][0] >= 0:
                 self.remainders[theory.ranges[atom][1].bit_length(), theory.samples[atom]] = atom
@@ -161,8 +162,7 @@ class _Translation:
 
     def unless_bit(self, factor: Poly) -> Poly:
         """A product by a bit is a choice."""
-        least, most = self.theory.range(factor)
-        value = self.decide(factor) if most <= _FEW else None
+        value = self.decide(factor) if self.theory.range(factor)[1] <= _FEW else None
         return factor if value is None else Poly.of(value)
 
     def sign(self, x: Node) -> Poly | None:
@@ -218,10 +218,8 @@ class _Translation:
     def likely_quotients(self, form: Poly, bits: int) -> Iterator[Poly]:
         """A dropped carry is a small constant, or it cancels a top word that was dropped too."""
         theory = self.theory
-        (least, most), sample = (
-            (end >> bits for end in theory.range(form)),
-            theory.sample(form) >> bits,
-        )
+        least, most = (end >> bits for end in theory.range(form))
+        sample = theory.sample(form) >> bits
         if abs(sample) <= _FEW:
             # The samples may belong to another case.
             guesses = dict.fromkeys([sample, 0, 1, -1] if self.decided else [sample])

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from .. import parts
+from .. import calls
 from ..algebra.bits import prove_equal
 from ..algebra.relation import ADD_ROW, Relation
 from ..claim import Claim, Run
@@ -41,9 +41,9 @@ def _block(job: str, kernel: str, length: int, blank: Callable[[], Machine]) -> 
     ]
     arguments: list[Word] = [*buffers]
     arguments += [inverse] * (job == "clear")
-    law, reads, writes = parts.layout(job.replace("_", ""), [length], arguments)
+    law, reads, writes = calls.layout(job.replace("_", ""), [length], arguments)
     inputs = [machine.marked(*buffer) for buffer in reads] + [[inverse]] * law.has_inverse
-    machine.observer = watcher = parts.CallWatcher(machine)
+    machine.observer = watcher = calls.CallWatcher(machine)
     machine.run(kernel, arguments)
     outputs = [[word for buffer in out for word in machine.marked(*buffer)] for out in writes]
     yield relation_run(Relation(law, 32, inputs, outputs), watcher.relations)

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 from .. import parts
-from ..algebra.relation import Relation
+from ..algebra.relation import Relation, Relations
 from ..claim import Run
 from ..elements import Residue
 from ..failure import Unproved
@@ -42,7 +42,7 @@ def sampler(
     return sample
 
 
-def relation_run(relation: Relation, known: parts.Relations) -> Run:
+def relation_run(relation: Relation, known: Relations) -> Run:
     """For a kernel that has run, and whose inputs are any words."""
 
     def sample(random: Random) -> dict[Node, int]:

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from .. import laws, steps
 from ..algebra import bits
+from ..calls import CallWatcher
 from ..claim import Run
 from ..elements import RESIDUES, Elements
 from ..failure import Unproved
-from ..fields import Field, Limit
+from ..fields import BELOW_P, Field, Limit
 from ..graph import Node, Value, is_equal, is_less, low, select, shift_left, variables
 from ..machine import Machine
 from ..machine.values import Count, data
-from ..parts import CallWatcher
 from .common import expect, sampler
 from .operations import element_limit
 
@@ -77,76 +77,79 @@ def _check_moves(
         bits.prove_equal(zip(found, wanted, strict=True), given=given)
 
 
+def _limit_in_loop(field: Field) -> Limit:
+    """On a host, a prime with spare bits lets multiples of p stay in the state."""
+    spare_bits = field.radix_bits - field.prime.bit_length() if field.prime else 0
+    is_lazy = field.bits == 64 and spare_bits >= _LAZY_SPARE_BITS
+    return _LAZY_STATE if is_lazy else element_limit(field)
+
+
+class _Trace:
+    """A routine's run: the state before it, after one turn, and at the end."""
+
+    def __init__(self, machine: Machine, field: Field, routine: Routine) -> None:
+        length, memory = field.length, machine.memory
+        self.state = [variables("state", length, field.bits) for _ in range(routine.state)]
+        self.operand = [variables("operand", length, field.bits) for _ in range(routine.operand)]
+        self.parts, self.results = CallWatcher(machine), list[list[Node]]()
+        """Of its steps, where those are calls."""
+
+        def observe(callee: str) -> Callable[[], None] | None:
+            if machine.depth > 1 or "shiftword" in callee or machine.BITS == 64:
+                return self.parts(callee)
+            out = machine.registers[machine.ARGUMENTS[0]]
+            return lambda: self.results.append(machine.marked(out, length))
+
+        state = memory.buffer("the state", sum(self.state, []), is_writable=True)
+        prime = memory.buffer("the prime", field.constants())
+        operand = memory.buffer("the operand", sum(self.operand, []))
+        # The library runs a look-up only once.
+        loops = routine.name != "EdwardsAddAndLookUp"
+        machine.observer, machine.loop_state = observe, state.region if loops else None
+        machine.run(routine.kernel, [state, prime, operand, Count(0) if loops else 1])
+        after_turn = machine.after_turn if loops else memory.cells
+        if after_turn is None:
+            raise Unproved("it has no loop")
+        starts = memory.places(state, routine.state * length)[::length]
+        self.turned = [[data(after_turn[at]) for at in memory.places(s, length)] for s in starts]
+        self.final = [machine.words(start, length) for start in starts]
+
+
 def run(machine: Machine, field: Field, routine: Routine) -> Run:
-    length, memory, name = field.length, machine.memory, routine.name
-    state = [variables(f"state {n}", length, field.bits) for n in range(routine.state)]
-    operand = [variables(f"operand {n}", length, field.bits) for n in range(routine.operand)]
-    place = memory.buffer("the state", sum(state, []), is_writable=True)
-    prime = memory.buffer("the prime", field.constants())
-    calls, results = CallWatcher(machine), list[list[Node]]()
-
-    def observe(callee: str) -> Callable[[], None] | None:
-        if machine.depth > 1 or "shiftword" in callee or machine.BITS == 64:
-            return calls(callee)
-        out = machine.registers[machine.ARGUMENTS[0]]
-        return lambda: results.append(machine.marked(out, length))
-
-    # The library runs a look-up only once.
-    loops = name != "EdwardsAddAndLookUp"
-    machine.observer, machine.loop_state = observe, place.region if loops else None
-    operands = memory.buffer("the operand", sum(operand, []))
-    machine.run(routine.kernel, [place, prime, operands, Count(0) if loops else 1])
-    after_turn = machine.after_turn if loops else memory.cells
-    if after_turn is None:
-        raise Unproved("it has no loop")
-    places = [
-        memory.places(start, length)
-        for start in memory.places(place, len(state) * length)[::length]
-    ]
-    turned = [[data(after_turn[cell]) for cell in cells] for cells in places]
-    final = [machine.words(cells[0], length) for cells in places]
-
-    cases, limit = _cases(name, state, field.bits), element_limit(field)
-    p = field.prime or 0
-    is_lazy = p and field.bits == 64 and field.radix_bits - p.bit_length() >= _LAZY_SPARE_BITS
-    in_loop = _LAZY_STATE if is_lazy else limit
-    # Elsewhere the steps' limits are found as the proof goes.
-    each_step = limit if field.radix_bits and not is_lazy else None
-    count = 4 if len(cases) > 1 else len(state)
-    read_state, read_operand = (
-        state[: len(cases[0].law.state)],
-        operand[: len(cases[0].law.operand)],
-    )
-    inputs = [(number, in_loop) for number in read_state] + [(n, limit) for n in read_operand]
+    trace, name, p = _Trace(machine, field, routine), routine.name, field.prime or 0
+    cases = _cases(name, trace.state, field.bits)
+    limit, in_loop, first = element_limit(field), _limit_in_loop(field), cases[0].law
+    inputs = [(number, in_loop) for number in trace.state[: len(first.state)]]
+    inputs += [(number, limit) for number in trace.operand[: len(first.operand)]]
+    if len(inputs) != len(first.state) + len(first.operand):
+        raise Unproved("the library does not ask for all of the formula's elements")
     if name == "LadderSteps":
-        inputs[-1] = (operand[1][:1], _SMALL_CONSTANT)
-    flags = {
-        node: [*ends, *(c.ranges[node][1] for c in cases)] for node, ends in cases[0].ranges.items()
-    }
-    sample = sampler(field, inputs, flags)
+        inputs[-1] = (trace.operand[1][:1], _SMALL_CONSTANT)
+    flags = {word: [end for case in cases for end in case.ranges[word]] for word in cases[0].ranges}
+    # A formula with a condition computes four elements, and only moves the rest.
+    computed = trace.turned[:4] if flags else trace.turned
+    # Unless every step leaves less than p, their limits are found as the proof goes.
+    each_step = limit if in_loop == BELOW_P else None
 
     def check() -> None:
-        if len(inputs) != len(cases[0].law.state) + len(cases[0].law.operand):
-            raise Unproved("the library does not ask for all of the formula's elements")
-        cuts = results or steps.find(
-            routine.steps, field, state, operand, turned[:count], inputs, flags
-        )
+        places = trace.state, trace.operand
+        cuts = trace.results or steps.find(routine.steps, field, *places, computed, inputs, flags)
         for law, ranges in cases:
-            elements = Elements(field, calls.relations)
+            elements = Elements(field, trace.parts.relations)
             elements.ranges = ranges
             for (words, most), residue in zip(inputs, RESIDUES.gens(), strict=False):
                 elements.assume(words, most, residue)
             for words in cuts:
                 elements.derive(words, each_step)
-            new_state = [elements.derive(words, each_step) for words in turned[:count]]
+            new_state = [elements.derive(words, each_step) for words in computed]
             if not each_step and any(e.limit.at(p) > in_loop.at(p) for e in new_state):
                 raise Unproved("a turn leaves more than the next one takes")
             laws.check(law, [element.residue for element in new_state])
-            for kept, element in zip(final, new_state, strict=False):
+            for kept, element in zip(trace.final, new_state, strict=False):
                 expect(elements.result(kept, limit), element.residue)
-        if count < len(state):
-            if final[count:] != turned[count:]:
+        if flags:
+            if trace.final[4:] != trace.turned[4:]:
                 raise Unproved("it changes the state after its loop")
-            _check_moves(name, state, operand, turned, field.bits)
+            _check_moves(name, *places, trace.turned, field.bits)
 
-    return Run(check, sum(final, []), sample)
+    return Run(check, sum(trace.final, []), sampler(field, inputs, flags))

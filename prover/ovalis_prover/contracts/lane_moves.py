@@ -93,10 +93,8 @@ def scan(family: Family, machine: Machine, kernel: str) -> Run:
     """(index, row): in each lane, the plain words of the entry that the index names."""
     length = min(int(family.entry("entry_elements")), 3) * family.words
     out = family.buffer(machine, "the output", length * family.lanes, True)
-    index, row = (
-        family.buffer(machine, "the index", family.lanes),
-        variables("row", _SCAN_ENTRIES * length, 64),
-    )
+    index = family.buffer(machine, "the index", family.lanes)
+    row = variables("row", _SCAN_ENTRIES * length, 64)
     indices = [word for (word,) in family.unknowns(machine, index, 1)]
     family.run(machine, kernel, out, [index, machine.memory.buffer("the row", row)])
     claimed = [

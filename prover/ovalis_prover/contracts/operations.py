@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+from ..calls import CallWatcher
 from ..claim import Run
 from ..elements import RESIDUES, Elements, Residue
 from ..fields import BELOW_P, Field, Limit
 from ..graph import variable, variables
 from ..machine import Machine
-from ..parts import CallWatcher
 from .common import expect, sampler
 
 A, B = RESIDUES.gens()[:2]

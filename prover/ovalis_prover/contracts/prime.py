@@ -9,7 +9,7 @@ from functools import partial
 
 from ..claim import Claim, Run
 from ..fields import AnyModulus, Field
-from ..graph import join
+from ..graph import Value, join
 from ..listing import Listing
 from ..machine import MACHINES
 from . import fused, operations
@@ -22,7 +22,7 @@ _SOLINAS = {"255": 2**255 - 19, "25519": 2**255 - 19, "448": 2**448 - 2**224 - 1
 class Solinas(Field):
     """Its kernels are given a null pointer for the prime."""
 
-    def constants(self) -> list[int]:  # type: ignore[override]
+    def constants(self) -> list[Value]:
         return []
 
 
@@ -46,9 +46,8 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
     def formula(field: Field, routine: fused.Routine, listing: Listing) -> Iterator[Run]:
         yield fused.run(machine(listing), field, routine)
 
-    for static, length, basic, rest in _SET.findall(
-        re.sub(r"Some\((&.*?\])\)", r"\1", listing.declarations)
-    ):
+    without_primes = re.sub(r"Some\(&\[.*?\]\)", "", listing.declarations)
+    for static, length, basic, rest in _SET.findall(without_primes):
         field = _field(machine.BITS, static, int(length), listing.declarations)
         shape = "any modulus" if not field.prime else "sparse" if field.radix_bits else "Solinas"
         group = static.lower().replace("direct_25519", "solinas_255")
@@ -60,11 +59,8 @@ def claims(processor: str, listing: Listing) -> Iterator[Claim]:
             runs = partial(operation, field, kernel, name)
             yield Claim(group, kernel, kind, f"{field.key} {name}", runs)
         for name, kernel, state, operand in _FUSED.findall(rest):
-            steps = re.search(rf"// Steps of {kernel}: (.*)", listing.declarations)
-            routine = fused.Routine(
-                name, kernel, int(state), int(operand), steps[1] if steps else ""
-            )
+            hints = re.findall(rf"// Steps of {kernel}: (.*)", listing.declarations)
+            routine = fused.Routine(name, kernel, int(state), int(operand), "".join(hints))
             declared = f"{field.key} {name} {state} {operand}"
-            yield Claim(
-                group, kernel, f"{shape} formula", declared, partial(formula, field, routine)
-            )
+            runs = partial(formula, field, routine)
+            yield Claim(group, kernel, f"{shape} formula", declared, runs)

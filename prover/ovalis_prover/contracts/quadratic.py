@@ -40,8 +40,8 @@ _FACTORS: dict[tuple[str, bool], Callable[..., list[int]]] = {
 class _EstimatedModulus(AnyModulus):
     """Its top word t is at least 2^24, and it comes with 2^73 / (t + 1)."""
 
-    def __init__(self, length: int, spare_bits: int) -> None:
-        super().__init__(64, length, spare_bits)
+    def __init__(self, bits: int, length: int, spare_bits: int) -> None:
+        super().__init__(bits, length, spare_bits)
         self.least, self.top_priority = 1 << 64 * (length - 1) + 24, EARLY
         self.leaves.append(variable("reciprocal", 64))
 
@@ -54,12 +54,7 @@ class _EstimatedModulus(AnyModulus):
 
 def _run(machine: Machine, kernel: str, name: str, length: int, has_spare_bits: bool) -> Run:
     memory, c, spare_bits = machine.memory, variable("c", 64), 2 * has_spare_bits
-    is_estimated = name == "add_times_xi"
-    field = (
-        _EstimatedModulus(length, spare_bits)
-        if is_estimated
-        else AnyModulus(64, length, spare_bits)
-    )
+    field = (_EstimatedModulus if name == "add_times_xi" else AnyModulus)(64, length, spare_bits)
     numbers = [variables("part", length, 64) for _ in range(2 if name == "square" else 4)]
     out = memory.buffer("the output", 2 * length, is_writable=True)
     prime = memory.buffer("the prime", [*field.constants(), c, *field.leaves[length + 1 :]])

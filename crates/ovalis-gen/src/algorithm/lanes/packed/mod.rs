@@ -16,7 +16,8 @@ use super::product::Product;
 use super::{Constant, ELEMENT_WORDS, Format, Writer, movement};
 use crate::ir::{LaneOp, Value};
 
-/// The slack that the state may have. A lane holds four times as much.
+/// The slack that the state may have. A lane holds four times as much. A loan of this size covers
+/// limbs up to so many times B - 1, and that is the bound which is proved.
 pub const STATE_SLACK: u64 = 1024;
 
 /// How each gather of a layout starts and ends, so that nothing overflows.
