@@ -31,7 +31,11 @@ _LAST_SUBTRACTIONS = {
         (r"^and (x\d+),.*", r"mov \1, xzr"),
     ],
     "riscv32": [(r"^and (\w+),.*", r"li \1, 0")],
-    "cortex": [(r"^ands? (\w+),.*", r"movs \1, #0"), (r"^sbcs? (\w+), \w+, #0", r"movs \1, #0")],
+    "cortex": [
+        (r"^ands? (\w+),.*", r"movs \1, #0"),
+        (r"^sbc (\w+), \1, \1$", r"movs \1, #0"),
+        (r"^(?:sbcs? (\w+), \w+, #0|sub (\w+), \w+, #1)$", r"movs \1\2, #0"),
+    ],
 }
 """Each makes the choice of whether to subtract p always fall one way."""
 
@@ -52,7 +56,12 @@ _BRANCHES = {
         "x9",
     ),
     "riscv32": (r"(?:sltu|mul|and) (\w+)", "bnez {0}, 9f; 9:", None, None),
-    "cortex": (r"(?:adcs|sbcs|umaal|umull|muls|ands) (\w+)", "cmp {0}, #0; bne 9f; 9:", None, None),
+    "cortex": (
+        r"(?:adcs|sbcs|umaal|umull|muls?|ands) (\w+)",
+        "cmp {0}, #0; bne 9f; 9:",
+        None,
+        None,
+    ),
 }
 """What gives a secret word, how to branch on it, and else how to load one from the first input."""
 

@@ -217,13 +217,14 @@ def is_equal(x: Value, y: Value, bits: int) -> Value:
 
 def is_less(x: Value, y: Value, bits: int) -> Value:
     """For two words. A wrapped sum of two words is less than either just if it carried."""
-    if isinstance(x, Node) and x.op is Op.LOW and x.detail == bits:
+    if isinstance(x, Node) and x.op is Op.LOW and x.detail == bits and operand(x).op is Op.SUM:
         whole = operand(x)
-        if whole.op is Op.SUM and whole.detail == (1, 1, 0) and y in whole.arguments:
-            if all(0 <= span(term)[0] and not span(term)[1] >> bits for term in whole.arguments):
-                return shift_right(whole, bits)
-        if whole.op is Op.SUM and whole.detail == (2, 0) and y is whole.arguments[0]:
+        other = total(*zip(whole.detail, (*whole.arguments, 1), strict=True), (-1, y))
+        if 0 <= span(other)[0] and span(other)[1] < 1 << bits:
             return shift_right(whole, bits)
+    if isinstance(x, Node) and x.op is Op.SUM and x.detail == (2, 0):
+        if x is shift_left(y, 1, bits):
+            return shift_right(y, bits - 1)
     return total((-1, shift_right(total((1, x), (-1, y)), bits)))
 
 

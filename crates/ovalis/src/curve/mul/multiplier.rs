@@ -88,6 +88,19 @@ impl<'a> OddDigits<'a> {
         self.digit_of(index, bits_at(self.odd, index * self.window + 1, self.window))
     }
 
+    /// Adding the digit at `index` to the sum of those above it can be exceptional only if the
+    /// order n has at most this many bits.
+    ///
+    /// The sum is mP and the entry dP, with |m| >= 2^window > |d|. The addition is exceptional
+    /// only if n divides m, m + d or m - d. None of them is zero. Each is below 2^length in size,
+    /// because m + d, which is the scalar's top part, and 2|d| are below 2^(length - 1). For a
+    /// split scalar, n would have to divide a norm that is not zero and is below 3 * 4^length.
+    #[inline(always)]
+    pub fn reach(&self, index: usize, is_split: bool) -> usize {
+        let length = (self.bits - index * self.window).max(self.window + 1) + 1;
+        if is_split { 2 * length + 2 } else { length }
+    }
+
     /// The same bits, for a comb with `passes` digits to a row.
     #[inline(always)]
     pub fn combed(self, passes: usize) -> Self {

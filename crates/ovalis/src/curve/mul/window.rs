@@ -41,15 +41,9 @@ pub fn mul<L: GroupLaw<K>, const K: usize>(
         }
     };
 
-    let OddDigits { bits, count, .. } = streams[0];
+    let count = streams[0].count;
     for index in (0..count).rev() {
-        // The sum is mP and the entry dP, with |m| >= 2^window > |d|. The addition is exceptional
-        // only if n divides m, m + d or m - d. None of them is zero. Each is below 2^length in
-        // size, because m + d, which is the scalar's top part, and 2|d| are below 2^(length - 1).
-        // For a split scalar, n would have to divide a norm that is not zero and is below 3 *
-        // 4^length.
-        let length = (bits - index * window).max(window + 1) + 1;
-        let reach = if streams.len() > 1 { 2 * length + 2 } else { length };
+        let reach = streams[0].reach(index, streams.len() > 1);
         for (half, digits) in streams.iter().enumerate() {
             let digit = digits.digit(index);
             law.field().lookup(entry, table, digit.column);

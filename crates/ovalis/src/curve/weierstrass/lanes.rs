@@ -162,11 +162,10 @@ impl WeierstrassLanes<'_> {
             });
         }
 
-        let Some(([OddDigits { bits, count, .. }, ..], ..)) = streams[0] else { return };
+        let Some(([first, ..], ..)) = &streams[0] else { return };
         let entry = &mut [Element::ZERO; 2];
-        for index in (0..count).rev() {
-            let length = (bits - index * WINDOW).max(WINDOW + 1) + 1;
-            let reach = if self.endomorphism.is_some() { 2 * length + 2 } else { length };
+        for index in (0..first.count).rev() {
+            let reach = first.reach(index, self.endomorphism.is_some());
             for (position, (digits, multiples, beta)) in streams.iter().flatten().enumerate() {
                 let step = signs.step(f, |lane| digits[lane].digit(index));
                 if position == 0 && sum.is_started {
