@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -36,7 +37,7 @@ def _arguments() -> Namespace:
     parser.add_argument("--mutants", action="store_true", help="also try faulty kernels")
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--changed", action="store_true", help="prove only the groups that changed")
-    choice.add_argument("--check", action="store_true", help="only fail if any group changed")
+    choice.add_argument("--check", action="store_true", help="only compare with the record")
     arguments = parser.parse_args()
     arguments.groups = [name if "/" in name else f"{name}/*" for name in arguments.groups or "*"]
     return arguments
@@ -61,7 +62,7 @@ def _survey(patterns: Sequence[str]) -> list[report.Row]:
             _groups.update(item for item in found.groups.items() if _is_chosen(item[0], patterns))
     for pattern in patterns:
         if not any(fnmatch(group, pattern) for group in _groups):
-            _fail(f"no group of kernels is called {pattern!r}; prover/proved.txt lists them")
+            _fail(f"no PROCESSOR/GROUP matches {pattern!r}; prover/proved.txt lists them")
     return unknown
 
 
@@ -88,7 +89,8 @@ def _prove_all(pool: Executor, groups: Sequence[str], digests: dict[str, str]) -
         own = list(zip(_groups[group], results, strict=True))
         outcomes += own
         has_failed = report.failures(report.of_proofs(own))
-        record.write(_RECORD, record.read(_RECORD) | {group: "-" if has_failed else digests[group]})
+        entry = {group: record.FAILED if has_failed else digests[group]}
+        record.write(_RECORD, record.read(_RECORD) | entry)
         verdict = "FAILED" if has_failed else "proved"
         print(f"[{done}/{len(groups)}] {group} {verdict}", file=sys.stderr)
     return report.of_proofs(outcomes)
@@ -101,15 +103,21 @@ def main() -> int:
     changed = [group for group in digests if recorded.get(group) != digests[group]]
     chosen = [] if arguments.check else changed if arguments.changed else list(digests)
     if arguments.check:
-        rows += map(report.of_changed, changed)
+        rows += [
+            report.of_changed(group, recorded.get(group) == record.FAILED) for group in changed
+        ]
     else:
         gone = {g for g in recorded if g not in digests and _is_chosen(g, arguments.groups)}
         record.write(_RECORD, {group: recorded[group] for group in recorded.keys() - gone})
 
-    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+    # Ctrl-C ends a worker at once, and in silence.
+    quiet = (signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(None, get_context("fork"), signal.signal, quiet) as pool:
         rows += _prove_all(pool, chosen, digests)
         if arguments.mutants:
-            rows += sum(pool.map(_mutate, _originals(chosen or list(digests))), [])
+            # A mutant shows nothing unless its original is proved.
+            proved = [g for g, digest in record.read(_RECORD).items() if digests.get(g) == digest]
+            rows += sum(pool.map(_mutate, _originals(proved)), [])
 
     if arguments.json:
         print(json.dumps(rows, indent=1))
@@ -117,12 +125,16 @@ def main() -> int:
         for line in report.summary(rows):
             print(line)
         if arguments.check or arguments.changed:
-            print(f"{len(changed)} of {len(digests)} groups had changed since they were proved")
+            print(f"{len(changed)} of {len(digests)} groups were not recorded as proved")
     return 1 if report.failures(rows) else 0
 
 
 if __name__ == "__main__":
     try:
         sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except record.Damaged as cause:
+        _fail(f"{cause}. Delete the line, and run scripts/prove --changed")
     except Unproved as failure:
         sys.exit(f"scripts/prove: the generator's output is not understood: {failure}")

@@ -55,7 +55,7 @@ def attempt(claim: Claim, listing: Listing, seconds: float = MAX_SECONDS) -> dic
             if not count:
                 raise Unproved("its contract has no case")
     except Unproved as failure:
-        stopped = f"not reached, for want of {failure.property}"
+        stopped = f"not reached: {failure}"
         return dict.fromkeys(PROPERTIES, stopped) | {failure.property: str(failure)}
     except TimeoutError as cause:
         return dict.fromkeys(PROPERTIES, f"timed out: {cause}")

@@ -9,13 +9,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from .failure import Unproved
+
 FILES = ("kernels.rs", "lanes.rs", "carryless.rs")
 
-_FUNCTION = re.compile(r"^[^/\n]*\bfn (\w+)\(.*\{\n((?:.*\n)*?)\}$", re.MULTILINE)
+_FUNCTION = re.compile(r"^([^/\n]*\bfn (\w+)\(.*)\{\n((?:.*\n)*?)\}$", re.MULTILINE)
 # This one function is only a table of statics.
 _WIDTHS = re.compile(
     r"pub\(crate\) const fn for_width\(.*\n"
-    r" *match words \{ (\d+ => Some\(&\w+\), )*_ => None \}\n\}"
+    r" *match words \{ (?:(\d+) => Some\(&WORDS_\1\), )*_ => None \}\n\}"
 )
 _ASSEMBLY = re.compile(
     r' *core::arch::naked_asm!\((?:#\[cfg\(optional_dsp\)\] ".cpu cortex-m33", )?"\n'
@@ -28,6 +30,7 @@ class Function:
     name: str
     text: str
     """The body."""
+    signature: str = ""
 
     @property
     def is_assembly(self) -> bool:
@@ -42,7 +45,8 @@ class Function:
     def statements(self) -> list[str]:
         """The instructions, labels and directives, as the assembler gets them."""
         found = _ASSEMBLY.fullmatch(self.text)
-        assert found, f"{self.name} is not one block of assembly"
+        if not found:
+            raise Unproved(f"{self.name} is not one block of assembly")
         symbols = dict(re.findall(r"(\w+) = sym (\w+)", found[2]))
         text = re.sub(r"//.*", "", found[1]).format_map(symbols)
         parts = (" ".join(part.split()) for part in re.split(r"[;\n]|(?<=:)", text))
@@ -60,9 +64,10 @@ class Listing:
     @classmethod
     def read(cls, source: str) -> Listing:
         source = _WIDTHS.sub("", source)
-        found = [Function(name, text) for name, text in _FUNCTION.findall(source)]
+        found = [Function(name, text, head) for head, name, text in _FUNCTION.findall(source)]
         declarations = _FUNCTION.sub("", source)
-        assert not re.search(r"\bfn\b|asm!", declarations), "a function was not understood"
+        if other := re.search(r".*(\bfn\b|asm!).*", declarations):
+            raise Unproved(f"`{other[0][:80]}`")
         return cls({function.name: function for function in found}, declarations)
 
     def reached(self, name: str) -> list[Function]:

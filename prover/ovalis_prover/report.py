@@ -12,6 +12,8 @@ from .targets import Task
 
 Row = dict[str, str]
 
+_THROUGH = "it is a part of"
+
 
 def _row(processor: str, kernel: str, property: str, result: str) -> Row:
     return {"processor": processor, "kernel": kernel, "property": property, "result": result}
@@ -31,7 +33,7 @@ def of_proofs(outcomes: Iterable[tuple[Task, Mapping[str, str]]]) -> list[Row]:
                         continue
                     result = "a kernel for public data calls it"
                 if name != task.claim.kernel and result != PROVED:
-                    result = f"in {task.claim.kernel}: {result}"
+                    result = f"{_THROUGH} {task.claim.kernel}, which is not proved"
                 key = task.processor, shown, property
                 if results.get(key, PROVED) == PROVED:
                     results[key] = result
@@ -44,9 +46,10 @@ def of_unknown(processor: str, kernel: str) -> list[Row]:
     ]
 
 
-def of_changed(group: str) -> Row:
+def of_changed(group: str, has_failed: bool) -> Row:
     processor, _, name = group.partition("/")
-    return _row(processor, name, "record", "not as it was proved; run scripts/prove --changed")
+    cause = "its last proof failed" if has_failed else "it has changed since it was proved"
+    return _row(processor, name, "record", f"{cause}; run scripts/prove --changed")
 
 
 def of_mutants(task: Task, mutants: Sequence[Mutant]) -> list[Row]:
@@ -64,6 +67,9 @@ def failures(rows: Iterable[Row]) -> list[Row]:
 
 def summary(rows: Sequence[Row]) -> Iterator[str]:
     for row in failures(rows):
+        # The cause has a row of its own.
+        if row["result"].startswith((_THROUGH, "not reached")):
+            continue
         change = f" ({row['change']})" if "change" in row else ""
         yield "{processor} {kernel}: {property}: {result}".format_map(row) + change
     for processor in dict.fromkeys(row["processor"] for row in rows):

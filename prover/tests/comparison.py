@@ -100,7 +100,7 @@ class Comparison:
     def check(self, index, case):
         text = ";".join(case.statements)
         bodies = {name: ";".join(body) for name, body in case.functions.items()}
-        listing = listing_of(case=f"start;{text};stop", **bodies)
+        listing = listing_of(self.model, case=f"start;{text};stop", **bodies)
         # Registers that it does not name keep their random values. Mulx does not name rdx.
         names = re.findall(r"\w+", " ".join([text, "rdx", *bodies.values()]))
         names += [re.sub(r"^(?:.mm|[qds])(\d+)$", r"v\1", name) for name in names]

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from functools import cache, reduce
 from operator import xor
 from pathlib import Path
@@ -16,7 +17,7 @@ from ovalis_prover.binary.contracts import Product, Square
 from ovalis_prover.binary.forms import constant, number, ones
 from ovalis_prover.failure import ARITHMETIC, CALLING_CONVENTION, CONSTANT_TIME, MEMORY, Unproved
 from ovalis_prover.graph import cut, join
-from ovalis_prover.listing import Function, Listing, generate
+from ovalis_prover.listing import Listing, generate
 
 LIBRARY = Path(__file__).parents[2] / "crates/ovalis/src/arch/binary"
 TARGETS = {
@@ -47,7 +48,10 @@ def prove(processor, listing, name):
 
 
 def with_text(listing, name, text):
-    return Listing({**listing.functions, name: Function(name, text)}, listing.declarations)
+    return Listing(
+        {**listing.functions, name: replace(listing.functions[name], text=text)},
+        listing.declarations,
+    )
 
 
 def edited(processor, name, pattern, replacement):

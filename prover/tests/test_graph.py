@@ -94,7 +94,8 @@ class Expressions:
             self.apply(*step)
         # This is how a processor without flags finds a carry.
         if random.random() < 0.1:
-            whole = self.wrapped_sum(a, random.choice([a, b, u]))
+            not_bit = self.apply(lambda x: g.complement(x, 1), lambda x: 1 - x, bit)
+            whole = self.wrapped_sum(a, random.choice([a, b, u, not_bit]))
             self.apply(lambda x, y: g.is_less(x, y, n), lambda x, y: int(x < y), whole, a)
 
 

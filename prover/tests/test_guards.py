@@ -254,7 +254,7 @@ def run(processor, text, has_loop=False, name="kernel"):
     back = RETURNS[processor]
     text = text.removesuffix("END") if text.endswith("END") else f"{text}; {back}"
     text = text.replace("TURN", TURNS.get(processor, ""))
-    machine = MACHINES[processor](listing_of(**{name: text}, leaf=back))
+    machine = MACHINES[processor](listing_of(MACHINES[processor], **{name: text}, leaf=back))
     bits, buffer = machine.BITS, machine.memory.buffer
     output = buffer("the output", variables("old", WORDS, bits), is_writable=True, alignment=64)
     source = buffer("the input", variables("input", WORDS, bits), alignment=64, same_as=output)

@@ -137,7 +137,9 @@ def test_every_modelled_instruction_is_emitted_and_so_tested(generator, family):
     for processor in (name for name in MACHINES if TARGETS[name][1] == family):
         model = MACHINES[processor]
         modelled |= {name for name in dir(model) if name.startswith("do_")}
-        function = listing_of(every=";".join(examples(generator, processor))).functions["every"]
+        function = listing_of(
+            MACHINES[processor], every=";".join(examples(generator, processor))
+        ).functions["every"]
         emitted |= {method for method, _, _ in decode(model, function)}
     assert emitted == modelled
 

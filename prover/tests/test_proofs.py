@@ -12,9 +12,9 @@ import pytest
 
 from ovalis_prover import faults, mutants, record, report, targets
 from ovalis_prover.attempt import PROVED, attempt
-from ovalis_prover.failure import ARITHMETIC, PROPERTIES
+from ovalis_prover.failure import ARITHMETIC, CALLING_CONVENTION, PROPERTIES
 from ovalis_prover.graph import cone, cut, evaluate, join
-from ovalis_prover.listing import Function
+from ovalis_prover.listing import Function, Listing
 
 ROOT = Path(__file__).parent.parent
 survey = cache(targets.survey)
@@ -119,6 +119,35 @@ def test_a_change_alters_the_digest_of_its_group_alone(generator, monkeypatch, w
     assert changed == ["aarch64/words_9"]
 
 
+def test_another_calling_convention_is_refused(generator):
+    task = task_for(generator, "x86_64", "words_2_mul")
+    function = task.listing.functions["words_2_mul"]
+    other = replace(function, signature=function.signature.replace("sysv64", "win64"))
+    results = attempt(task.claim, replace(task.listing, functions={other.name: other}))
+    assert results[CALLING_CONVENTION] == 'it is not declared extern "sysv64"'
+
+
+def test_the_table_of_widths_must_give_each_width_its_own_kernels():
+    table = "pub(crate) const fn for_width(words: usize) -> Option<&'static Kernels> {\n"
+    table += "    match words { 4 => Some(&WORDS_4), 5 => Some(&WORDS_%d), _ => None }\n}\n"
+    assert list(Listing.read(table % 5).functions) == []
+    # As a function, it is one that has no contract.
+    assert list(Listing.read(table % 6).functions) == ["for_width"]
+
+
+def test_the_record_is_read_however_it_was_saved_but_not_in_conflict(tmp_path):
+    path, digests = tmp_path / "proved.txt", {"cortex-m0/sm2": "0f" * 16, "x86_64/sm2": "-"}
+    assert record.read(path) == {}
+    record.write(path, digests)
+    text = path.read_text()
+    path.write_text(text + "\n", "utf-8-sig", newline="\r\n")
+    assert record.read(path) == digests
+    for damage in (b"<<<<<<< HEAD\n", b"x86_64/sm2 -\n", b"\xff\n"):
+        path.write_bytes(text.encode() + damage)
+        with pytest.raises(record.Damaged, match="line 4"):
+            record.read(path)
+
+
 def command(*arguments):
     words = [sys.executable, "-m", "ovalis_prover", *arguments]
     return subprocess.run(words, cwd=ROOT, capture_output=True, text=True)
@@ -137,4 +166,4 @@ def test_the_command_prints_a_row_for_each_property_and_mutant(generator):
 def test_the_command_names_a_group_that_does_not_exist(generator):
     done = command("z80")
     assert (done.returncode, done.stdout) == (2, "")
-    assert "no group of kernels is called 'z80" in done.stderr
+    assert "no PROCESSOR/GROUP matches 'z80" in done.stderr

@@ -62,6 +62,7 @@ class Machine:
     ARGUMENTS: ClassVar[Sequence[str]]
     PRESERVED: ClassVar[Sequence[str]]
     RESULT: ClassVar[str]
+    ABI: ClassVar[str] = "C"
     RESERVED: ClassVar[Sequence[str]] = ()
     """The system may use these at any time, so they cannot even be borrowed."""
     STACK: ClassVar[str] = "sp"
@@ -107,6 +108,8 @@ class Machine:
         return {name: self.registers[name] for name in (*self.PRESERVED, self.STACK)}
 
     def run(self, name: str, arguments: Sequence[Word]) -> None:
+        if f'extern "{self.ABI}" fn' not in self.listing.functions[name].signature:
+            raise Unproved(f'it is not declared extern "{self.ABI}"', CALLING_CONVENTION)
         self.is_vartime = "_vartime" in name
         for register, argument in zip(self.ARGUMENTS, arguments, strict=False):
             self.registers[register] = argument

@@ -61,6 +61,7 @@ class General(Machine):
     PRESERVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
     REGISTERS = (*ARGUMENTS, *PRESERVED, "rax", "r10", "r11")
     RESULT = "rax"
+    ABI = "sysv64"
     STACK = "rsp"
 
     def __init__(self, listing: Listing) -> None:
