@@ -103,7 +103,7 @@ need_java() {
   once maven mvn --batch-mode --quiet --file "$root/applets/pom.xml" compile
 }
 
-# need_prover [REQUIREMENTS]: builds the generator and sets OVALIS_GEN to it, and puts a Python that
+# need_prover REQUIREMENTS: builds the generator and sets OVALIS_GEN to it, and puts a Python that
 # can run the prover on the PATH.
 need_prover() {
   local work=$target_dir/prover
@@ -112,6 +112,5 @@ need_prover() {
   cargo build --quiet --release --locked -p ovalis-gen --target-dir "$work" >&2
   [[ -x $work/venv/bin/pip ]] || python3 -m venv "$work/venv"
   export OVALIS_GEN=$work/release/ovalis-gen PATH=$work/venv/bin:$PATH PYTHONPATH=$root/prover
-  pip install --quiet --disable-pip-version-check --requirement "$root/prover/requirements.txt" \
-    ${1:+--requirement "$1"} >&2
+  pip install --quiet --disable-pip-version-check --requirement "$1" >&2
 }

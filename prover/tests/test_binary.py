@@ -48,10 +48,10 @@ def prove(processor, listing, name):
 
 
 def with_text(listing, name, text):
-    return Listing(
-        {**listing.functions, name: replace(listing.functions[name], text=text)},
-        listing.declarations,
-    )
+    """A new function gets a product's signature."""
+    model = listing.functions.get(name, listing.functions[MUL])
+    function = replace(model, name=name, text=text)
+    return Listing({**listing.functions, name: function}, listing.declarations)
 
 
 def edited(processor, name, pattern, replacement):
