@@ -93,6 +93,22 @@ need_rust_targets() {
   done
 }
 
+# need_wine: MinGW, Rust's library for x86_64-pc-windows-gnu, and a Wine with its drive in
+# target/wine. It sets WINE to the program that runs an .exe, and has Cargo run tests with it.
+need_wine() {
+  need_packages gcc-mingw-w64-x86-64-win32 wine64
+  need_rust_targets x86_64-pc-windows-gnu
+  # Debian's `wine` is a script that complains of the missing 32-bit half.
+  WINE=/usr/lib/wine/wine64
+  [[ -x $WINE ]] || WINE=wine
+  export WINE CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$WINE WINEPREFIX=$target_dir/wine WINEDEBUG=-all
+  # These would offer downloads, add to the user's menus, or wait for a click after a crash.
+  export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
+  local randomness=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+  [[ -f $randomness ]] || in_turn wine "$WINE" wineboot --init &>/dev/null
+  [[ -f $randomness ]] || x86_64-w64-mingw32-gcc -shared -o "$randomness" "$root/scripts/process_prng.c"
+}
+
 # need_java: a JDK, Maven, and the applets' dependencies.
 need_java() {
   command -v javac >/dev/null || need_packages default-jdk-headless
