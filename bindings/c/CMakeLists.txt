@@ -8,6 +8,7 @@ set(OVALIS_TARGET "" CACHE STRING "Rust's name for the target, if it is not this
 set(OVALIS_CURVES "" CACHE STRING "Bare metal: the only curves to build")
 set(OVALIS_PROFILE "" CACHE STRING "Bare metal: fast or small")
 set(OVALIS_MAX_BITS "" CACHE STRING "Bare metal: the widest field")
+set(OVALIS_MAX_RSA_BITS "" CACHE STRING "Bare metal: the largest RSA modulus")
 set(OVALIS_DSP "" CACHE STRING "Armv8-M: whether the core has the DSP extension; by default as in the C flags")
 set(OVALIS_CARGO_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
 find_program(OVALIS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED NO_CMAKE_FIND_ROOT_PATH)
@@ -31,6 +32,17 @@ else()
     set(has_shared ON)
   endif()
 endif()
+# The header sizes its objects by these. A host's library ignores the limits, so its users must too.
+set(definitions "")
+foreach(limit MAX_BITS MAX_RSA_BITS)
+  string(STRIP "${OVALIS_${limit}}" bits)
+  if(OVALIS_TARGET MATCHES "-none" AND NOT bits STREQUAL "")
+    if(NOT bits MATCHES "^[1-9][0-9]*$")
+      message(FATAL_ERROR "OVALIS_${limit} must be a number of bits, and is '${bits}'")
+    endif()
+    list(APPEND definitions OVALIS_BUILT_${limit}=${bits})
+  endif()
+endforeach()
 if(APPLE)
   set(link_options -Wl,-dead_strip)
 else()
@@ -58,7 +70,7 @@ endif()
 string(REPLACE ";" "," curves "${OVALIS_CURVES}")
 add_custom_target(ovalis_cargo ALL
   COMMAND ${CMAKE_COMMAND} -E env "OVALIS_CURVES=${curves}" "OVALIS_PROFILE=${OVALIS_PROFILE}"
-    "OVALIS_MAX_BITS=${OVALIS_MAX_BITS}"
+    "OVALIS_MAX_BITS=${OVALIS_MAX_BITS}" "OVALIS_MAX_RSA_BITS=${OVALIS_MAX_RSA_BITS}"
     "${OVALIS_CARGO}" rustc --manifest-path "${PROJECT_SOURCE_DIR}/Cargo.toml"
     "$<TARGET_PROPERTY:ovalis_cargo,OVALIS_CORE_ARGUMENTS>" ${arguments}
   COMMAND ${CMAKE_COMMAND} -E copy_if_different "${built}.a" libovalis.a
@@ -95,14 +107,18 @@ if(has_shared)
 else()
   set(public_flags "${link_flags}")
 endif()
+list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE compile_flags)
+list(JOIN compile_flags " " compile_flags)
 configure_file(cmake/ovalis.pc.in ovalis.pc @ONLY)
 configure_file(cmake/ovalis-config.cmake.in ovalis-config.cmake @ONLY)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ovalis-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
-install(FILES include/ovalis.h mbedtls/ovalis_mbedtls_config.h DESTINATION include)
-install(FILES mbedtls/ovalis_mbedtls.c DESTINATION share/ovalis)
+install(DIRECTORY include/ DESTINATION include)
+install(FILES mbedtls/ovalis_mbedtls_config.h DESTINATION include)
+install(DIRECTORY mbedtls/ DESTINATION share/ovalis)
+install(DIRECTORY psa DESTINATION share/ovalis OPTIONAL)
 install(FILES ${libraries} DESTINATION ${CMAKE_INSTALL_LIBDIR})
 if(has_shared)
   file(CREATE_LINK ${soname} "${PROJECT_BINARY_DIR}/libovalis.so" SYMBOLIC)

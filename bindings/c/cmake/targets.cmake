@@ -4,6 +4,7 @@ function(ovalis_import headers libraries)
   set_target_properties(ovalis::static PROPERTIES
     IMPORTED_LOCATION "${libraries}/libovalis.a"
     INTERFACE_INCLUDE_DIRECTORIES "${headers}"
+    INTERFACE_COMPILE_DEFINITIONS "${definitions}"
     INTERFACE_LINK_LIBRARIES "${system_libraries}"
     INTERFACE_LINK_OPTIONS "${link_options}")
   if(has_shared)
