@@ -4,9 +4,11 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <valgrind/valgrind.h>
+#ifndef _WIN32
 #include <sys/mman.h>
 #include <unistd.h>
-#include <valgrind/valgrind.h>
+#endif
 
 #define DER ovalis_signature_der()
 #define USUAL ovalis_hash_default()
@@ -145,6 +147,11 @@ static void storage_apart(void) {
     OK(ovalis_public_key_prepare(&room.key, OVALIS_SMALL_TABLE, room.after, 4096, &len));
 }
 
+#ifdef _WIN32
+static void a_message_that_changes(void) {
+    puts("SKIPPED: on Windows, the C test of a message that changes, which needs mprotect");
+}
+#else
 static uint8_t *pages;
 static size_t page;
 
@@ -169,6 +176,7 @@ static void a_message_that_changes(void) {
     OK(ovalis_sign(&key, USUAL, DER, 0, NULL, pages, 2 * page, IN(out), &len));
     munmap(pages, 2 * page);
 }
+#endif
 
 // The digest is read for the nonce and again for s. Here it changes when the randomness is drawn.
 static int change_digest(void *digest, uint8_t *out, size_t len) {

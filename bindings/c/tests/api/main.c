@@ -11,7 +11,11 @@ int main(void) {
     RUN(encryption);
     RUN(points);
     RUN(curves);
+#ifdef _WIN32
+    puts("SKIPPED: on Windows, the C tests of a coprocessor, which need GMP");
+#else
     RUN(coprocessor);
+#endif
     RUN(files);
     RUN(defaults);
     RUN(misuse);
