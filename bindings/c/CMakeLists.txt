@@ -1,130 +1,90 @@
-# Builds the libraries with Cargo. README.md describes the options.
+# Builds the libraries with Cargo. docs/building.md describes the options.
 cmake_minimum_required(VERSION 3.20)
 file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(ovalis VERSION ${version} LANGUAGES NONE)
+set(abi_version 2)
 
-set(OVALIS_TARGET "" CACHE STRING "Rust's name for the target, if it is not this machine")
+if(POLICY CMP0126)
+  # Or the first run would drop an option that the project has set as a plain variable.
+  cmake_policy(SET CMP0126 NEW)
+endif()
+set(OVALIS_TARGET "" CACHE STRING "Rust's name for the target; by default what the C compiler builds for")
 set(OVALIS_CURVES "" CACHE STRING "Bare metal: the only curves to build")
 set(OVALIS_PROFILE "" CACHE STRING "Bare metal: fast or small")
 set(OVALIS_MAX_BITS "" CACHE STRING "Bare metal: the widest field")
 set(OVALIS_MAX_RSA_BITS "" CACHE STRING "Bare metal: the largest RSA modulus")
 set(OVALIS_DSP "" CACHE STRING "Armv8-M: whether the core has the DSP extension; by default as in the C flags")
 set(OVALIS_CARGO_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
-find_program(OVALIS_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-set(soname libovalis.so.2)
-set(has_shared OFF)
-set(system_libraries "")
-string(TOLOWER "${OVALIS_PROFILE}" setting)
-if(OVALIS_TARGET MATCHES "-none")
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_whole_project)
+if(is_whole_project)
+  # The compiler is only asked what it builds for, and a bare-metal one cannot link a test program.
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  enable_language(C)
+endif()
+
+include(cmake/rust.cmake)
+include(cmake/system.cmake)
+ovalis_ask_rustc(rust_host --print host-tuple)
+ovalis_first_target(rust_target ${rust_host})
+ovalis_describe_system("${rust_target}" ${abi_version})
+if(system MATCHES "^(none|unix)$")
+  include(cmake/seal-tools.cmake)
+elseif(system STREQUAL "apple")
+  find_program(OVALIS_LIPO NAMES lipo llvm-lipo NO_CMAKE_FIND_ROOT_PATH)
+endif()
+
+set(definitions "")
+set(profile release)
+if(system STREQUAL "none")
+  string(TOLOWER "${OVALIS_PROFILE}" setting)
   set(profile firmware)
   if(setting STREQUAL "small")
     set(profile firmware-small)
   endif()
-else()
-  set(profile release)
-  if(CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set(profile dev)
-  endif()
-  set(system_libraries pthread dl m)
-  if(NOT APPLE)
-    set(has_shared ON)
-  endif()
-endif()
-# The header sizes its objects by these. A host's library ignores the limits, so its users must too.
-set(definitions "")
-foreach(limit MAX_BITS MAX_RSA_BITS)
-  string(STRIP "${OVALIS_${limit}}" bits)
-  if(OVALIS_TARGET MATCHES "-none" AND NOT bits STREQUAL "")
-    if(NOT bits MATCHES "^[1-9][0-9]*$")
+  # The header sizes its objects by these. A host's library ignores the limits, so its users must too.
+  foreach(limit MAX_BITS MAX_RSA_BITS)
+    string(STRIP "${OVALIS_${limit}}" bits)
+    if(bits MATCHES "^[1-9][0-9]*$")
+      list(APPEND definitions OVALIS_BUILT_${limit}=${bits})
+    elseif(NOT bits STREQUAL "")
       message(FATAL_ERROR "OVALIS_${limit} must be a number of bits, and is '${bits}'")
     endif()
-    list(APPEND definitions OVALIS_BUILT_${limit}=${bits})
-  endif()
+  endforeach()
+elseif(CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set(profile dev)
+endif()
+
+set(settings "set(rust_target [[$<TARGET_PROPERTY:ovalis_cargo,RUST_TARGET>]])
+set(linker [[$<TARGET_PROPERTY:ovalis_cargo,LINKER>]])\n")
+foreach(variable version rust_host rust_root profile system static_name shared_name import_name soname
+    OVALIS_CURVES OVALIS_PROFILE OVALIS_MAX_BITS OVALIS_MAX_RSA_BITS OVALIS_CARGO OVALIS_CARGO_DIR
+    OVALIS_RUSTC OVALIS_LD OVALIS_OBJCOPY OVALIS_AR OVALIS_LIPO
+    CMAKE_OSX_DEPLOYMENT_TARGET CMAKE_OSX_SYSROOT)
+  string(APPEND settings "set(${variable} [[${${variable}}]])\n")
 endforeach()
-if(APPLE)
-  set(link_options -Wl,-dead_strip)
-else()
-  set(link_options -Wl,--gc-sections)
-endif()
-if(OVALIS_TARGET MATCHES "-none")
-  # Rust's objects have a note on the stack and a bare-metal GCC's have none, of which ld would warn.
-  list(APPEND link_options -Wl,-z,noexecstack)
-endif()
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/settings.cmake" CONTENT "${settings}")
 
-string(REPLACE dev debug folder ${profile})
-set(built "${OVALIS_CARGO_DIR}/${OVALIS_TARGET}/${folder}/libovalis_c")
-set(arguments --locked --profile ${profile} --target-dir "${OVALIS_CARGO_DIR}")
-if(OVALIS_TARGET)
-  list(APPEND arguments --target ${OVALIS_TARGET})
-endif()
-set(libraries "${PROJECT_BINARY_DIR}/libovalis.a")
-set(copy_shared "")
-if(has_shared)
-  list(APPEND arguments --crate-type staticlib,cdylib -- -Clink-arg=-Wl,-soname,${soname})
-  list(APPEND libraries "${PROJECT_BINARY_DIR}/${soname}")
-  set(copy_shared COMMAND ${CMAKE_COMMAND} -E copy_if_different "${built}.so" ${soname})
-endif()
-
-string(REPLACE ";" "," curves "${OVALIS_CURVES}")
 add_custom_target(ovalis_cargo ALL
-  COMMAND ${CMAKE_COMMAND} -E env "OVALIS_CURVES=${curves}" "OVALIS_PROFILE=${OVALIS_PROFILE}"
-    "OVALIS_MAX_BITS=${OVALIS_MAX_BITS}" "OVALIS_MAX_RSA_BITS=${OVALIS_MAX_RSA_BITS}"
-    "${OVALIS_CARGO}" rustc --manifest-path "${PROJECT_SOURCE_DIR}/Cargo.toml"
-    "$<TARGET_PROPERTY:ovalis_cargo,OVALIS_CORE_ARGUMENTS>" ${arguments}
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different "${built}.a" libovalis.a
-  ${copy_shared}
-  BYPRODUCTS ${libraries}
-  COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)
-if(OVALIS_TARGET MATCHES "^thumbv8m\\.main-")
-  include(cmake/dsp.cmake)
-endif()
+  COMMAND ${CMAKE_COMMAND} "-DSETTINGS=${PROJECT_BINARY_DIR}/settings.cmake"
+    -P "${PROJECT_SOURCE_DIR}/cmake/build.cmake"
+  BYPRODUCTS ${static_name} ${shared_name} ${import_name}
+  USES_TERMINAL VERBATIM)
+set_target_properties(ovalis_cargo PROPERTIES RUST_HOST ${rust_host} RUST_TARGET "${rust_target}")
 
 # The same targets serve add_subdirectory and find_package.
 include(cmake/targets.cmake)
-ovalis_import("${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}" GLOBAL)
+ovalis_import("${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}" GLOBAL)
 add_dependencies(ovalis::static ovalis_cargo)
-if(has_shared)
+if(shared_name)
   add_dependencies(ovalis::shared ovalis_cargo)
 endif()
 
-if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  return()
-endif()
-
-set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, under the prefix")
-if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
-  file(RELATIVE_PATH CMAKE_INSTALL_LIBDIR "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_LIBDIR}")
-endif()
-# Installed files find the prefix from where they lie, so it can be moved.
-string(REGEX REPLACE "[^/]+" ".." up "${CMAKE_INSTALL_LIBDIR}")
-list(TRANSFORM system_libraries PREPEND -l OUTPUT_VARIABLE link_flags)
-list(APPEND link_flags ${link_options})
-list(JOIN link_flags " " link_flags)
-if(has_shared)
-  set(private_flags "${link_flags}")
+if(is_whole_project)
+  ovalis_settle_target()
+  include(cmake/install.cmake)
 else()
-  set(public_flags "${link_flags}")
+  # A project may set its options after it adds this directory.
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL ovalis_settle_target)
 endif()
-list(TRANSFORM definitions PREPEND -D OUTPUT_VARIABLE compile_flags)
-list(JOIN compile_flags " " compile_flags)
-configure_file(cmake/ovalis.pc.in ovalis.pc @ONLY)
-configure_file(cmake/ovalis-config.cmake.in ovalis-config.cmake @ONLY)
-include(CMakePackageConfigHelpers)
-write_basic_package_version_file(ovalis-config-version.cmake
-  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-
-install(DIRECTORY include/ DESTINATION include)
-install(FILES mbedtls/ovalis_mbedtls_config.h DESTINATION include)
-install(DIRECTORY mbedtls/ DESTINATION share/ovalis)
-install(DIRECTORY psa DESTINATION share/ovalis OPTIONAL)
-install(FILES ${libraries} DESTINATION ${CMAKE_INSTALL_LIBDIR})
-if(has_shared)
-  file(CREATE_LINK ${soname} "${PROJECT_BINARY_DIR}/libovalis.so" SYMBOLIC)
-  install(FILES "${PROJECT_BINARY_DIR}/libovalis.so" DESTINATION ${CMAKE_INSTALL_LIBDIR})
-endif()
-install(FILES "${PROJECT_BINARY_DIR}/ovalis.pc" DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-install(FILES cmake/targets.cmake "${PROJECT_BINARY_DIR}/ovalis-config.cmake"
-  "${PROJECT_BINARY_DIR}/ovalis-config-version.cmake"
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ovalis)

@@ -9,3 +9,11 @@ target_link_libraries(static ovalis::static)
 configure_file(${EXAMPLE} example.cpp COPYONLY)
 add_executable(shared example.cpp)
 target_link_libraries(shared ovalis::shared)
+
+# NEIGHBOUR is the path of another Rust library. Neither order may clash.
+if(NEIGHBOUR)
+  add_executable(ovalis-first neighbours.c)
+  target_link_libraries(ovalis-first ovalis::static ${NEIGHBOUR})
+  add_executable(ovalis-last neighbours.c)
+  target_link_libraries(ovalis-last ${NEIGHBOUR} ovalis::static)
+endif()
