@@ -98,6 +98,8 @@ pub use error::{CurveFault, DecryptionFault, Error, PointFault, Result, Signatur
 #[cfg(feature = "std")]
 pub use getrandom::SysRng as OsRng;
 pub use scheme::des;
+#[doc(hidden)]
+pub use scheme::hash_states;
 pub use scheme::{Cipher, DecryptionKey, EncryptionKey, drbg, ecies, hpke, kdf, pairing, rsa};
 pub use scheme::{
     Hash, Hasher, Pieces, Policy, PreparedKey, PublicKey, SecretKey, SharedSecret, ecdsa,

@@ -1,7 +1,7 @@
 //! A curve's public parameters, apart from the arithmetic that computes on it.
 
 use super::{Coordinates, strength};
-use crate::int::{Modulus, Uint};
+use crate::int::{Modulus, Uint, words_for};
 
 /// A curve's equation and kind of field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,6 +184,17 @@ impl Domain {
 
     pub(crate) fn generator(&self) -> &Coordinates {
         &self.generator
+    }
+
+    /// Sets a zero to a point's x modulo n, which is ECDSA's r.
+    #[inline(always)]
+    pub(crate) fn write_x_modulo_order(&self, out: &mut Uint, point: &Coordinates) {
+        // Without a cofactor, x is below 2n.
+        let words = words_for(self.field_bits);
+        match self.has_cofactor || words > self.order.len() {
+            true => *out = self.order.reduce(point.x.low_words(words)),
+            false => self.order.reduce_into(out, point.x.words()),
+        }
     }
 
     /// Stores the generator. It comes last, because checking it needs the curve's arithmetic.

@@ -6,9 +6,10 @@ use core::fmt;
 use core::ops::Deref;
 
 use super::mul::Multiplier;
-use super::{Coordinates, Domain, Engine, Geometry, Group, Hardening, Table, fill_table};
+use super::{Coordinates, Countermeasures, Domain, Engine, Geometry, Group, Table, fill_table};
+use super::{Hardened, Hardening, OrderOver};
 use crate::Result;
-use crate::int::{Uint, Word};
+use crate::int::{ModularCoprocessor, Uint, Word};
 
 pub type SharedGroup = dyn Group + Send + Sync;
 
@@ -42,8 +43,28 @@ pub trait CurveRef: Clone + sealed::Sealed {
     }
 
     /// The hardened setting, if it is on.
+    #[inline(always)]
     fn hardening(&self) -> Option<Hardening> {
         None
+    }
+
+    /// The operations under that setting, if it is on.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn countermeasures(&self) -> Option<&dyn Countermeasures> {
+        if self.hardening().is_some() { Some(self) } else { None }
+    }
+
+    /// What computes modulo the order, if the processor does not.
+    #[inline(always)]
+    fn order_coprocessor(&self) -> Option<&'static dyn ModularCoprocessor> {
+        None
+    }
+
+    /// The same curve, on which ECDSA and MQV multiply and divide modulo the order with a
+    /// coprocessor. A [`Scalar`](super::Scalar) does not, since its methods cannot report a failure.
+    fn with_order_coprocessor(self, device: &'static dyn ModularCoprocessor) -> OrderOver<Self> {
+        OrderOver { curve: self, coprocessor: Some(device) }
     }
 
     /// The same curve under the hardened setting.
@@ -58,14 +79,41 @@ pub trait CurveRef: Clone + sealed::Sealed {
     }
 }
 
+/// The methods of a `CurveRef` that wraps another in this field, and leaves them as they are.
+macro_rules! forward {
+    ($field:ident: group $(, $method:ident)*) => {
+        type Group = C::Group;
+
+        #[inline(always)]
+        fn group(&self) -> &C::Group {
+            self.$field.group()
+        }
+
+        $(forward!($field.$method);)*
+    };
+    ($field:ident.table) => { forward!($field.table -> Option<Table<'_>>); };
+    ($field:ident.hardening) => { forward!($field.hardening -> Option<Hardening>); };
+    ($field:ident.order_coprocessor) => {
+        forward!($field.order_coprocessor -> Option<&'static dyn ModularCoprocessor>);
+    };
+    ($field:ident.$method:ident -> $result:ty) => {
+        #[inline(always)]
+        fn $method(&self) -> $result {
+            self.$field.$method()
+        }
+    };
+}
+
 always_inlined_when_small!(
     /// out = kG, for a k no longer than n.
     pub fn mul_generator(curve: &impl CurveRef, out: &mut Coordinates, k: &Uint) -> Result<()> {
+        if let Some(hardened) = curve.countermeasures() {
+            return hardened.mul_generator(out, k);
+        }
         let k = &Multiplier::residue(k, curve.domain().order());
-        match (curve.table(), curve.hardening()) {
-            (Some(table), None) => curve.group().mul_table(out, k, table),
-            (Some(table), Some(hardening)) => out.set(hardening.mul_table(curve.group(), k, table)),
-            (None, _) => mul_point(curve, out, k, curve.domain().generator()),
+        match curve.table() {
+            Some(table) => curve.group().mul_table(out, k, table),
+            None => curve.group().mul(out, k, curve.domain().generator()),
         }
     }
 );
@@ -78,9 +126,9 @@ pub fn mul_point(
     k: &Multiplier,
     point: &Coordinates,
 ) -> Result<()> {
-    match curve.hardening() {
+    match curve.countermeasures() {
         None => curve.group().mul(out, k, point),
-        Some(hardening) => out.set(hardening.mul(curve.group(), k, point)),
+        Some(hardened) => hardened.mul(out, k, point),
     }
 }
 
@@ -111,48 +159,23 @@ impl<C> Prepared<'_, C> {
     pub const fn unprepared(curve: C) -> Self {
         Self { curve, table: None }
     }
+
+    /// The curve without this table.
+    pub fn curve(&self) -> C
+    where
+        C: Clone,
+    {
+        self.curve.clone()
+    }
 }
 
 impl<C> sealed::Sealed for Prepared<'_, C> {}
 
 impl<C: CurveRef> CurveRef for Prepared<'_, C> {
-    type Group = C::Group;
-
-    fn group(&self) -> &C::Group {
-        self.curve.group()
-    }
+    forward!(curve: group, hardening, order_coprocessor);
 
     fn table(&self) -> Option<Table<'_>> {
         self.table.or_else(|| self.curve.table())
-    }
-
-    fn hardening(&self) -> Option<Hardening> {
-        self.curve.hardening()
-    }
-}
-
-/// A curve under the hardened setting. Keys and points made on it keep the setting.
-#[derive(Clone, Copy)]
-pub struct Hardened<C> {
-    curve: C,
-    hardening: Hardening,
-}
-
-impl<C> sealed::Sealed for Hardened<C> {}
-
-impl<C: CurveRef> CurveRef for Hardened<C> {
-    type Group = C::Group;
-
-    fn group(&self) -> &C::Group {
-        self.curve.group()
-    }
-
-    fn table(&self) -> Option<Table<'_>> {
-        self.curve.table()
-    }
-
-    fn hardening(&self) -> Option<Hardening> {
-        Some(self.hardening)
     }
 }
 

@@ -9,18 +9,22 @@
 //! constant of the curve.
 
 pub(crate) mod binary;
+mod countermeasures;
 mod custom;
 mod domain;
 pub(crate) mod edwards;
 mod engine;
 mod formulas;
+#[macro_use]
 mod handle;
 mod hardened;
 pub(crate) mod mul;
 mod operators;
+mod order;
 mod point;
 mod scalar;
 pub(crate) mod sec1;
+mod settings;
 mod strength;
 mod sum;
 mod table;
@@ -28,18 +32,21 @@ mod validate;
 pub(crate) mod weierstrass;
 
 pub use binary::BinaryCurve;
+pub(crate) use countermeasures::Countermeasures;
 pub use custom::CustomCurve;
 pub use domain::{Domain, Form, Names, Parameters};
 pub use edwards::EdwardsCurve;
 pub use engine::Group;
 pub(crate) use engine::{Coordinates, Engine, Term};
 pub(crate) use handle::sealed::Sealed;
-pub use handle::{Curve, CurveRef, Hardened, Prepared};
+pub use handle::{Curve, CurveRef, Prepared};
 pub(crate) use handle::{SharedGroup, mul_generator, mul_point};
-pub use hardened::Hardening;
+pub use hardened::{Hardening, RandomSource};
+pub(crate) use order::Order;
 pub(crate) use point::read_subgroup_point_vartime;
 pub use point::{MAX_POINT_BYTES, Point, SubgroupPoint};
 pub use scalar::{Factor, Scalar};
+pub use settings::{Hardened, MaybeHardened, OrderOver};
 pub(crate) use table::fill_table;
 pub use table::{Geometry, Table};
 pub use validate::Explicit;

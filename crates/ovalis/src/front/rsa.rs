@@ -11,6 +11,7 @@ use crate::{Hash, SignatureFault};
 
 /// The padding that the caller or else the key asks for, if either does. `usual_salt` is the
 /// length of the salt where neither gives one.
+#[inline(always)]
 fn asked_for(
     options: &Verifying,
     restrictions: &Restrictions,
@@ -43,6 +44,7 @@ impl SecretKind for SecretKey {
         Ok(key.public_key().block_len())
     }
 
+    #[inline(always)]
     fn sign<R: TryCryptoRng + ?Sized>(
         key: &KeyRef<Self>,
         message: Message,
@@ -70,6 +72,7 @@ impl SecretKind for SecretKey {
 }
 
 impl PublicKind for PublicKey {
+    #[inline(always)]
     fn verify<'s>(
         key: &KeyRef<Self>,
         message: Message,

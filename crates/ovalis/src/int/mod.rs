@@ -1,6 +1,7 @@
 //! Fixed-width integers, secret truth values, and arithmetic modulo a number known at run time.
 
 mod choice;
+mod coprocessor;
 mod divsteps;
 mod fermat;
 mod fraction_vartime;
@@ -10,10 +11,11 @@ mod primality;
 mod uint;
 
 pub use choice::Choice;
+pub use coprocessor::{Exponent, ModularCoprocessor};
 pub(crate) use divsteps::{Timing, divide};
 pub(crate) use fraction_vartime::Fraction;
 pub(crate) use modulus::Modulus;
-pub(crate) use primality::{is_prime_vartime, jacobi_vartime};
+pub(crate) use primality::{is_prime_vartime, is_square_vartime, jacobi_vartime};
 pub use uint::{MAX_BYTES, Uint};
 pub(crate) use uint::{bit_at, bits_at, read_be_bytes, read_le_bytes};
 

@@ -27,6 +27,22 @@ pub fn jacobi_vartime(a: u32, n: &Uint) -> i32 {
     if n == 1 { sign } else { 0 }
 }
 
+/// Whether a is a square modulo an odd prime p, by the binary algorithm for the Jacobi symbol.
+pub fn is_square_vartime(a: &Uint, p: &Uint) -> bool {
+    let (mut a, mut n, mut is_square) = (*a, *p, true);
+    while a != Uint::ZERO {
+        let twos = a.trailing_zeros_vartime();
+        a = a.shifted_right(twos);
+        is_square ^= twos % 2 == 1 && matches!(n.0[0] % 8, 3 | 5);
+        if a.is_below(&n).is_true_vartime() {
+            is_square ^= a.0[0] % 4 == 3 && n.0[0] % 4 == 3;
+            core::mem::swap(&mut a, &mut n);
+        }
+        a = a.wrapping_sub(&n);
+    }
+    is_square
+}
+
 /// The bits of the odd part of `even`, from the top, and the power of two that is left.
 fn odd_part_bits(even: Uint) -> (impl Iterator<Item = bool>, usize) {
     let twos = even.trailing_zeros_vartime();

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 use super::random::Random;
 use super::{Policy, PublicKey, SecretKey, xdh};
 use crate::curve::mul::Multiplier;
-use crate::curve::{Coordinates, Domain, MAX_POINT_BYTES, SubgroupPoint, mul_point};
+use crate::curve::{Coordinates, Domain, Engine, MAX_POINT_BYTES, SubgroupPoint};
 use crate::{Bytes, CurveRef, DecryptionFault, Error, Point, PointFault, Result, SecretBytes};
 
 /// A public key that ECIES and HPKE can encrypt to.
@@ -211,8 +211,11 @@ fn agree<C: CurveRef>(
         None => Bytes::joined(&[&key.shared_x(&scalar, peer)?]),
         Some(form) => {
             let k = Multiplier::residue(&scalar, domain.order());
-            let product =
-                Coordinates::computed(|out| mul_point(curve, out, &k, &peer.point().coordinates))?;
+            let peer = &peer.point().coordinates;
+            let product = Coordinates::computed(|out| match curve.countermeasures() {
+                None => curve.group().mul(out, &k, peer),
+                Some(hardened) => hardened.agree(out, &k, peer),
+            })?;
             // Public: with valid keys only a fault makes it neutral.
             if product.neutral.declassify() {
                 return Err(PointFault::Neutral.into());

@@ -57,10 +57,10 @@ pub(super) fn write_shared_x(
 ) -> Result<()> {
     let k = Multiplier::residue(scalar, curve.domain().order());
     let point = &mut *Local::new(Coordinates::BLANK);
-    match curve.hardening() {
-        None => curve.group().mul_x_only(point, &k, peer)?,
-        Some(hardening) => *point = hardening.mul(curve.group(), &k, peer)?,
-    }
+    match curve.countermeasures() {
+        None => curve.group().mul_x_only(point, &k, peer),
+        Some(hardened) => hardened.agree(point, &k, peer),
+    }?;
     // Public: with valid keys only a fault makes it neutral.
     if point.neutral.declassify() {
         return Err(PointFault::Neutral.into());

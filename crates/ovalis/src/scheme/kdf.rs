@@ -97,6 +97,23 @@ impl<'a> Derivation<'a> {
     }
 }
 
+/// Fills `out` by HKDF-Expand alone, from a `key` that is uniform already. HKDF-Extract is HMAC with
+/// the salt as its key.
+pub fn hkdf_expand(
+    hash: Hash,
+    key: &[u8],
+    info: &[u8],
+    out: &mut [u8],
+    policy: Policy,
+) -> Result<()> {
+    policy.check_hash(hash)?;
+    if key.len() < hash.output_len() {
+        return Err(Error::InvalidParameter("HKDF-Expand's key is shorter than a digest"));
+    }
+    out.fill(0);
+    scrubbed(|| hkdf_expand_xor(hash, key, &|feed| feed(info), 0, out))
+}
+
 /// SHA-1 of the secret, which is all that Java Card's `ALG_EC_SVDP_DH` and `ALG_EC_SVDP_DHC` give.
 pub fn java_card(secret: &[u8], policy: Policy) -> Result<SecretBytes<{ Hash::MAX_LEN }>> {
     policy.check_hash(Hash::SHA1)?;

@@ -55,7 +55,7 @@ pub mod xdh;
 pub use agreement::{DecryptionKey, EncryptionKey};
 pub use cipher::Cipher;
 pub use ecdh::SharedSecret;
-pub use hash::{Hash, Hasher, Pieces};
+pub use hash::{Hash, Hasher, Pieces, states as hash_states};
 pub use policy::Policy;
 pub use public_key::{PreparedKey, PublicKey};
 pub use secret_key::SecretKey;

@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 use super::{PublicKey, SecretKey, SharedSecret};
 use crate::arch::{WORD_BITS, scrubbed};
 use crate::curve::mul::Multiplier;
-use crate::curve::{Coordinates, Engine, SubgroupPoint};
+use crate::curve::{Coordinates, Engine, Order, SubgroupPoint};
 use crate::int::{Uint, Word};
 use crate::{CurveRef, Error, PointFault, Result};
 
@@ -43,11 +43,19 @@ impl<C: CurveRef> SecretKey<C> {
 
         scrubbed(|| {
             let domain = self.curve().domain();
-            let order = domain.order();
-            let mut s = Zeroizing::new(order.mul(&self.scalar, &own_weight));
+            let order = Order::of(self.curve());
+            let weight = domain.order().reduce(own_weight.words());
+            let mut s = Zeroizing::new(match self.curve().hardening() {
+                None => order.mul(&self.scalar, &weight)?,
+                // An attacker knows the weight, so it multiplies two random shares of d, and not d.
+                Some(hardening) => {
+                    let [first, second] = &hardening.shares(domain.order(), &self.scalar)?;
+                    order.add(&order.mul(first, &weight)?, &order.mul(second, &weight)?)
+                }
+            });
             *s = order.add(&s, &ephemeral.scalar);
             // The sum has order n, so the cofactor can be folded into the scalar.
-            *s = order.mul(&s, &domain.parameters().cofactor);
+            *s = order.mul(&s, &domain.parameters().cofactor)?;
             self.shared_x(&s, &sum)
         })
     }

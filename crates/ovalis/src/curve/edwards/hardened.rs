@@ -3,24 +3,31 @@
 use zeroize::Zeroizing;
 
 use super::{EdwardsBase, Rfc7748};
+use crate::Result;
 use crate::arch::frame;
+use crate::curve::countermeasures::require;
 use crate::curve::mul::Multiplier;
-use crate::curve::{Domain, Hardening};
-use crate::int::Uint;
-use crate::{Error, Result};
+use crate::curve::{Domain, Hardening, Parameters};
+use crate::int::{Modulus, Uint, is_square_vartime};
 
 impl Hardening {
-    /// [`Rfc7748::ladder`]. The point may be on the twist, so the scalar cannot be blinded, nor the
-    /// result checked to be on the curve. Instead two ladders from random coordinates must agree.
-    pub(crate) fn ladder(self, curve: &dyn Rfc7748, u: &mut Uint, k: &Multiplier) -> Result<()> {
+    /// [`Rfc7748::ladder`], for a k that is as long as the field. The point may be on the twist and
+    /// outside the subgroup, so k is blinded with the number of points of the whole group. The result
+    /// has no y to check, so two ladders must agree.
+    pub(crate) fn ladder(self, curve: &dyn Rfc7748, u: &mut Uint, k: &Uint) -> Result<()> {
         frame::wiped(frame::SCHEME, || {
-            let mut again = Zeroizing::new(*u);
-            for u in [&mut *u, &mut *again] {
-                let scale = self.scale(curve.domain())?;
-                curve.ladder(u, &Multiplier { randomizer: Some(&scale), ..*k })?;
+            let (count, mut again) = (count_points_vartime(curve.domain(), u), Zeroizing::new(*u));
+            let climb = |u: &mut Uint| {
+                let (mut words, scale) = (Zeroizing::new([0; _]), self.scale(curve.domain())?);
+                let bits = self.blind(&mut words, &count, k)?;
+                curve.ladder(u, &Multiplier { words: &*words, bits, randomizer: Some(&scale) })
+            };
+            climb(u)?;
+            if !self.repeats {
+                return Ok(());
             }
-            // Public: only a fault makes them differ.
-            u.equals(&again).declassify().then_some(()).ok_or(Error::Fault)
+            climb(&mut again)?;
+            require(u.equals(&again))
         })
     }
 
@@ -41,14 +48,32 @@ impl Hardening {
                 generator.base(out, order, &shares)?;
             } else {
                 let mut words = Zeroizing::new([0; _]);
-                let bits = self.blind(&mut words, order, k)?;
+                let bits = self.blind(&mut words, order.value(), k)?;
                 let blinded = Multiplier { words: &*words, bits, randomizer: Some(&scale) };
                 generator.base(out, order, &[blinded])?;
             }
             // In the subgroup only the neutral point has x = 0.
-            let is_sound = generator.holds(out)? & !(out[0].is_zero() ^ k.is_zero());
-            // Public: only a fault makes it false.
-            is_sound.declassify().then_some(()).ok_or(Error::Fault)
+            require(generator.holds(out)? & !(out[0].is_zero() ^ k.is_zero()))
         })
+    }
+}
+
+/// The number of points on the curve y^2 = x^3 + Ax^2 + x or on its twist, whichever has one with the
+/// public x = u, which is below 2p. The two numbers add up to 2(p + 1).
+#[inline(never)]
+fn count_points_vartime(domain: &Domain, u: &Uint) -> Uint {
+    let Parameters { modulus: p, a, order, cofactor, .. } = domain.parameters();
+    let (field, mut u) = (Modulus::from_constants(*p, Uint::ZERO), *u);
+    field.reduce_once(&mut u);
+    // Each of Montgomery's products divides by R, which is a square.
+    let inner = field.mul_montgomery(&u, &field.add(&u, a));
+    let inner = field.add(&inner, &field.mul_montgomery(&Uint::ONE, &Uint::ONE));
+
+    let (mut on_curve, mut on_both) = (Uint::ZERO, Uint::from_word(2));
+    on_curve.add_product(order, cofactor.0[0]);
+    on_both.add_product(p, 2);
+    match is_square_vartime(&field.mul_montgomery(&u, &inner), p) {
+        true => on_curve,
+        false => on_both.wrapping_sub(&on_curve),
     }
 }

@@ -42,9 +42,10 @@ pub trait Job<Item> {
     fn alone(item: &Item) -> Result<Self::Output>;
 }
 
-/// The curve, unless it is hardened. The lanes have no countermeasures for secrets.
+/// The curve, unless it has a setting. The lanes have no countermeasures, and use no coprocessor.
 pub fn plain(curve: &impl CurveRef) -> Option<CurveId> {
-    curve.hardening().is_none().then_some(from_ref(curve.domain()))
+    let is_plain = curve.hardening().is_none() && curve.order_coprocessor().is_none();
+    is_plain.then_some(from_ref(curve.domain()))
 }
 
 /// A value for each item of a chunk, and the filler in the places that are left over.

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use super::nonce::Candidates;
-use super::sign::{digest_residue, sign_into, write_r};
+use super::sign::{digest_residue, sign_into};
 use super::verify::verify_point_vartime;
 use super::{Nonce, Signature, checked_digest, without_padding};
 use crate::arch::{scrubbed, valgrind};
@@ -159,7 +159,7 @@ fn sign_together(
             let (Some((d, z)), mut signature) = (&rest[position], Signature::blank(domain)) else {
                 continue;
             };
-            write_r(domain, &mut signature.r, point);
+            domain.write_x_modulo_order(&mut signature.r, point);
             let sum = order.add(z, &order.mul(&signature.r, d));
             order.mul_montgomery_into(&mut signature.s, &inverses[position], &sum);
             // Public: this is the signature. If it is refused, its k is thrown away.
@@ -187,7 +187,8 @@ impl<C: CurveRef, D: AsRef<[u8]>> Job<Check<'_, C, D>> for Verify {
     /// A digest that has two readings goes alone. So does a key whose table the lanes cannot read.
     fn curve(Check { key, table, digest, signature }: &Check<C, D>) -> Option<CurveId> {
         let (domain, digest) = (key.curve().domain(), digest.as_ref());
-        let is_plain = !digest.is_empty()
+        let is_plain = key.curve().order_coprocessor().is_none()
+            && !digest.is_empty()
             && without_padding(domain, digest).len() == digest.len()
             && signature.is_in_range(domain)
             && table.is_none_or(|table| table.serves_lanes());
@@ -223,7 +224,7 @@ impl<C: CurveRef, D: AsRef<[u8]>> Job<Check<'_, C, D>> for Verify {
                 for ((position, check), sum) in (start..).zip(checks).zip(&sums) {
                     if !sum.neutral.is_true_vartime() {
                         let mut r = Uint::ZERO;
-                        write_r(domain, &mut r, sum);
+                        domain.write_x_modulo_order(&mut r, sum);
                         let is_valid = r == check.signature.r;
                         put(
                             position,

@@ -1,11 +1,12 @@
 //! Signing.
 
+use zeroize::Zeroizing;
+
 use super::nonce::Candidates;
-use super::verify::verify_digest_vartime;
 use super::{Nonce, Signature, is_cut, without_padding};
 use crate::arch::{Local, scrubbed, valgrind};
-use crate::curve::{Coordinates, Domain, mul_generator};
-use crate::int::{MAX_BYTES, Timing, Uint, words_for};
+use crate::curve::{Coordinates, Domain, Order, mul_generator};
+use crate::int::{MAX_BYTES, Timing, Uint};
 use crate::scheme::residue::{read_leftmost_bits, read_residue};
 use crate::scheme::secret_key::MAX_CANDIDATES;
 use crate::{CurveRef, Error, Hash, Policy, Result, SecretBytes, SecretKey, SignatureFault};
@@ -20,11 +21,8 @@ impl<C: CurveRef> SecretKey<C> {
     pub fn sign_prehashed(&self, hash: Hash, digest: &[u8], nonce: Nonce) -> Result<Signature> {
         let digest = checked_digest(self.curve().domain(), self.policy(), hash, digest)?;
         scrubbed(|| {
-            let domain = self.curve().domain();
-            let z = digest_residue(domain, digest);
-            let mut candidates = Candidates::new(domain, hash, &self.to_bytes(), &z, &nonce);
-            let mut signature = Signature::blank(domain);
-            sign_with_any(self.curve(), &mut signature, &self.scalar, digest, &mut candidates)
+            let mut signature = Signature::blank(self.curve().domain());
+            sign_into(self.curve(), &mut signature, &self.scalar, hash, digest, &nonce)
                 .map(|()| signature)
         })
     }
@@ -70,13 +68,31 @@ pub fn sign_into(
     let mut secret = SecretBytes::<MAX_BYTES>::zeroed(domain.scalar_bytes());
     d.write_be_bytes(&mut secret.0);
     let z = digest_residue(domain, digest);
-    sign_with_any(
-        curve,
-        signature,
-        d,
-        digest,
-        &mut Candidates::new(domain, hash, &secret, &z, nonce),
-    )
+    let candidates = &mut Candidates::new(domain, hash, &secret, &z, nonce);
+    for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
+        match sign_scalar(curve, signature, d, digest, &k) {
+            // r or s is zero.
+            Err(Error::InvalidSignature(SignatureFault::Range)) => {}
+            Ok(()) if curve.hardening().is_some_and(|hardening| hardening.repeats) => {
+                return check_nonce(&mut Candidates::new(domain, hash, &secret, &z, nonce), &k);
+            }
+            outcome => return outcome,
+        }
+    }
+    Err(Error::Randomness)
+}
+
+/// Checks that the nonce which was used is one of the candidates. A fault in a deterministic nonce
+/// leaves a signature valid, but beside the right one it gives the key away.
+#[inline(always)]
+fn check_nonce(candidates: &mut Candidates, k: &Uint) -> Result<()> {
+    // Public: it shows only how many candidates were refused.
+    let is_k = |other: Zeroizing<Uint>| other.equals(k).declassify();
+    (0..MAX_CANDIDATES)
+        .filter_map(|_| candidates.draw())
+        .any(is_k)
+        .then_some(())
+        .ok_or(Error::Fault)
 }
 
 #[inline(always)]
@@ -86,35 +102,6 @@ pub(super) fn digest_residue(domain: &Domain, digest: &[u8]) -> Uint {
     read_leftmost_bits(domain, &mut z, digest);
     domain.order().reduce_once(&mut z);
     z
-}
-
-/// Signs with the first candidate for k that makes neither r nor s zero.
-#[inline(always)]
-fn sign_with_any(
-    curve: &impl CurveRef,
-    signature: &mut Signature,
-    d: &Uint,
-    digest: &[u8],
-    candidates: &mut Candidates,
-) -> Result<()> {
-    for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
-        match sign_scalar(curve, signature, d, digest, &k) {
-            Err(Error::InvalidSignature(SignatureFault::Range)) => {}
-            outcome => return outcome,
-        }
-    }
-    Err(Error::Randomness)
-}
-
-/// r = x modulo n, into a zero.
-#[inline(always)]
-pub(super) fn write_r(domain: &Domain, r: &mut Uint, point: &Coordinates) {
-    // Without a cofactor, x is below 2n.
-    let (order, words) = (domain.order(), words_for(domain.field_bits()));
-    match domain.has_cofactor() || words > order.len() {
-        true => *r = order.reduce(point.x.low_words(words)),
-        false => order.reduce_into(r, point.x.words()),
-    }
 }
 
 /// r = x(kG) and s = (z + rd) / k modulo n. If either is zero, that is a [`SignatureFault::Range`].
@@ -127,32 +114,44 @@ fn sign_scalar(
     k: &Uint,
 ) -> Result<()> {
     let (domain, Signature { r, s, .. }) = (curve.domain(), &mut *signature);
-    let order = domain.order();
-    {
-        let point = &mut *Local::new(Coordinates::BLANK);
-        mul_generator(curve, point, k)?;
-        write_r(domain, r, point);
+    if let Some(hardened) = curve.countermeasures() {
+        hardened.ecdsa([r, s], &digest_residue(domain, digest), d, k)?;
+    } else {
+        {
+            let point = &mut *Local::new(Coordinates::BLANK);
+            mul_generator(curve, point, k)?;
+            domain.write_x_modulo_order(r, point);
+        }
+        respond(curve, s, [r, d, k], digest)?;
+    }
+    // Public: this is the signature. If it is refused, its k is thrown away.
+    valgrind::mark_public(signature);
+    signature.is_in_range(domain).then_some(()).ok_or(SignatureFault::Range.into())
+}
+
+/// s = (z + rd) / k.
+#[inline(always)]
+fn respond(
+    curve: &impl CurveRef,
+    s: &mut Uint,
+    [r, d, k]: [&Uint; 3],
+    digest: &[u8],
+) -> Result<()> {
+    let (domain, order) = (curve.domain(), curve.domain().order());
+    let [sum, z_part, product] = &mut *Local::new(const { [Uint::ZERO; 3] });
+    if curve.order_coprocessor().is_some() {
+        let order = Order::of(curve);
+        *product = order.mul(r, d)?;
+        *sum = order.add(&digest_residue(domain, digest), product);
+        return order.div(sum, k).map(|quotient| *s = quotient);
     }
     // z need not be reduced, since it is a second factor.
-    let [sum, z_part, product] = &mut *Local::new(const { [Uint::ZERO; 3] });
     read_leftmost_bits(domain, sum, digest);
     order.mul_montgomery_into(z_part, &Uint::ONE, sum);
     order.mul_montgomery_into(product, r, d);
     order.add_into(sum, z_part, product);
     order.to_montgomery_into(s, sum);
     order.divide(s, k, Timing::Constant);
-    // Public: this is the signature. If it is refused, its k is thrown away.
-    valgrind::mark_public(signature);
-    if !signature.is_in_range(domain) {
-        return Err(SignatureFault::Range.into());
-    }
-    if curve.hardening().is_some() {
-        let public = &mut Coordinates::computed(|out| mul_generator(curve, out, d))?;
-        // Public: it is the public key.
-        valgrind::mark_public(public);
-        verify_digest_vartime(curve, public, None, digest, signature)
-            .map_err(Error::of_own_signature)?;
-    }
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! Verification. All of its inputs are public, and its time depends on them.
 
+use super::sign::digest_residue;
 use super::{Signature, without_padding};
-use crate::curve::{Coordinates, Engine, Table, Term};
+use crate::curve::{Coordinates, Engine, Order, Table, Term};
 use crate::int::{Timing, Uint, Word};
 use crate::scheme::residue::read_leftmost_bits;
 use crate::{CurveRef, Error, Hash, PreparedKey, PublicKey, Result, SignatureFault};
@@ -102,7 +103,7 @@ pub(in crate::scheme) fn verify_point_vartime(
 }
 
 /// Whether r = x((z/s) G + (r/s) Q) modulo n.
-pub(super) fn verify_digest_vartime(
+fn verify_digest_vartime(
     curve: &impl CurveRef,
     key: &Coordinates,
     table: Option<Table>,
@@ -116,7 +117,11 @@ pub(super) fn verify_digest_vartime(
     }
     let (order, Signature { r, s, .. }) = (domain.order(), signature);
     let [u, v] = &mut const { [Uint::ZERO; 2] };
-    {
+    if curve.order_coprocessor().is_some() {
+        let order = Order::of(curve);
+        let inverse = order.div(&Uint::ONE, s)?;
+        (*u, *v) = (order.mul(&inverse, &digest_residue(domain, digest))?, order.mul(&inverse, r)?);
+    } else {
         let inverse = &mut { Uint::ZERO };
         order.to_montgomery_into(inverse, &Uint::ONE);
         order.divide(inverse, s, Timing::Variable);

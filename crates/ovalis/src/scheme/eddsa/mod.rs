@@ -15,6 +15,7 @@
 //! must be encoded canonically, S must be below the order, and a key of small order is refused.
 
 mod batch;
+mod hardened;
 mod sign;
 mod verify;
 
@@ -48,10 +49,8 @@ pub struct Algorithm {
     curve: &'static dyn Rfc8032,
     generator: &'static dyn EdwardsBase,
     /// The setting comes with its code, so that only a program that asks for it links that.
-    hardened: Option<(Hardening, HardenedBase)>,
+    hardened: Option<(Hardening, &'static hardened::Steps)>,
 }
-
-type HardenedBase = fn(Hardening, (&dyn EdwardsBase, &Domain), &mut [Uint; 2], &Uint) -> Result<()>;
 
 struct Descriptor {
     name: &'static str,
@@ -114,7 +113,7 @@ impl Algorithm {
 
     /// The same algorithm under the hardened setting. Keys made with it keep the setting.
     pub const fn with_hardening(self, hardening: Hardening) -> Self {
-        Self { hardened: Some((hardening, Hardening::base)), ..self }
+        Self { hardened: Some((hardening, hardened::STEPS)), ..self }
     }
 
     /// `Ed25519` or `Ed448`.

@@ -13,7 +13,7 @@ use crate::curve::mul::Multiplier;
 use crate::int::{Choice, Uint};
 use crate::scheme::hash::{Pieces, stack_bytes};
 use crate::scheme::xdh::clamp;
-use crate::{Bytes, Error, Result, SecretBytes};
+use crate::{Bytes, Error, Hardening, Result, SecretBytes};
 
 /// A private key: any 32 or 57 bytes. It computes its own public key, since two signatures of one
 /// message under different public keys would give the private key away.
@@ -21,7 +21,7 @@ use crate::{Bytes, Error, Result, SecretBytes};
 pub struct SecretKey {
     seed: SecretBytes<MAX_KEY_BYTES>,
     /// The clamped scalar s modulo the order, in Montgomery's form.
-    scalar: Zeroizing<Uint>,
+    pub(super) scalar: Zeroizing<Uint>,
     pub(super) prefix: SecretBytes<MAX_KEY_BYTES>,
     pub(super) public: PublicKey,
 }
@@ -31,7 +31,7 @@ fn public_multiple(algorithm: &Algorithm, point: &mut [Uint; 2], k: &Uint) -> Re
     let (generator, domain) = (algorithm.generator, algorithm.domain());
     match algorithm.hardened {
         None => generator.base(point, domain.order(), &[Multiplier::residue(k, domain.order())])?,
-        Some((hardening, base)) => base(hardening, (generator, domain), point, k)?,
+        Some((hardening, steps)) => (steps.base)(hardening, (generator, domain), point, k)?,
     }
     // Public: it is a public key, or half of a signature.
     valgrind::mark_public(point);
@@ -168,12 +168,18 @@ impl SecretKey {
                     }
                 };
                 frame::wiped(frame::HELPERS, || {
-                    is_same.set(algorithm.scalar(variant, [&self.prefix, &[]], both).equals(r));
+                    is_same.set(self.nonce(variant, both).equals(r));
                 });
             });
             // Public: it shows only whether the message changed.
             is_same.get().declassify().then_some(k).ok_or(Error::Fault)
         })
+    }
+
+    /// r = H(prefix, message).
+    #[inline(always)]
+    pub(super) fn nonce(&self, variant: Variant, message: Pieces) -> Zeroizing<Uint> {
+        self.algorithm().scalar(variant, [&self.prefix, &[]], message)
     }
 
     /// Writes S = r + ks.
@@ -197,7 +203,7 @@ impl SecretKey {
         let len = algorithm.key_len();
         // It keeps no multiples of a point, and is quick enough for a deeper wipe to show.
         scrubbed_to::<{ 16 * 1024 }, _>(|| {
-            let r = algorithm.scalar(variant, [&self.prefix, &[]], message);
+            let r = self.nonce(variant, message);
             let mut point = [Uint::ZERO; 2];
             public_multiple(&algorithm, &mut point, &r)?;
             let mut bytes = Bytes::zeroed(2 * len);
@@ -205,12 +211,14 @@ impl SecretKey {
                 bytes.split_at_mut_checked(len).ok_or(Error::BufferTooSmall)?;
             encode(commitment, &point);
             let k = challenge(&r, [commitment, &self.public.to_bytes()])?;
-            self.respond(rest, &r, &k);
+            match algorithm.hardened {
+                None => self.respond(rest, &r, &k),
+                Some((hardening, steps)) => (steps.respond)(hardening, self, rest, [&r, &k])?,
+            }
 
             let signature = Signature(bytes);
-            if algorithm.hardened.is_some() {
-                let verdict = self.public.verify_pieces(variant, message, &signature);
-                verdict.map_err(Error::of_own_signature)?;
+            if let Some((Hardening { repeats: true, .. }, steps)) = algorithm.hardened {
+                (steps.check)(self, variant, message, &r, &signature)?;
             }
             Ok(signature)
         })

@@ -38,18 +38,22 @@ struct Descriptor {
 }
 
 /// A hash function's state.
-pub(super) trait Function: Clone {
+pub trait Function: Clone {
+    /// In bytes.
     const BLOCK_LEN: usize;
     /// What padding and compressing a block take of the stack.
     const STACK_BYTES: usize;
 
+    /// Starts an empty message.
     fn new() -> Self;
 
+    /// Appends to the message.
     fn update(&mut self, bytes: &[u8]);
 
     /// Writes as much of the digest as fits. The state is of no use afterwards.
     fn finish(&mut self, out: &mut [u8]);
 
+    /// Writes the digest of a whole message.
     #[inline(always)]
     fn digest(message: Pieces, out: &mut [u8]) {
         let mut state = Self::new();
@@ -67,15 +71,15 @@ impl<D: Clone + Digest + FixedOutputReset + BlockSizeUser> Function for D {
         <D as Digest>::new()
     }
 
-    #[inline(always)]
-    fn update(&mut self, bytes: &[u8]) {
-        digest::Update::update(self, bytes);
-    }
+    always_inlined_on_hosts!(
+        fn update(&mut self, bytes: &[u8]) {
+            digest::Update::update(self, bytes);
+        }
 
-    #[inline(always)]
-    fn finish(&mut self, out: &mut [u8]) {
-        copy(out, &self.finalize_fixed_reset());
-    }
+        fn finish(&mut self, out: &mut [u8]) {
+            copy(out, &self.finalize_fixed_reset());
+        }
+    );
 }
 
 type Sha224 = If<LOOPS_SHA256, looped::Sha224, sha2::Sha224>;
@@ -122,6 +126,24 @@ macro_rules! hashes {
 
             /// Every hash function.
             pub const ALL: &[Self] = &[$(Self::$constant),*];
+        }
+
+        /// The state of each function as a type of its own, for an interface that keeps one in its
+        /// caller's memory.
+        pub mod states {
+            pub use super::Function;
+            use super::*;
+
+            $(
+                #[doc = concat!("`", $name, "`.")]
+                pub type $constant = $type;
+            )*
+
+            /// Runs a step of a function, and wipes the [`Function::STACK_BYTES`] that it took.
+            #[inline(always)]
+            pub fn wiped<T>(stack_bytes: usize, step: impl FnOnce() -> T) -> T {
+                frame::wiped(stack_bytes, step)
+            }
         }
 
         #[derive(Clone)]

@@ -20,6 +20,7 @@
 //! Numbers go in and out as big-endian bytes. Every private operation takes a source of
 //! randomness, for blinding. `docs/schemes.md` says what is constant time.
 
+mod coprocessor;
 mod generate;
 mod oaep;
 mod public_key;

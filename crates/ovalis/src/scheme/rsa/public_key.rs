@@ -2,9 +2,10 @@
 
 use core::fmt;
 
+use super::coprocessor::Coprocessor;
 use super::{Block, MAX_BITS, MIN_BITS, MODERN_BITS, scrubbed};
 use crate::int::long::{Natural, Ring};
-use crate::int::{Uint, Word, words_for};
+use crate::int::{ModularCoprocessor, Uint, Word, words_for};
 use crate::tuning::HAS_VARTIME_KERNELS;
 use crate::{Error, Hash, Policy, Result};
 
@@ -19,6 +20,7 @@ pub(super) const BAD_SIZE: Error =
 pub struct PublicKey {
     pub(super) n: Ring,
     pub(super) e: Uint,
+    pub(super) coprocessor: Option<Coprocessor>,
 }
 
 impl PublicKey {
@@ -41,7 +43,12 @@ impl PublicKey {
         if e == Uint::ONE || !e.bit(0).is_true_vartime() {
             return Err(Error::InvalidRsaKey("the public exponent is even or 1"));
         }
-        Ok(Self { n: Ring::new_vartime(n, bits), e })
+        Ok(Self { n: Ring::new_vartime(n, bits), e, coprocessor: None })
+    }
+
+    /// Has the key raise to its power on a coprocessor from now on.
+    pub fn use_coprocessor(&mut self, device: &'static dyn ModularCoprocessor) {
+        self.coprocessor = Some(Coprocessor::new(device));
     }
 
     /// n, with no leading zeros.
@@ -84,13 +91,12 @@ impl PublicKey {
 
     /// [`raw`](Self::raw) for a caller that wipes the stack.
     pub(super) fn raise(&self, block: &[u8]) -> Result<Block> {
-        Ok(self.block(&self.power(&self.residue(block)?)))
+        Ok(self.block(&self.power::<false>(&self.residue(block)?)?))
     }
 
     /// [`raw`](Self::raw) for a public block.
     pub(super) fn raise_vartime(&self, block: &[u8]) -> Result<Block> {
-        let x = self.residue(block)?;
-        Ok(self.block(&self.times_power_but_one::<HAS_VARTIME_KERNELS>(&x, &x)))
+        Ok(self.block(&self.power::<HAS_VARTIME_KERNELS>(&self.residue(block)?)?))
     }
 
     pub(super) fn residue(&self, block: &[u8]) -> Result<Natural> {
@@ -114,23 +120,31 @@ impl PublicKey {
         &self.e.words()[..words_for(self.e.bits_vartime())]
     }
 
-    /// factor * base^(e - 1).
-    pub(super) fn times_power_but_one<const IS_VARTIME: bool>(
-        &self,
-        factor: &Natural,
-        base: &Natural,
-    ) -> Natural {
-        let e = self.exponent_words();
-        self.n.times_public_power::<IS_VARTIME>(
-            factor,
-            base,
-            &Natural::new(e, e.len()).even_below(),
-        )
+    fn exponent_number(&self) -> Natural {
+        Natural::new(self.exponent_words(), self.exponent_words().len())
     }
 
-    /// x^e, as x * x^(e - 1). The last factor is not in Montgomery form, so neither is the product.
-    pub(super) fn power(&self, x: &Natural) -> Natural {
-        self.times_power_but_one::<false>(x, x)
+    /// factor * base^(e - 1).
+    pub(super) fn times_power_but_one(&self, factor: &Natural, base: &Natural) -> Result<Natural> {
+        let (n, exponent) = (&self.n, &self.exponent_number().even_below());
+        Ok(match self.coprocessor {
+            None => n.times_public_power::<false>(factor, base, exponent),
+            Some(device) => n.mul(factor, &n.form(&device.public_power(n, base, exponent)?)),
+        })
+    }
+
+    /// x^e. With `IS_VARTIME`, x is public.
+    #[inline(always)]
+    pub(super) fn power<const IS_VARTIME: bool>(&self, x: &Natural) -> Result<Natural> {
+        match self.coprocessor {
+            // x * x^(e - 1). The last factor is not in Montgomery form, so neither is the product.
+            None => Ok(self.n.times_public_power::<IS_VARTIME>(
+                x,
+                x,
+                &self.exponent_number().even_below(),
+            )),
+            Some(device) => device.public_power(&self.n, x, &self.exponent_number()),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::arch::{frame, portable};
 use crate::int::long::{Natural, Ring};
-use crate::int::{Choice, Timing, Uint, divide, words_for};
+use crate::int::{Choice, ModularCoprocessor, Timing, Uint, divide, words_for};
 use crate::{Error, Policy, Result};
 
 /// The shortest prime allowed. A blinding factor must not be a multiple of p or q, and nothing
@@ -123,6 +123,12 @@ impl SecretKey {
         self
     }
 
+    /// Has the key raise to its powers on a coprocessor from now on. Blinding, the Chinese remainder
+    /// theorem and the check of the result stay as they are.
+    pub fn use_coprocessor(&mut self, device: &'static dyn ModularCoprocessor) {
+        self.public.use_coprocessor(device);
+    }
+
     /// The policy for signing.
     pub fn policy(&self) -> Policy {
         self.policy
@@ -169,12 +175,12 @@ impl SecretKey {
             if Choice::all_zero(&r).declassify() {
                 return Err(Error::Randomness);
             }
-            let partly_blinded = self.public.times_power_but_one::<false>(x, &r);
-            let power = self.power_but_one(&n.mul(&partly_blinded, &n.form(&r)));
+            let partly_blinded = self.public.times_power_but_one(x, &r)?;
+            let power = self.power_but_one(&n.mul(&partly_blinded, &n.form(&r)))?;
             let root = n.mul(&partly_blinded, &n.form(&power));
             // Public: only a fault fails this check. A result that is right modulo only one prime
             // would reveal that prime.
-            if !self.public.power(&root).equals(x).declassify() {
+            if !self.public.power::<false>(&root)?.equals(x).declassify() {
                 return Err(Error::Fault);
             }
             Ok(secret_block(&root, n))
@@ -182,13 +188,16 @@ impl SecretKey {
     }
 
     /// x^(d - 1) from its residues a modulo p and b modulo q: b + q ((a - b) / q modulo p).
-    fn power_but_one(&self, x: &Natural) -> Natural {
+    fn power_but_one(&self, x: &Natural) -> Result<Natural> {
         let [p, q] = self.factors.each_ref().map(|factor| &factor.ring);
         let [dp, dq] = self.factors.each_ref().map(|factor| factor.exponent.even_below());
-        let [mut a, b] = Ring::powers([p, q], [&p.reduce(x), &q.reduce(x)], [&dp, &dq]);
+        let [mut a, b] = match self.public.coprocessor {
+            None => Ring::powers([p, q], [&p.reduce(x), &q.reduce(x)], [&dp, &dq]),
+            Some(device) => [device.secret_power(p, x, &dp)?, device.secret_power(q, x, &dq)?],
+        };
         a = p.form(&a);
         portable::sub_modular(&mut a, &p.form(&b), p.modulus());
-        q.modulus().mul_add(&p.mul(&self.q_inverse, &a), &b)
+        Ok(q.modulus().mul_add(&p.mul(&self.q_inverse, &a), &b))
     }
 }
 

@@ -157,7 +157,10 @@ impl PublicKey {
         if signature.len() != self.block_len() {
             return Err(SignatureFault::Encoding.into());
         }
-        self.raise_vartime(signature).map_err(|_| SignatureFault::Mismatch.into())
+        self.raise_vartime(signature).map_err(|error| match error {
+            Error::InvalidParameter(_) => SignatureFault::Mismatch.into(),
+            failure => failure,
+        })
     }
 }
 

@@ -39,7 +39,7 @@ pub struct Algorithm {
     hardened: Option<(Hardening, HardenedLadder)>,
 }
 
-type HardenedLadder = fn(Hardening, &dyn Rfc7748, &mut Uint, &Multiplier) -> Result<()>;
+type HardenedLadder = fn(Hardening, &dyn Rfc7748, &mut Uint, &Uint) -> Result<()>;
 
 impl Algorithm {
     /// On Curve25519.
@@ -99,7 +99,7 @@ impl Algorithm {
         let k = &Multiplier { words: scalar.words(), bits, randomizer: None };
         match self.hardened {
             None => self.montgomery.ladder(u, k),
-            Some((hardening, ladder)) => ladder(hardening, self.montgomery, u, k),
+            Some((hardening, ladder)) => ladder(hardening, self.montgomery, u, scalar),
         }
     }
 }
