@@ -40,7 +40,8 @@ fn table(curves: &[Entry]) -> String {
         let functions: Vec<_> =
             statics.iter().map(|name| format!("ovalis_curve_{}", name.to_lowercase())).collect();
         let (id, functions) = (&statics[0], functions.join(" "));
-        let keys = weierstrass_form(entry).map_or(id.clone(), |form| form.statics[0].clone());
+        let keys = weierstrass_form(entry).map(|form| format!("Some(&{})", form.statics[0]));
+        let keys = keys.as_deref().unwrap_or("None");
         format!("    {id}, {name:?}, c{name:?}, {modulus_bits}, {keys}, {functions};\n")
     };
     format!("curves! {{\n{}}}\n", curves.iter().map(row).collect::<String>())
@@ -50,11 +51,11 @@ fn table(curves: &[Entry]) -> String {
 fn dispatch<'a>(name: &str, curves: impl Iterator<Item = &'a Entry>) -> String {
     let arm = |entry: &Entry| {
         let id = &entry.statics[0];
-        format!("$crate::curve::Id::{id} => {{ let $c = ovalis::catalog::fixed::{id}; $body }}\n")
+        format!("$crate::curve::Id::{id}($c) => $body,\n")
     };
     let arms: String = curves.map(arm).collect();
     format!(
-        "macro_rules! {name} {{ ($curve:expr, |$c:ident| $body:expr) => {{ match $curve.id {{\n\
+        "macro_rules! {name} {{ ($curve:expr, |$c:ident| $body:expr) => {{ match &$curve.id {{\n\
          {arms}#[allow(unreachable_patterns)] _ => Err($crate::status::Status::UnsuitableKey),\n\
          }} }}; }}\n"
     )

@@ -7,15 +7,16 @@
 // - A result goes into `out`, which holds `out_size` bytes, and its length into `*out_len`. If it
 //   may not fit, the call gives OVALIS_BUFFER_TOO_SMALL with the size needed in `*out_len`: pass
 //   NULL and 0 to ask. `storage` works the same way, and may have any alignment.
-// - Keys and points are structs that the caller owns, and may copy. One that is all zeros is empty,
+// - Keys, points and scalars are structs that the caller owns, and may copy. One that is all zeros is empty,
 //   and a call that fails to make one leaves it empty. They hold addresses: never save the
 //   struct, but what `_to_bytes` gives.
 // - A curve must outlive what is made on it. Storage must stay where and as it is for as long as
 //   its curve or key is used. Nothing needs freeing.
-// - Threads may share anything that is passed as const. No call locks, and only those marked
-//   "Hosts only" need a heap. A callback must return.
+// - Threads may share anything that is passed as const, if its callbacks can be shared. No call locks,
+//   and only those marked "Hosts only" need a heap. A callback must return.
 // - A library that was built with OVALIS_CURVES has only those curves, and none of
-//   ovalis_curve_named, _from_parameters, _prepare and _over, and ovalis_public_key_prepare.
+//   ovalis_curve_named, _from_parameters, _prepare, _over and _order_over, and
+//   ovalis_public_key_prepare.
 
 #ifndef OVALIS_H
 #define OVALIS_H
@@ -39,11 +40,11 @@
 typedef int32_t ovalis_status;
 enum {
     OVALIS_OK = 0, // no error
-    OVALIS_INVALID_SIGNATURE = 1, // the signature is not valid
+    OVALIS_INVALID_SIGNATURE = 1, // the signature or tag is not valid
     OVALIS_DECRYPTION_FAILED = 2, // the message does not fit the key, the scheme and the inputs
     OVALIS_NULL_POINTER = 3, // a pointer is null
     OVALIS_BUFFER_TOO_SMALL = 4, // the buffer is too small
-    OVALIS_EMPTY = 5, // the key or point has not been set, or has been wiped
+    OVALIS_EMPTY = 5, // the key, point or other object has not been set, or has been wiped
     OVALIS_INVALID_PARAMETER = 6, // a flag, an option or a length does not fit the operation
     OVALIS_INVALID_PRIVATE_KEY = 7, // the private key is out of range, or has the wrong length
     OVALIS_INVALID_POINT = 8, // the point or public key is not valid on this curve
@@ -63,13 +64,29 @@ enum {
     OVALIS_INTERNAL = 22, // a bug in the library
 };
 
-// On a host a key has room for RSA.
 #if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+// On a host any key has room for RSA, so the calls for files, ovalis_sign and ovalis_verify take RSA
+// keys too.
 #define OVALIS_PRIVATE_KEY_WORDS 1408
 #define OVALIS_PUBLIC_KEY_WORDS 304
+#define ovalis_rsa_private_key ovalis_private_key
+#define ovalis_rsa_public_key ovalis_public_key
+#define OVALIS_MAX_RSA_BITS 8192
 #else
 #define OVALIS_PRIVATE_KEY_WORDS 64
 #define OVALIS_PUBLIC_KEY_WORDS 40
+// On bare metal RSA keys are types of their own. The CMake targets say how large the library's are.
+#ifdef OVALIS_BUILT_MAX_RSA_BITS
+#define OVALIS_MAX_RSA_BITS ((OVALIS_BUILT_MAX_RSA_BITS + 1023) / 1024 * 1024)
+#else
+#define OVALIS_MAX_RSA_BITS 8192
+#endif
+typedef struct {
+    uint64_t opaque[OVALIS_MAX_RSA_BITS / 32 * 5 + 120];
+} ovalis_rsa_private_key;
+typedef struct {
+    uint64_t opaque[OVALIS_MAX_RSA_BITS / 32 + 40];
+} ovalis_rsa_public_key;
 #endif
 
 // The signature algorithms, as flags. Without one, the key's curve decides.
@@ -119,8 +136,58 @@ enum {
 // The same for PSS, which is the default for signing. Verifying takes either by default.
 #define OVALIS_PSS 512
 
+// Hardens without the checks that repeat an operation, in about half the time. That still hides
+// secrets from power analysis, but stops only the faults that take a point off its curve.
+#define OVALIS_BLINDING_ONLY 1024
+
+// The messages of a batch are digests.
+#define OVALIS_PREHASHED 2048
+
+// A generator takes fresh entropy before every request.
+#define OVALIS_PREDICTION_RESISTANCE 4096
+
+// CTR_DRBG without its derivation function, for a source of full entropy.
+#define OVALIS_NO_DERIVATION 8192
+
+// Enough storage for `ovalis_curve_harden`.
+#define OVALIS_HARDENED_STORAGE_BYTES 640
+
 // Enough storage for any curve, but for the table of `ovalis_curve_prepare`.
 #define OVALIS_CURVE_STORAGE_BYTES 4096
+
+// Holds any digest or HMAC.
+#define OVALIS_MAX_DIGEST_BYTES 64
+
+// RFC 5869, which is also a two-step KDF of SP 800-56C. It gives at most 255 blocks.
+#define OVALIS_KDF_HKDF 1
+
+// H(secret || i || info), from i = 1: ANSI X9.63, SEC 1, and KDF2 of ISO 18033-2. It takes no salt.
+#define OVALIS_KDF_X963 2
+
+// The same from i = 0. With no info it is KDF1 of ISO 18033-2.
+#define OVALIS_KDF_KDF1 3
+
+// H(i || secret || info): the one-step KDF of SP 800-56C. It takes no salt.
+#define OVALIS_KDF_SP800_56C 4
+
+// HMAC(salt, i || secret || info): the same with HMAC.
+#define OVALIS_KDF_SP800_56C_HMAC 5
+
+// Enough storage for the pairing of any curve.
+#define OVALIS_PAIRING_STORAGE_BYTES 6144
+
+// On a curve of up to 640 bits, holds the bytes of a point of G2.
+#define OVALIS_MAX_G2_BYTES 320
+
+// The same for an element of GT.
+#define OVALIS_MAX_GT_BYTES 960
+
+// As the length of PSS's salt: in signing that of the digest, or as much as fits, and in verifying any.
+// PKCS #1 v1.5 has no salt, and takes only this.
+#define OVALIS_DEFAULT_SALT -1
+
+// A block cipher for CTR_DRBG.
+typedef struct ovalis_cipher ovalis_cipher;
 
 // A curve. Those of the catalogue are at the end of this header.
 typedef struct ovalis_curve ovalis_curve;
@@ -128,11 +195,21 @@ typedef struct ovalis_curve ovalis_curve;
 // A hash function. They are at the end of this header.
 typedef struct ovalis_hash ovalis_hash;
 
+// The optimal ate pairing of one BN curve. G1 is that curve, so its elements are `ovalis_point`s.
+typedef struct ovalis_pairing ovalis_pairing;
+
 // An ECIES dialect or an HPKE suite. They are at the end of this header.
 typedef struct ovalis_scheme ovalis_scheme;
 
 // How an ECDSA signature is written. EdDSA and RSA have one form, and ignore this.
 typedef struct ovalis_signature_format ovalis_signature_format;
+
+// A source of secret random bytes. Mbed TLS's `f_rng` and `p_rng` fit it as they are.
+typedef struct {
+    // Fills all of `out` and returns 0, or fails with any other value.
+    int (*fill)(void *context, uint8_t *out, size_t len);
+    void *context;
+} ovalis_random;
 
 // A field element in a coprocessor: a slot's number, an address, or whatever its driver likes.
 typedef size_t ovalis_element;
@@ -193,12 +270,35 @@ typedef struct {
     ovalis_bytes order;
 } ovalis_parameters;
 
-// A source of secret random bytes. Mbed TLS's `f_rng` and `p_rng` fit it as they are.
+// The driver of a device that computes modulo a number that comes with each call, for RSA and for a
+// curve's order. Each function returns 0, or fails with any other value, which gives
+// `OVALIS_BACKEND`.
+//
+// The modulus is odd, and has `len` bytes, the first not zero. `out`, `a`, `b` and `base` are as
+// long, and below it. Any number may be secret, the modulus too, except an exponent that is called
+// public. So nothing may depend in time or address on their values, and the driver wipes its copies.
 typedef struct {
-    // Fills all of `out` and returns 0, or fails with any other value.
-    int (*fill)(void *context, uint8_t *out, size_t len);
+    // `sizeof(ovalis_modular_coprocessor)`.
+    size_t size;
+    // Passed to each function.
     void *context;
-} ovalis_random;
+    // out = a * b.
+    int (*mul)(void *context,
+               uint8_t *out,
+               const uint8_t *a,
+               const uint8_t *b,
+               const uint8_t *modulus,
+               size_t len);
+    // out = base^exponent.
+    int (*power)(void *context,
+                 uint8_t *out,
+                 const uint8_t *base,
+                 const uint8_t *exponent,
+                 size_t exponent_len,
+                 bool is_public,
+                 const uint8_t *modulus,
+                 size_t len);
+} ovalis_modular_coprocessor;
 
 // Any point of a curve, the neutral one included. It may be secret, and a result may replace an
 // operand. A scalar need not be below the order; its length, up to twice the longest order's, is
@@ -218,6 +318,45 @@ typedef struct {
 typedef struct {
     uint64_t opaque[OVALIS_PUBLIC_KEY_WORDS];
 } ovalis_public_key;
+
+// An integer modulo n, the order of a curve's generator. It may be secret, and a result may replace
+// an operand.
+typedef struct {
+    uint64_t opaque[24];
+} ovalis_scalar;
+
+// A seeded generator, for one thread at a time. It stays where it was started: a copy would repeat
+// its output, and so is empty. When done, call `ovalis_wipe` on it.
+typedef struct {
+    uint64_t opaque[56];
+} ovalis_drbg;
+
+// How a generator is seeded. Zeros are the defaults.
+typedef struct {
+    // `sizeof(ovalis_seeding)`.
+    size_t size;
+    // A noise source, each byte of which is a sample for the health tests of SP 800-90B. It is
+    // copied, and its context must last. On a host it may be NULL for the operating system, which
+    // then reseeds the generator before every request.
+    const ovalis_random *source;
+    // The min-entropy that a sample has been assessed to hold, in eighths of a bit, from 4 to 64.
+    // A source has no default.
+    uint32_t entropy_eighths;
+    // The number of requests that one seed may serve. The default is 65,536.
+    uint32_t reseed_interval;
+    // Bytes that set this generator apart, such as a serial number. They need not be secret.
+    ovalis_bytes personalization;
+} ovalis_seeding;
+
+// A digest in the making. A copy goes on by itself, from the same point.
+typedef struct {
+    uint64_t opaque[31];
+} ovalis_hasher;
+
+// An HMAC in the making. A copy goes on by itself, from the same point.
+typedef struct {
+    uint64_t opaque[49];
+} ovalis_hmac;
 
 // What both sides must agree on beside the scheme. One that the scheme has no use for is an error.
 typedef struct {
@@ -239,6 +378,57 @@ typedef struct {
     ovalis_bytes psk_id;
 } ovalis_inputs;
 
+// A value of the pairing: an n-th root of unity in GF(p^12). The same holds for it.
+typedef struct {
+    uint64_t opaque[144];
+} ovalis_gt;
+
+// A point of order n on the curve's twist, or the neutral one. It may be secret: call `ovalis_wipe`
+// on it. A result may replace an operand.
+typedef struct {
+    uint64_t opaque[56];
+} ovalis_g2;
+
+// The numbers of a private key, with any number of leading zeros.
+typedef struct {
+    // `sizeof(ovalis_rsa_numbers)`.
+    size_t size;
+    ovalis_bytes p;
+    ovalis_bytes q;
+    ovalis_bytes e;
+    // n and d may both be empty, and are then computed.
+    ovalis_bytes n;
+    ovalis_bytes d;
+} ovalis_rsa_numbers;
+
+// One signature to make. The call sets `out_len` and `status`.
+typedef struct {
+    const ovalis_private_key *key;
+    ovalis_bytes message;
+    uint8_t *out;
+    size_t out_size;
+    size_t out_len;
+    ovalis_status status;
+} ovalis_sign_item;
+
+// One signature to check. The call sets `status`.
+typedef struct {
+    const ovalis_public_key *key;
+    ovalis_bytes message;
+    ovalis_bytes signature;
+    ovalis_status status;
+} ovalis_verify_item;
+
+// One secret to agree on. The call sets `out_len` and `status`.
+typedef struct {
+    const ovalis_private_key *key;
+    const ovalis_public_key *peer;
+    uint8_t *out;
+    size_t out_size;
+    size_t out_len;
+    ovalis_status status;
+} ovalis_derive_item;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -252,6 +442,9 @@ const char *ovalis_status_text(int32_t status);
 // Why this thread's last call that returns a status failed, or "" if it did not. It is one line
 // of UTF-8 that holds no secret, and lasts until the next such call. Hosts only.
 const char *ovalis_last_error_text(void);
+
+// The operating system's randomness, asked afresh each time. Hosts only.
+const ovalis_random *ovalis_random_os(void);
 
 // The name, or NULL for a curve that is not in the catalogue.
 const char *ovalis_curve_name(const ovalis_curve *curve);
@@ -273,8 +466,9 @@ ovalis_status ovalis_curve_order(const ovalis_curve *curve,
 OVALIS_MUST_USE ovalis_status ovalis_curve_named(const ovalis_curve **curve, const char *name);
 
 // Makes in `storage` the same curve as `base`, a Weierstrass curve over a prime field, with its
-// arithmetic on a coprocessor. The driver must outlive it. It keeps up to 8 elements for good, and
-// may be used by one thread at a time unless the driver allows more.
+// field's arithmetic on a coprocessor. The driver must outlive it. It keeps the settings of `base`,
+// holds up to 8 elements for good, and may be used by one thread at a time unless the driver allows
+// more.
 OVALIS_MUST_USE
 ovalis_status ovalis_curve_over(const ovalis_curve **curve,
                                 const ovalis_curve *base,
@@ -282,6 +476,20 @@ ovalis_status ovalis_curve_over(const ovalis_curve **curve,
                                 void *storage,
                                 size_t storage_size,
                                 size_t *storage_len);
+
+// Makes in `storage` the same curve as `base`, under the hardened setting. Private keys and points
+// that are made on it, and encryption to public keys that are, blind their secrets against power
+// analysis and check their results against faults. Results do not change, and a failed check gives
+// `OVALIS_FAULT`. `random` is copied, and is called by each such operation: its context must last, and
+// be safe in any thread that uses the curve. Flags: `OVALIS_BLINDING_ONLY`.
+OVALIS_MUST_USE
+ovalis_status ovalis_curve_harden(const ovalis_curve **curve,
+                                  const ovalis_curve *base,
+                                  uint32_t flags,
+                                  const ovalis_random *random,
+                                  void *storage,
+                                  size_t storage_size,
+                                  size_t *storage_len);
 
 // Checks parameters, and makes their curve in `storage`. On a host, those of a curve in the
 // catalogue give that one. Flags: `OVALIS_BINARY`.
@@ -294,7 +502,7 @@ ovalis_status ovalis_curve_from_parameters(const ovalis_curve **curve,
                                            size_t *storage_len);
 
 // Makes in `storage` the same curve as `base`, with multiples of its generator. That speeds up
-// keys and signatures on a curve that has none built in. Flags: `OVALIS_SMALL_TABLE`.
+// keys and signatures on a curve that has none built in. It keeps the settings of `base`. Flags: `OVALIS_SMALL_TABLE`.
 OVALIS_MUST_USE
 ovalis_status ovalis_curve_prepare(const ovalis_curve **curve,
                                    const ovalis_curve *base,
@@ -303,15 +511,25 @@ ovalis_status ovalis_curve_prepare(const ovalis_curve **curve,
                                    size_t storage_size,
                                    size_t *storage_len);
 
+// Makes in `storage` the same curve as `base`, on which ECDSA and MQV multiply and divide modulo the
+// order with a coprocessor. The driver must outlive it. Scalars stay on the processor.
+OVALIS_MUST_USE
+ovalis_status ovalis_curve_order_over(const ovalis_curve **curve,
+                                      const ovalis_curve *base,
+                                      const ovalis_modular_coprocessor *coprocessor,
+                                      void *storage,
+                                      size_t storage_size,
+                                      size_t *storage_len);
+
 // SHA-256 for orders up to 256 bits, SHA-384 up to 384, SHA-512 above, and EdDSA's own. On a host,
 // a key whose file names a function gets that, and a digest gets the function of its length.
 const ovalis_hash *ovalis_hash_default(void);
 
+// The length of its digest, or 0 for NULL and for the default.
+size_t ovalis_hash_len(const ovalis_hash *hash);
+
 // Finds a hash function by its name, in any common spelling. It links them all.
 OVALIS_MUST_USE ovalis_status ovalis_hash_named(const ovalis_hash **hash, const char *name);
-
-// The operating system's randomness, asked afresh each time. Hosts only.
-const ovalis_random *ovalis_random_os(void);
 
 // `SEQUENCE { r INTEGER, s INTEGER }` in strict DER.
 const ovalis_signature_format *ovalis_signature_der(void);
@@ -376,14 +594,6 @@ ovalis_status ovalis_private_key_generate(ovalis_private_key *key,
                                           const ovalis_curve *curve,
                                           uint32_t flags,
                                           const ovalis_random *random);
-
-// Makes a new RSA key of 512 to 8192 bits. Flags: `OVALIS_LEGACY`, which a key below 2048 bits
-// needs. Hosts only.
-OVALIS_MUST_USE
-ovalis_status ovalis_private_key_generate_rsa(ovalis_private_key *key,
-                                              size_t bits,
-                                              uint32_t flags,
-                                              const ovalis_random *random);
 
 // Takes a scalar from 1 to n - 1, or the bytes of RFC 8032 or RFC 7748. Flags: `OVALIS_LEGACY`,
 // which the key keeps for signing and deriving.
@@ -456,6 +666,208 @@ ovalis_status ovalis_point_from_public_key(ovalis_point *point,
 // The curve, or NULL if the key is empty, NULL or for RSA.
 const ovalis_curve *ovalis_public_key_curve(const ovalis_public_key *key);
 
+// Takes a number below n, with any number of leading zeros.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_from_bytes(ovalis_scalar *scalar,
+                                       const ovalis_curve *curve,
+                                       const uint8_t *bytes,
+                                       size_t bytes_len);
+
+// Takes a number of any length, modulo n. For a uniform scalar from a hash, give it 16 bytes more
+// than n has.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_reduce(ovalis_scalar *scalar,
+                                   const ovalis_curve *curve,
+                                   const uint8_t *bytes,
+                                   size_t bytes_len);
+
+// Draws a uniform scalar. Zero is as likely as any other.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_random(ovalis_scalar *scalar,
+                                   const ovalis_curve *curve,
+                                   const ovalis_random *random);
+
+// Writes the number, as long as n.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_to_bytes(const ovalis_scalar *scalar,
+                                     uint8_t *out,
+                                     size_t out_size,
+                                     size_t *out_len);
+
+// result = a + b.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_add(ovalis_scalar *result,
+                                const ovalis_scalar *a,
+                                const ovalis_scalar *b);
+
+// result = a - b.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_sub(ovalis_scalar *result,
+                                const ovalis_scalar *a,
+                                const ovalis_scalar *b);
+
+// result = a * b.
+OVALIS_MUST_USE
+ovalis_status ovalis_scalar_mul(ovalis_scalar *result,
+                                const ovalis_scalar *a,
+                                const ovalis_scalar *b);
+
+// result = -a.
+OVALIS_MUST_USE ovalis_status ovalis_scalar_neg(ovalis_scalar *result, const ovalis_scalar *a);
+
+// result = 1/a, or 0 if a is 0.
+OVALIS_MUST_USE ovalis_status ovalis_scalar_invert(ovalis_scalar *result, const ovalis_scalar *a);
+
+// Whether the two are equal, and for one curve. It is false if either is empty or NULL. Only the
+// answer shows in its time.
+OVALIS_MUST_USE bool ovalis_scalar_equals(const ovalis_scalar *a, const ovalis_scalar *b);
+
+// result = k * p. A point outside the generator's subgroup is refused, since the product would show
+// k modulo the cofactor. The hardened setting is that of the point's curve.
+OVALIS_MUST_USE
+ovalis_status ovalis_point_mul_scalar(ovalis_point *result,
+                                      const ovalis_point *p,
+                                      const ovalis_scalar *k);
+
+// result = k * the generator.
+OVALIS_MUST_USE
+ovalis_status ovalis_point_mul_generator_scalar(ovalis_point *result,
+                                                const ovalis_scalar *k);
+
+// Overwrites the scalar with zeros, which leaves it empty. It does nothing with NULL.
+void ovalis_scalar_wipe(ovalis_scalar *scalar);
+
+// Starts HMAC_DRBG. A source that fails, or fails a health test, gives `OVALIS_RANDOMNESS`, now or
+// later. Flags: `OVALIS_PREDICTION_RESISTANCE`, `OVALIS_LEGACY`.
+OVALIS_MUST_USE
+ovalis_status ovalis_drbg_start_hmac(ovalis_drbg *drbg,
+                                     const ovalis_hash *hash,
+                                     uint32_t flags,
+                                     const ovalis_seeding *seeding);
+
+// The same for Hash_DRBG.
+OVALIS_MUST_USE
+ovalis_status ovalis_drbg_start_hash(ovalis_drbg *drbg,
+                                     const ovalis_hash *hash,
+                                     uint32_t flags,
+                                     const ovalis_seeding *seeding);
+
+// The same for CTR_DRBG. It also takes `OVALIS_NO_DERIVATION`.
+OVALIS_MUST_USE
+ovalis_status ovalis_drbg_start_ctr(ovalis_drbg *drbg,
+                                    const ovalis_cipher *cipher,
+                                    uint32_t flags,
+                                    const ovalis_seeding *seeding);
+
+// AES-128.
+const ovalis_cipher *ovalis_cipher_aes_128(void);
+
+// AES-192.
+const ovalis_cipher *ovalis_cipher_aes_192(void);
+
+// AES-256.
+const ovalis_cipher *ovalis_cipher_aes_256(void);
+
+// Triple DES, which needs `OVALIS_LEGACY`.
+const ovalis_cipher *ovalis_cipher_des_ede3(void);
+
+// Fills all of `out`, which must not overlap the additional input. On failure it holds no output.
+OVALIS_MUST_USE
+ovalis_status ovalis_drbg_generate(ovalis_drbg *drbg,
+                                   const uint8_t *additional,
+                                   size_t additional_len,
+                                   uint8_t *out,
+                                   size_t out_len);
+
+// Takes fresh entropy now. If that fails, nothing is generated until a reseed succeeds.
+OVALIS_MUST_USE
+ovalis_status ovalis_drbg_reseed(ovalis_drbg *drbg,
+                                 const uint8_t *additional,
+                                 size_t additional_len);
+
+// A generator as a source of randomness: `ovalis_random random = {ovalis_drbg_fill, &drbg}`.
+OVALIS_MUST_USE int ovalis_drbg_fill(void *drbg, uint8_t *out, size_t len);
+
+// The digest of a whole message.
+OVALIS_MUST_USE
+ovalis_status ovalis_digest(const ovalis_hash *hash,
+                            const uint8_t *message,
+                            size_t message_len,
+                            uint8_t *out,
+                            size_t out_size,
+                            size_t *out_len);
+
+// Starts an empty message. It links only this hash function.
+OVALIS_MUST_USE ovalis_status ovalis_hasher_start(ovalis_hasher *hasher, const ovalis_hash *hash);
+
+// Appends to the message.
+OVALIS_MUST_USE
+ovalis_status ovalis_hasher_update(ovalis_hasher *hasher,
+                                   const uint8_t *data,
+                                   size_t data_len);
+
+// Writes the digest, and leaves the hasher empty. After `OVALIS_BUFFER_TOO_SMALL` it is unchanged.
+OVALIS_MUST_USE
+ovalis_status ovalis_hasher_finish(ovalis_hasher *hasher,
+                                   uint8_t *out,
+                                   size_t out_size,
+                                   size_t *out_len);
+
+// Starts an empty message under a key of any length. To give one up, call `ovalis_wipe` on it.
+OVALIS_MUST_USE
+ovalis_status ovalis_hmac_start(ovalis_hmac *hmac,
+                                const ovalis_hash *hash,
+                                const uint8_t *key,
+                                size_t key_len);
+
+// Appends to the message.
+OVALIS_MUST_USE
+ovalis_status ovalis_hmac_update(ovalis_hmac *hmac,
+                                 const uint8_t *data,
+                                 size_t data_len);
+
+// Writes the tag, and leaves the HMAC empty. After `OVALIS_BUFFER_TOO_SMALL` it is unchanged.
+OVALIS_MUST_USE
+ovalis_status ovalis_hmac_finish(ovalis_hmac *hmac,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// Compares the first `tag_len` bytes of the tag, in constant time, and leaves the HMAC empty. That
+// length is at least 4, and is the protocol's: never take it from the message. A wrong tag gives
+// `OVALIS_INVALID_SIGNATURE`.
+OVALIS_MUST_USE
+ovalis_status ovalis_hmac_verify(ovalis_hmac *hmac,
+                                 const uint8_t *tag,
+                                 size_t tag_len);
+
+// Fills all of `out` with key material, by one of the `OVALIS_KDF_` functions. `out` may overlap no
+// input. Flags: `OVALIS_LEGACY`.
+OVALIS_MUST_USE
+ovalis_status ovalis_kdf(uint32_t kdf,
+                         const ovalis_hash *hash,
+                         uint32_t flags,
+                         const uint8_t *secret,
+                         size_t secret_len,
+                         const uint8_t *salt,
+                         size_t salt_len,
+                         const uint8_t *info,
+                         size_t info_len,
+                         uint8_t *out,
+                         size_t out_len);
+
+// The same by HKDF-Expand alone, from a `key` that is uniform and no shorter than a digest.
+// HKDF-Extract is HMAC with the salt as its key.
+OVALIS_MUST_USE
+ovalis_status ovalis_hkdf_expand(const ovalis_hash *hash,
+                                 uint32_t flags,
+                                 const uint8_t *key,
+                                 size_t key_len,
+                                 const uint8_t *info,
+                                 size_t info_len,
+                                 uint8_t *out,
+                                 size_t out_len);
+
 // ECDH, X25519 or X448. The secret is as long as a field element; pass it through a KDF.
 OVALIS_MUST_USE
 ovalis_status ovalis_derive(const ovalis_private_key *key,
@@ -507,6 +919,281 @@ ovalis_status ovalis_decrypt(const ovalis_private_key *key,
                              uint8_t *out,
                              size_t out_size,
                              size_t *out_len);
+
+// Makes in `storage` the pairing of a BN curve.
+OVALIS_MUST_USE
+ovalis_status ovalis_pairing_new(const ovalis_pairing **pairing,
+                                 const ovalis_curve *curve,
+                                 void *storage,
+                                 size_t storage_size,
+                                 size_t *storage_len);
+
+// result = the product of e(p[i], q[i]) for i below `count`. The pairs share one final power, so each
+// after the first costs about a third of a pairing.
+OVALIS_MUST_USE
+ovalis_status ovalis_pair(ovalis_gt *result,
+                          const ovalis_pairing *pairing,
+                          const ovalis_point *p,
+                          const ovalis_g2 *q,
+                          size_t count);
+
+// EIP-197's generator on alt_bn128. On any other curve it is derived, at the cost of a multiplication.
+OVALIS_MUST_USE
+ovalis_status ovalis_g2_generator(ovalis_g2 *point,
+                                  const ovalis_pairing *pairing);
+
+// Takes x and then y as in EIP-197, or zeros for the neutral point, and checks that it is in G2.
+OVALIS_MUST_USE
+ovalis_status ovalis_g2_from_bytes(ovalis_g2 *point,
+                                   const ovalis_pairing *pairing,
+                                   const uint8_t *bytes,
+                                   size_t bytes_len);
+
+// The reverse.
+OVALIS_MUST_USE
+ovalis_status ovalis_g2_to_bytes(const ovalis_g2 *point,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// result = p + q.
+OVALIS_MUST_USE
+ovalis_status ovalis_g2_add(ovalis_g2 *result,
+                            const ovalis_g2 *p,
+                            const ovalis_g2 *q);
+
+// result = -p.
+OVALIS_MUST_USE ovalis_status ovalis_g2_neg(ovalis_g2 *result, const ovalis_g2 *p);
+
+// result = scalar * p. The scalar's length is public.
+OVALIS_MUST_USE
+ovalis_status ovalis_g2_mul(ovalis_g2 *result,
+                            const ovalis_g2 *p,
+                            const uint8_t *scalar,
+                            size_t scalar_len);
+
+// Whether the two are one point on one twist. It is false if either is empty or NULL.
+OVALIS_MUST_USE bool ovalis_g2_equals(const ovalis_g2 *p, const ovalis_g2 *q);
+
+// Takes the twelve coefficients, the highest first at every level of the tower, and checks that the
+// element is in GT.
+OVALIS_MUST_USE
+ovalis_status ovalis_gt_from_bytes(ovalis_gt *element,
+                                   const ovalis_pairing *pairing,
+                                   const uint8_t *bytes,
+                                   size_t bytes_len);
+
+// The reverse.
+OVALIS_MUST_USE
+ovalis_status ovalis_gt_to_bytes(const ovalis_gt *element,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// result = a * b.
+OVALIS_MUST_USE
+ovalis_status ovalis_gt_mul(ovalis_gt *result,
+                            const ovalis_gt *a,
+                            const ovalis_gt *b);
+
+// result = 1/a.
+OVALIS_MUST_USE ovalis_status ovalis_gt_invert(ovalis_gt *result, const ovalis_gt *a);
+
+// result = a^exponent. The exponent's length is public.
+OVALIS_MUST_USE
+ovalis_status ovalis_gt_pow(ovalis_gt *result,
+                            const ovalis_gt *a,
+                            const uint8_t *exponent,
+                            size_t exponent_len);
+
+// Whether the two are one element for one curve. It is false if either is empty or NULL.
+OVALIS_MUST_USE bool ovalis_gt_equals(const ovalis_gt *a, const ovalis_gt *b);
+
+// Whether it is 1. It is false if it is empty or NULL.
+OVALIS_MUST_USE bool ovalis_gt_is_one(const ovalis_gt *element);
+
+// Takes PKCS #1's `RSAPublicKey` in strict DER, as PSA and MCUboot keep it.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_public_key_from_der(ovalis_rsa_public_key *key,
+                                             size_t key_size,
+                                             const uint8_t *der,
+                                             size_t der_len);
+
+// The reverse. It refuses a key that has restrictions from a file.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_public_key_to_der(const ovalis_rsa_public_key *key,
+                                           uint8_t *out,
+                                           size_t out_size,
+                                           size_t *out_len);
+
+// Takes PKCS #1's `RSAPrivateKey` with two primes, in strict DER. It checks n, e, d, p and q against
+// each other, and computes the other three again. Flags: `OVALIS_LEGACY`.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_private_key_from_der(ovalis_rsa_private_key *key,
+                                              size_t key_size,
+                                              uint32_t flags,
+                                              const uint8_t *der,
+                                              size_t der_len);
+
+// The reverse, in the clear. It refuses a key that has restrictions from a file.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_private_key_to_der(const ovalis_rsa_private_key *key,
+                                            uint8_t *out,
+                                            size_t out_size,
+                                            size_t *out_len);
+
+// Takes the modulus and the exponent, with any number of leading zeros. `key_size` is `sizeof *key`,
+// here and below. If the library was built for larger keys than that has room for, the call gives
+// `OVALIS_BUFFER_TOO_SMALL`.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_public_key_from_numbers(ovalis_rsa_public_key *key,
+                                                 size_t key_size,
+                                                 const uint8_t *n,
+                                                 size_t n_len,
+                                                 const uint8_t *e,
+                                                 size_t e_len);
+
+// The public half of a private key, with its coprocessor.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_public_key_from_private_key(ovalis_rsa_public_key *key,
+                                                     size_t key_size,
+                                                     const ovalis_rsa_private_key *private_key);
+
+// The size of the modulus, or 0 if the key is empty, NULL or of another kind.
+size_t ovalis_rsa_public_key_bits(const ovalis_rsa_public_key *key);
+
+// The same for a private key.
+size_t ovalis_rsa_private_key_bits(const ovalis_rsa_private_key *key);
+
+// Writes n, with no leading zeros.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_modulus(const ovalis_rsa_public_key *key,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// Writes e, with no leading zeros.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_exponent(const ovalis_rsa_public_key *key,
+                                  uint8_t *out,
+                                  size_t out_size,
+                                  size_t *out_len);
+
+// Takes the numbers, and checks them against each other. That costs about as much as a signature.
+// Flags: `OVALIS_LEGACY`, which a key below 2048 bits needs for signing, and keeps.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_private_key_from_numbers(ovalis_rsa_private_key *key,
+                                                  size_t key_size,
+                                                  uint32_t flags,
+                                                  const ovalis_rsa_numbers *numbers);
+
+// Makes a new key of at least 512 bits, with e = 65537. Flags: `OVALIS_LEGACY`, which a key below
+// 2048 bits needs, and keeps.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_private_key_generate(ovalis_rsa_private_key *key,
+                                              size_t key_size,
+                                              size_t bits,
+                                              uint32_t flags,
+                                              const ovalis_random *random);
+
+// The same with the size of a host's key. Hosts only.
+OVALIS_MUST_USE
+ovalis_status ovalis_private_key_generate_rsa(ovalis_private_key *key,
+                                              size_t bits,
+                                              uint32_t flags,
+                                              const ovalis_random *random);
+
+// Has the key raise to its power on a coprocessor from now on. The driver must outlive it.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_public_key_use_coprocessor(ovalis_rsa_public_key *key,
+                                                    const ovalis_modular_coprocessor *coprocessor);
+
+// The same for a private key. Blinding, the Chinese remainder theorem and the check of each result
+// stay as they are.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_private_key_use_coprocessor(ovalis_rsa_private_key *key,
+                                                     const ovalis_modular_coprocessor *coprocessor);
+
+// Overwrites the key with zeros, which leaves it empty. It does nothing with NULL.
+void ovalis_rsa_private_key_wipe(ovalis_rsa_private_key *key, size_t key_size);
+
+// Signs a digest that `hash` made, with PSS unless the flags or the key's file say otherwise. `random`
+// is for blinding and the salt. Flags: `OVALIS_PKCS1`, `OVALIS_PSS`, `OVALIS_DETERMINISTIC`.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_sign_prehashed(const ovalis_rsa_private_key *key,
+                                        const ovalis_hash *hash,
+                                        uint32_t flags,
+                                        int32_t salt_len,
+                                        const ovalis_random *random,
+                                        const uint8_t *digest,
+                                        size_t digest_len,
+                                        uint8_t *out,
+                                        size_t out_size,
+                                        size_t *out_len);
+
+// `OVALIS_OK` if the signature is valid for a digest that `hash` made. It may have either padding
+// unless a flag names one. Flags: `OVALIS_PKCS1`, `OVALIS_PSS`, and `OVALIS_LEGACY`, as for
+// `ovalis_verify`.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_verify_prehashed(const ovalis_rsa_public_key *key,
+                                          const ovalis_hash *hash,
+                                          uint32_t flags,
+                                          int32_t salt_len,
+                                          const uint8_t *digest,
+                                          size_t digest_len,
+                                          const uint8_t *signature,
+                                          size_t signature_len);
+
+// Encrypts with OAEP. `mask_hash` is the function in MGF1, or NULL for `hash`. The plaintext is at
+// least two digests and two bytes shorter than the modulus. Flags: `OVALIS_LEGACY`.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_encrypt(const ovalis_rsa_public_key *key,
+                                 const ovalis_hash *hash,
+                                 const ovalis_hash *mask_hash,
+                                 const uint8_t *label,
+                                 size_t label_len,
+                                 uint32_t flags,
+                                 const ovalis_random *random,
+                                 const uint8_t *plaintext,
+                                 size_t plaintext_len,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// Decrypts, however weak the key. `out` needs room for the longest plaintext. Whatever is wrong with
+// the message, the call gives `OVALIS_DECRYPTION_FAILED`. `random` is for blinding.
+OVALIS_MUST_USE
+ovalis_status ovalis_rsa_decrypt(const ovalis_rsa_private_key *key,
+                                 const ovalis_hash *hash,
+                                 const ovalis_hash *mask_hash,
+                                 const uint8_t *label,
+                                 size_t label_len,
+                                 const ovalis_random *random,
+                                 const uint8_t *message,
+                                 size_t message_len,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *out_len);
+
+// block^e, with no padding. The block is as long as the modulus, and below it. On its own this is not
+// safe encryption.
+OVALIS_MUST_USE
+ovalis_status ovalis_hazmat_rsa_public(const ovalis_rsa_public_key *key,
+                                       const uint8_t *block,
+                                       size_t block_len,
+                                       uint8_t *out,
+                                       size_t out_size,
+                                       size_t *out_len);
+
+// block^d, blinded and checked. Whoever chooses the block can have anything signed or decrypted.
+OVALIS_MUST_USE
+ovalis_status ovalis_hazmat_rsa_private(const ovalis_rsa_private_key *key,
+                                        const ovalis_random *random,
+                                        const uint8_t *block,
+                                        size_t block_len,
+                                        uint8_t *out,
+                                        size_t out_size,
+                                        size_t *out_len);
 
 // Finds a scheme by its name. Case and punctuation do not matter. It links them all.
 OVALIS_MUST_USE ovalis_status ovalis_scheme_named(const ovalis_scheme **scheme, const char *name);
@@ -589,6 +1276,36 @@ ovalis_status ovalis_hazmat_sign_with_k(const ovalis_private_key *key,
                                         uint8_t *out,
                                         size_t out_size,
                                         size_t *out_len);
+
+// `ovalis_sign` for each item, or with `OVALIS_PREHASHED`, `ovalis_sign_prehashed`. Each gets the
+// result and status that it would get alone, and the call gives the first status that is not
+// `OVALIS_OK`. Items on one prime curve run side by side in a host's vector lanes, with up to 384 KB of
+// stack. No item's `out` may overlap anything else that the call is given.
+OVALIS_MUST_USE
+ovalis_status ovalis_sign_batch(ovalis_sign_item *items,
+                                size_t count,
+                                const ovalis_hash *hash,
+                                const ovalis_signature_format *format,
+                                uint32_t flags,
+                                const ovalis_random *random);
+
+// The same for `ovalis_verify`, or `ovalis_verify_prehashed_with`. Each signature is checked by its own
+// equation, so `OVALIS_OK` means that every one is valid.
+OVALIS_MUST_USE
+ovalis_status ovalis_verify_batch(ovalis_verify_item *items,
+                                  size_t count,
+                                  const ovalis_hash *hash,
+                                  const ovalis_signature_format *format,
+                                  uint32_t flags);
+
+// The same for `ovalis_derive`.
+OVALIS_MUST_USE ovalis_status ovalis_derive_batch(ovalis_derive_item *items, size_t count);
+
+// The same for `ovalis_public_key_from_private_key`, on two arrays. A key that fails is left empty.
+OVALIS_MUST_USE
+ovalis_status ovalis_public_key_batch(ovalis_public_key *keys,
+                                      const ovalis_private_key *private_keys,
+                                      size_t count);
 
 // Reads a key in any format that the command reads. `curve` may be NULL if the key is for RSA or
 // names a curve of the catalogue, and `password` if it has none. The key's `alg`, `use` and

@@ -13,7 +13,7 @@ use crate::status::{Result, Status};
 /// Both kinds of key agreement. It is inlined, so that a program links the cofactor variant only if
 /// it calls that.
 #[inline(always)]
-fn derive(
+pub fn derive(
     key: Option<&PrivateKey>,
     peer: Option<&PublicKey>,
     cofactor: bool,

@@ -45,6 +45,15 @@ pub fn required<T>(pointer: Option<T>) -> Result<T> {
     pointer.ok_or(Status::NullPointer)
 }
 
+/// An operand that the result may replace, and so is no reference in the call's signature.
+///
+/// # Safety
+/// `object` is null or can be read, and the reference is not used once the result is written.
+pub unsafe fn operand<'a, T>(object: *const T) -> Result<&'a T> {
+    // SAFETY: the caller's promise.
+    required(unsafe { object.as_ref() })
+}
+
 /// Checks a pointer and its length. A length above `isize::MAX` is a negative number that was
 /// passed by mistake.
 #[inline(never)]
@@ -137,9 +146,11 @@ impl Output {
         Ok(())
     }
 
-    pub fn overlaps(&self, bytes: &[u8]) -> bool {
+    /// The bytes, unless they overlap the buffer.
+    pub fn apart<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
         let (ours, theirs) = (self.start.addr(), bytes.as_ptr().addr());
-        !bytes.is_empty() && ours < theirs + bytes.len() && theirs < ours.saturating_add(self.size)
+        let overlaps = ours < theirs + bytes.len() && theirs < ours.saturating_add(self.size);
+        if overlaps && !bytes.is_empty() { Err(Status::InvalidParameter) } else { Ok(bytes) }
     }
 
     /// The first `len` bytes to work in, as zeros or as a copy of `source`, which may overlap them.
@@ -160,6 +171,35 @@ impl Output {
             Ok(slice::from_raw_parts_mut(self.start, len))
         }
     }
+}
+
+/// An output of a length that the caller chose, as zeros. It must not overlap the `inputs`.
+///
+/// # Safety
+/// `start` is null or can be written for `len` bytes, to which only the `inputs` may refer.
+pub unsafe fn zeroed<'a>(start: *mut u8, len: usize, inputs: &[&[u8]]) -> Result<&'a mut [u8]> {
+    let mut reported = 0;
+    // SAFETY: the caller's promise.
+    let out = unsafe { Output::new(start, len, &mut reported)? };
+    inputs.iter().try_for_each(|bytes| out.apart(bytes).map(drop))?;
+    // SAFETY: the caller's promise.
+    unsafe { out.work(len, None) }
+}
+
+/// # Safety
+/// `start` is null, or can be read for `count` values.
+pub unsafe fn array<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
+    check(start.cast(), count.saturating_mul(size_of::<T>()))?;
+    // SAFETY: it is not null unless the count is 0.
+    Ok(if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } })
+}
+
+/// # Safety
+/// `start` is null, or can be written for `count` values, to which nothing else refers.
+pub unsafe fn array_mut<'a, T>(start: *mut T, count: usize) -> Result<&'a mut [T]> {
+    check(start.cast(), count.saturating_mul(size_of::<T>()))?;
+    // SAFETY: it is not null unless the count is 0.
+    Ok(if count == 0 { &mut [] } else { unsafe { slice::from_raw_parts_mut(start, count) } })
 }
 
 /// Room for a `T` and then a table, in storage of any alignment.
@@ -184,7 +224,6 @@ pub unsafe fn storage<T>(
 }
 
 /// Fails if `count` values at `start` overlap the storage, which is cleared before they are read.
-#[cfg(not(chosen_curves))]
 pub fn check_apart<T>(
     start: *const T,
     count: usize,

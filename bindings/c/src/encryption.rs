@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
                 let Inputs { info, label, salt, iv, key_id, psk, psk_id, .. } = versioned(inputs)?;
                 let mut parts: [&[u8]; 6] = [&[]; _];
                 for (part, bytes) in parts.iter_mut().zip([info, label, salt, iv, psk, psk_id]) {
-                    *part = apart(bytes.get()?, out)?;
+                    *part = out.apart(bytes.get()?)?;
                 }
                 let [info, label, salt, iv, psk, psk_id] = parts;
                 (checked.info, checked.label, checked.salt, checked.iv) = (info, label, salt, iv);
@@ -95,10 +95,6 @@ impl<'a> Job<'a> {
         }
         Ok(Self { curve, policy, inputs: checked })
     }
-}
-
-fn apart<'a>(bytes: &'a [u8], out: &Output) -> Result<&'a [u8]> {
-    if out.overlaps(bytes) { Err(Status::InvalidParameter) } else { Ok(bytes) }
 }
 
 /// Encrypts to a key on a Weierstrass curve, Curve25519 or Curve448. `inputs` may be NULL. `out`
@@ -123,7 +119,7 @@ pub unsafe extern "C" fn ovalis_encrypt(
         let (key, Scheme(scheme)) = (required(key)?, required(scheme)?);
         let job = Job::new(key.curve()?, Flags::new(flags, OVALIS_LEGACY)?.policy(), inputs, &out)?;
         let key = with_public_key!(key, |key| Ok(key.for_encryption(Operation::Encrypt)?))?;
-        let plaintext = apart(input(plaintext, plaintext_len)?, &out)?;
+        let plaintext = out.apart(input(plaintext, plaintext_len)?)?;
         let message = out.work(scheme.encrypted_len(&job, key, plaintext.len())?, None)?;
         let rng = &mut random::source(random)?;
         scheme.encrypt(&job, key, rng, plaintext, message).inspect_err(|_| message.zeroize())?;

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use ovalis::curve::{Explicit, SubgroupPoint};
 use ovalis::int::{MAX_BYTES, Uint};
-use ovalis::{CurveRef, Policy, rsa};
+use ovalis::{Policy, rsa};
 use ovalis_keys::{self as keys, Algorithm, Encoding, Error, Format, Reader, Restrictions};
 use ovalis_keys::{PrivateMaterial, PublicMaterial, moving_rsa_key};
 
@@ -35,11 +35,11 @@ impl From<Error> for Status {
 }
 
 fn reader(curve: Option<&'static Curve>) -> Reader {
-    Reader::new().with_curve(curve.map(|curve| ovalis::Curve::from_static(curve.handle.group())))
+    Reader::new().with_curve(curve.map(|curve| ovalis::Curve::from_static(curve.group())))
 }
 
 fn algorithm(curve: &'static Curve) -> Algorithm {
-    Algorithm::on(ovalis::Curve::from_static(curve.handle.group()))
+    Algorithm::on(ovalis::Curve::from_static(curve.group()))
 }
 
 /// The curve to put a key on. The reader has checked it against one that was given.

@@ -30,11 +30,20 @@ pub const OVALIS_UNRESTRICTED: u32 = 0x100;
 pub const OVALIS_PKCS1: u32 = 0x80;
 /// The same for PSS, which is the default for signing. Verifying takes either by default.
 pub const OVALIS_PSS: u32 = 0x200;
+/// Hardens without the checks that repeat an operation, in about half the time. That still hides
+/// secrets from power analysis, but stops only the faults that take a point off its curve.
+pub const OVALIS_BLINDING_ONLY: u32 = 0x400;
+/// The messages of a batch are digests.
+pub const OVALIS_PREHASHED: u32 = 0x800;
+/// A generator takes fresh entropy before every request.
+pub const OVALIS_PREDICTION_RESISTANCE: u32 = 0x1000;
+/// CTR_DRBG without its derivation function, for a source of full entropy.
+pub const OVALIS_NO_DERIVATION: u32 = 0x2000;
 
 /// Each signature algorithm has a flag, from this one upwards. `header.rs` names them.
 /// cbindgen:ignore
 pub const FIRST_ALGORITHM: u32 = 0x1_0000;
-/// The flags that both signing and verifying take. Bare metal has no RSA.
+/// The flags that both signing and verifying take. On bare metal RSA has calls of its own.
 /// cbindgen:ignore
 pub const OF_SIGNATURES: u32 = OVALIS_LOW_S
     | ((FIRST_ALGORITHM << SignatureAlgorithm::ALL.len()) - FIRST_ALGORITHM)
@@ -69,7 +78,12 @@ impl Flags {
 
     #[inline(always)]
     pub fn padding(self) -> Result<Option<RsaPadding>> {
-        match self.0 & OF_SIGNATURES & (OVALIS_PKCS1 | OVALIS_PSS) {
+        Self(self.0 & OF_SIGNATURES).rsa_padding()
+    }
+
+    #[inline(always)]
+    pub fn rsa_padding(self) -> Result<Option<RsaPadding>> {
+        match self.0 & (OVALIS_PKCS1 | OVALIS_PSS) {
             0 => Ok(None),
             OVALIS_PKCS1 => Ok(Some(RsaPadding::Pkcs1)),
             OVALIS_PSS => Ok(Some(RsaPadding::Pss)),

@@ -39,13 +39,34 @@ fn statuses() -> String {
 
 /// The sizes that differ between a host and bare metal, and the flags of the signature algorithms.
 fn constants() -> String {
+    let ([private, host_private], [public, host_public]) = (PRIVATE_KEY_WORDS, PUBLIC_KEY_WORDS);
     let mut text = format!(
-        "// On a host a key has room for RSA.\n\
-         #if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)\n\
-         #define OVALIS_PRIVATE_KEY_WORDS {}\n#define OVALIS_PUBLIC_KEY_WORDS {}\n#else\n\
-         #define OVALIS_PRIVATE_KEY_WORDS {}\n#define OVALIS_PUBLIC_KEY_WORDS {}\n#endif\n\n\
-         // The signature algorithms, as flags. Without one, the key's curve decides.",
-        PRIVATE_KEY_WORDS[1], PUBLIC_KEY_WORDS[1], PRIVATE_KEY_WORDS[0], PUBLIC_KEY_WORDS[0],
+        "#if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+// On a host any key has room for RSA, so the calls for files, ovalis_sign and ovalis_verify take RSA
+// keys too.
+#define OVALIS_PRIVATE_KEY_WORDS {host_private}
+#define OVALIS_PUBLIC_KEY_WORDS {host_public}
+#define ovalis_rsa_private_key ovalis_private_key
+#define ovalis_rsa_public_key ovalis_public_key
+#define OVALIS_MAX_RSA_BITS 8192
+#else
+#define OVALIS_PRIVATE_KEY_WORDS {private}
+#define OVALIS_PUBLIC_KEY_WORDS {public}
+// On bare metal RSA keys are types of their own. The CMake targets say how large the library's are.
+#ifdef OVALIS_BUILT_MAX_RSA_BITS
+#define OVALIS_MAX_RSA_BITS ((OVALIS_BUILT_MAX_RSA_BITS + 1023) / 1024 * 1024)
+#else
+#define OVALIS_MAX_RSA_BITS 8192
+#endif
+typedef struct {{
+    uint64_t opaque[OVALIS_MAX_RSA_BITS / 32 * 5 + 120];
+}} ovalis_rsa_private_key;
+typedef struct {{
+    uint64_t opaque[OVALIS_MAX_RSA_BITS / 32 + 40];
+}} ovalis_rsa_public_key;
+#endif
+
+// The signature algorithms, as flags. Without one, the key's curve decides."
     );
     for (index, (name, _)) in SignatureAlgorithm::ALL.iter().enumerate() {
         let name = identifier(name).to_uppercase();

@@ -25,6 +25,11 @@ pub fn note(status: Status, cause: impl Display) -> Status {
     status
 }
 
+/// Drops the cause that was noted, in a call where it may be that of another failure than the first.
+pub fn forget() {
+    NOTED.set(Status::Ok);
+}
+
 /// Ends a call, and makes the text match its status: the cause that was noted, or else the status's
 /// own text.
 pub fn settle(status: Status) {

@@ -27,6 +27,8 @@ mod last_error;
 mod arguments;
 mod flags;
 mod guard;
+mod modular;
+mod random;
 
 #[macro_use]
 mod curve;
@@ -36,17 +38,25 @@ mod terms;
 mod hash;
 #[macro_use]
 mod object;
-mod random;
 mod signature;
 
 mod point;
 mod private_key;
 mod public_key;
+mod scalar;
+
+mod drbg;
+mod hasher;
+mod kdf;
 
 mod agreement;
 mod encryption;
+mod pairing;
+mod rsa;
 mod scheme;
 mod signing;
+
+mod batch;
 
 #[cfg(not(target_os = "none"))]
 mod files;

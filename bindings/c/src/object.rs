@@ -1,6 +1,6 @@
 //! Rust values inside the opaque structs that C owns. A filled struct starts with a mark, which
-//! tells it from an empty or wiped one. Which type it holds depends on its curve; an RSA key has no
-//! curve.
+//! tells it from an empty or wiped one. Which type it holds depends on its curve; an RSA key and the
+//! pairing's elements have no curve.
 
 use core::any::TypeId;
 use core::mem::MaybeUninit;
@@ -39,7 +39,7 @@ pub unsafe trait Object: Sized {
     fn curve(&self) -> Result<&'static Curve> {
         match self.head()?.curve {
             Some(curve) => Ok(curve),
-            // SAFETY: only an RSA key has no curve, and the calls that make one are for hosts only.
+            // SAFETY: on bare metal, only objects that are never asked for their curve have none.
             None if cfg!(target_os = "none") => unsafe { core::hint::unreachable_unchecked() },
             None => Err(Status::UnsuitableKey),
         }
@@ -60,6 +60,12 @@ pub unsafe trait Object: Sized {
         Ok(unsafe { &(*(&raw const *self).cast::<Filled<T>>()).value })
     }
 
+    fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {
+        self.get::<T>()?;
+        // SAFETY: it is filled with a `T`.
+        Ok(unsafe { &mut (*(&raw mut *self).cast::<Filled<T>>()).value })
+    }
+
     /// A key of this type under the object's restrictions, as the front door takes it.
     #[inline(always)]
     fn front<'a, K>(&'a self, key: &'a K) -> Result<KeyRef<'a, K>> {
@@ -68,7 +74,7 @@ pub unsafe trait Object: Sized {
 }
 
 /// Runs a body on the key inside an object, whatever its kind. `$type` is `SecretKey` or
-/// `PublicKey`, and `$ec` gives a key on the curve `$c`. Bare metal has no RSA.
+/// `PublicKey`, and `$ec` gives a key on the curve `$c`. On bare metal RSA has objects of its own.
 macro_rules! with_kind {
     ($object:expr, $type:ident, |$c:ident| $ec:expr, |$key:ident| $body:expr) => {{
         use ovalis::front::Algorithm;
@@ -138,15 +144,17 @@ impl<O: Object> Place<O> {
             assert!(align_of::<Filled<T>>() <= align_of::<O>());
         }
         self.wipe();
-        // SAFETY: it fits.
+        let head = Filled {
+            mark: O::MARK,
+            curve: curve.into(),
+            kind: TypeId::of::<T>(),
+            terms: Terms::NONE,
+            value: (),
+        };
+        // SAFETY: it fits. The value is written by itself, so that this frame holds no copy of it.
         unsafe {
-            self.0.cast().write(Filled {
-                mark: O::MARK,
-                curve: curve.into(),
-                kind: TypeId::of::<T>(),
-                terms: Terms::NONE,
-                value,
-            });
+            self.0.cast().write(head);
+            (&raw mut (*self.0.cast::<Filled<T>>().as_ptr()).value).write(value);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 use ovalis::curve::MAX_POINT_BYTES;
 use ovalis::{Bytes, CurveRef};
 
-use crate::arguments::{Output, input, required};
+use crate::arguments::{Output, input, operand, required};
 use crate::curve::Curve;
 use crate::flags::{Flags, OVALIS_COMPRESSED};
 use crate::guard::{guard, guard_secrets};
@@ -27,7 +27,7 @@ unsafe impl Object for Point {
 
 impl Point {
     /// The point, as one on a curve of this type.
-    fn on<C: 'static>(&self, _: C) -> Result<&ovalis::Point<C>> {
+    pub fn on<C: 'static>(&self, _: C) -> Result<&ovalis::Point<C>> {
         self.get()
     }
 }
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn ovalis_point_mul(
     // SAFETY: the contract.
     guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
-            let (p, scalar) = (required(p.as_ref())?, input(scalar, scalar_len)?);
+            let (p, scalar) = (operand(p)?, input(scalar, scalar_len)?);
             let curve = p.curve()?;
             with_curve!(curve, |c| result.put(curve, p.on(c)?.mul(scalar)?))
         })
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn ovalis_point_add(
     // SAFETY: the contract.
     guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
-            let (p, q) = (required(p.as_ref())?, required(q.as_ref())?);
+            let (p, q) = (operand(p)?, operand(q)?);
             let curve = p.curve()?;
             with_curve!(curve, |c| result.put(curve, p.on(c)?.add(q.on(c)?)?))
         })
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn ovalis_point_neg(result: *mut Point, p: *const Point) -
     // SAFETY: the contract.
     guard_secrets(|| unsafe {
         Place::new(result)?.fill(|result| {
-            let p = required(p.as_ref())?;
+            let p = operand(p)?;
             let curve = p.curve()?;
             with_curve!(curve, |c| result.put(curve, p.on(c)?.neg()?))
         })

@@ -52,7 +52,7 @@ impl PrivateKey {
 impl Place<PrivateKey> {
     pub fn decode(&self, curve: &'static Curve, policy: Policy, bytes: &[u8]) -> Result {
         let sized = |len| (bytes.len() == len).then_some(bytes).ok_or(Status::InvalidPrivateKey);
-        match curve.algorithm() {
+        match curve.private_algorithm() {
             Algorithm::EdDsa(kind) => {
                 self.put(curve, eddsa::SecretKey::from_bytes(kind, sized(kind.key_len())?)?)
             }
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ovalis_private_key_generate(
         unsafe { Place::new(key)? }.fill(|key| {
             let (curve, rng) = (required(curve)?.for_keys(), &mut random::source(random)?);
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
-            match curve.algorithm() {
+            match curve.private_algorithm() {
                 Algorithm::EdDsa(kind) => {
                     key.put(curve, eddsa::SecretKey::generate_with(kind, rng)?)
                 }
@@ -92,32 +92,6 @@ pub unsafe extern "C" fn ovalis_private_key_generate(
                     with_ec!(curve, |c| key.put(curve, SecretKey::generate_with(c, rng, policy)?))
                 }
             }
-        })
-    })
-}
-
-/// Makes a new RSA key of 512 to 8192 bits. Flags: `OVALIS_LEGACY`, which a key below 2048 bits
-/// needs. Hosts only.
-#[must_use]
-#[cfg(not(target_os = "none"))]
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ovalis_private_key_generate_rsa(
-    key: *mut PrivateKey,
-    bits: usize,
-    flags: u32,
-    random: Option<&Random>,
-) -> Status {
-    guard_secrets(|| {
-        // SAFETY: the contract.
-        unsafe { Place::new(key)? }.fill(|key| {
-            let (policy, rng) =
-                (Flags::new(flags, OVALIS_LEGACY)?.policy(), &mut random::source(random)?);
-            ovalis_keys::moving_rsa_key(|| {
-                key.put(
-                    None,
-                    ovalis::rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ())?,
-                )
-            })
         })
     })
 }

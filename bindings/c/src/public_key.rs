@@ -32,7 +32,8 @@ unsafe impl Object for PublicKey {
 }
 
 /// What a public key object holds on a Weierstrass or binary curve.
-enum Ec<C> {
+/// cbindgen:ignore
+pub enum Ec<C> {
     Plain(ovalis::PublicKey<C>),
     #[cfg(not(chosen_curves))]
     Prepared(ovalis::PreparedKey<C, &'static mut [ovalis::int::Word]>),
@@ -64,12 +65,35 @@ impl PublicKey {
 
 impl Place<PublicKey> {
     #[inline(never)]
-    fn put_ec<C: CurveRef + 'static>(
+    pub fn put_ec<C: CurveRef + 'static>(
         &self,
         curve: &'static Curve,
         made: &ovalis::Result<ovalis::PublicKey<C>>,
     ) -> Result {
         self.put(curve, Ec::Plain(made.clone()?))
+    }
+
+    #[inline(always)]
+    pub fn publish(&self, private: &PrivateKey) -> Result {
+        #[cfg(not(target_os = "none"))]
+        if let Ok(rsa) = private.get::<ovalis::rsa::SecretKey>() {
+            self.put(None, rsa.public_key().clone())?;
+            self.bind(private.terms()?.of_public_half());
+            return Ok(());
+        }
+        let curve = private.curve()?;
+        match curve.algorithm() {
+            Algorithm::EdDsa(_) => self.put::<eddsa::PublicKey>(
+                curve,
+                private.get::<eddsa::SecretKey>()?.public_key().clone(),
+            ),
+            Algorithm::Xdh(_) => self.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
+            _ => {
+                with_ec!(curve, |c| self.put_ec(curve, &private.ec(c)?.material().public_key()))
+            }
+        }?;
+        self.bind(private.terms()?.of_public_half());
+        Ok(())
     }
 
     pub fn decode(&self, curve: &'static Curve, bytes: &[u8]) -> Result {
@@ -88,31 +112,8 @@ pub unsafe extern "C" fn ovalis_public_key_from_private_key(
     key: *mut PublicKey,
     private_key: Option<&PrivateKey>,
 ) -> Status {
-    guard(|| {
-        // SAFETY: the contract.
-        unsafe { Place::new(key)? }.fill(|key| {
-            let private = required(private_key)?;
-            #[cfg(not(target_os = "none"))]
-            if let Ok(rsa) = private.get::<ovalis::rsa::SecretKey>() {
-                key.put(None, rsa.public_key().clone())?;
-                key.bind(private.terms()?.of_public_half());
-                return Ok(());
-            }
-            let curve = private.curve()?;
-            match curve.algorithm() {
-                Algorithm::EdDsa(_) => key.put::<eddsa::PublicKey>(
-                    curve,
-                    private.get::<eddsa::SecretKey>()?.public_key().clone(),
-                ),
-                Algorithm::Xdh(_) => key.put(curve, private.get::<xdh::SecretKey>()?.public_key()?),
-                _ => {
-                    with_ec!(curve, |c| key.put_ec(curve, &private.ec(c)?.material().public_key()))
-                }
-            }?;
-            key.bind(private.terms()?.of_public_half());
-            Ok(())
-        })
-    })
+    // SAFETY: the contract.
+    guard(|| unsafe { Place::new(key)? }.fill(|key| key.publish(required(private_key)?)))
 }
 
 /// Takes and validates a SEC 1 point in any form, or the bytes of RFC 8032 or RFC 7748.

@@ -3,6 +3,7 @@
 use core::ffi::{c_int, c_void};
 
 use ovalis::Error;
+use ovalis::curve::RandomSource;
 use ovalis::rand_core::{TryCryptoRng, TryRng, utils};
 
 use crate::arguments::required;
@@ -43,17 +44,22 @@ impl TryRng for Random {
 
 impl TryCryptoRng for Random {}
 
+// SAFETY: the header has the caller share a hardened curve only if its source can be shared.
+unsafe impl Sync for Random {}
+
+impl RandomSource for Random {
+    fn fill(&self, out: &mut [u8]) -> ovalis::Result<()> {
+        { *self }.try_fill_bytes(out)
+    }
+}
+
 /// The operating system's randomness, asked afresh each time. Hosts only.
 #[cfg(not(target_os = "none"))]
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_random_os() -> &'static Random {
     unsafe extern "C" fn fill(_: *mut c_void, out: *mut u8, len: usize) -> c_int {
-        let mut written = 0;
         // SAFETY: the contract.
-        let out = unsafe {
-            crate::arguments::Output::new(out, len, &mut written)
-                .and_then(|out| out.work(len, None))
-        };
+        let out = unsafe { crate::arguments::zeroed(out, len, &[]) };
         c_int::from(!out.is_ok_and(|out| ovalis::OsRng.try_fill_bytes(out).is_ok()))
     }
 

@@ -28,12 +28,13 @@ fn copy<'a>(piece: &[u8], buffer: &'a mut [u8; PIECE]) -> &'a [u8] {
 }
 
 /// The arguments of a signing call, apart from the data to sign.
-struct Signer<'a> {
-    key: Option<&'a PrivateKey>,
-    hash: Option<&'a Hash>,
-    format: Option<&'a SignatureFormat>,
-    flags: u32,
-    random: Option<&'a Random>,
+#[derive(Clone, Copy)]
+pub struct Signer<'a> {
+    pub key: Option<&'a PrivateKey>,
+    pub hash: Option<&'a Hash>,
+    pub format: Option<&'a SignatureFormat>,
+    pub flags: u32,
+    pub random: Option<&'a Random>,
 }
 
 impl Signer<'_> {
@@ -41,11 +42,48 @@ impl Signer<'_> {
     /// As for [`input`]. The data is not passed as a slice, since `out` may overlap it.
     // Inlined, so that a program that signs only messages links no check of digests.
     #[inline(always)]
-    unsafe fn sign(self, data: *const u8, len: usize, is_prehashed: bool, out: Output) -> Result {
+    pub unsafe fn sign(
+        self,
+        data: *const u8,
+        len: usize,
+        is_prehashed: bool,
+        out: Output,
+    ) -> Result {
         // SAFETY: the caller's promise.
         let data = unsafe { input(data, len)? };
         let object = required(self.key)?;
         with_private_key!(object, |key| self.sign_as(object, &key, data, is_prehashed, &out))
+    }
+
+    /// The options, if they fit the key and `out` has room.
+    #[inline(always)]
+    pub fn options<K: SecretKind>(
+        &self,
+        object: &PrivateKey,
+        key: &KeyRef<K>,
+        message: Message,
+        out: &Output,
+    ) -> Result<Signing<'static>> {
+        let flags = Flags::new(self.flags, OF_SIGNATURES | OVALIS_DETERMINISTIC)?;
+        let mut options = Signing::default();
+        (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
+        options.hash = required(self.hash)?.option(object, K::HAS_OWN_HASH, message)?;
+        options.deterministic = flags.has(OVALIS_DETERMINISTIC);
+        options.low_s = flags.has(OVALIS_LOW_S);
+        options.format = match *required(self.format)?.0 {
+            [format] => format,
+            [format, ..] if K::HAS_OWN_HASH || object.curve().is_err() => format,
+            _ => return Err(Status::InvalidParameter),
+        };
+        // Require room for the longest signature, or a buffer would work for some and not others.
+        out.require(key.signature_len(options.format)?)?;
+        Ok(options)
+    }
+
+    /// The source of randomness, which fails if there is none.
+    #[inline(always)]
+    pub fn random(&self) -> Random {
+        self.random.copied().unwrap_or(Random { fill: None, context: null_mut() })
     }
 
     #[inline(always)]
@@ -70,20 +108,8 @@ impl Signer<'_> {
             (false, false) => Message::Bytes(data),
         };
 
-        let flags = Flags::new(self.flags, OF_SIGNATURES | OVALIS_DETERMINISTIC)?;
-        let mut options = Signing::default();
-        (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
-        options.hash = required(self.hash)?.option(object, K::HAS_OWN_HASH, message)?;
-        options.deterministic = flags.has(OVALIS_DETERMINISTIC);
-        options.low_s = flags.has(OVALIS_LOW_S);
-        options.format = match *required(self.format)?.0 {
-            [format] => format,
-            [format, ..] if K::HAS_OWN_HASH || object.curve().is_err() => format,
-            _ => return Err(Status::InvalidParameter),
-        };
-        // Require room for the longest signature, or a buffer would work for some and not others.
-        out.require(key.signature_len(options.format)?)?;
-        let mut random = self.random.copied().unwrap_or(Random { fill: None, context: null_mut() });
+        let options = self.options(object, key, message, out)?;
+        let mut random = self.random();
         match &key.sign(message, &options, &mut random) {
             Ok(signature) => out.put(signature.as_ref()),
             Err(Error::Library(ovalis::Error::Randomness)) if random.fill.is_none() => {
@@ -95,18 +121,19 @@ impl Signer<'_> {
 }
 
 /// The arguments of a verification. Only a digest may come without a hash function.
-struct Verifier<'a> {
-    is_prehashed: bool,
-    key: Option<&'a PublicKey>,
-    hash: Option<&'a Hash>,
-    format: Option<&'a SignatureFormat>,
-    flags: u32,
+#[derive(Clone, Copy)]
+pub struct Verifier<'a> {
+    pub is_prehashed: bool,
+    pub key: Option<&'a PublicKey>,
+    pub hash: Option<&'a Hash>,
+    pub format: Option<&'a SignatureFormat>,
+    pub flags: u32,
 }
 
 // Inlined, so that a program that verifies only digests links no hash function.
 impl Verifier<'_> {
     #[inline(always)]
-    fn verify(&self, data: &[u8], signature: &[u8]) -> Result {
+    pub fn verify(&self, data: &[u8], signature: &[u8]) -> Result {
         let object = required(self.key)?;
         with_public_key!(object, |key| self.verify_as(object, &key, data, signature))
     }
@@ -119,6 +146,17 @@ impl Verifier<'_> {
         data: &[u8],
         signature: &[u8],
     ) -> Result {
+        let (message, options) = self.options::<K>(object, data)?;
+        Ok(key.verify(message, signature, &options).map(drop)?)
+    }
+
+    /// What the data is, and the options.
+    #[inline(always)]
+    pub fn options<'d, K: PublicKind>(
+        &self,
+        object: &PublicKey,
+        data: &'d [u8],
+    ) -> Result<(Message<'d>, Verifying<'static>)> {
         let flags = Flags::new(self.flags, OF_SIGNATURES | OVALIS_LEGACY)?;
         let mut options = Verifying::default();
         (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
@@ -138,7 +176,7 @@ impl Verifier<'_> {
             }
             None => Message::Digest(data),
         };
-        Ok(key.verify(message, signature, &options).map(drop)?)
+        Ok((message, options))
     }
 }
 

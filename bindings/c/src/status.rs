@@ -21,11 +21,11 @@ macro_rules! statuses {
 
 statuses! {
     Ok = 0, c"no error";
-    InvalidSignature = 1, c"the signature is not valid";
+    InvalidSignature = 1, c"the signature or tag is not valid";
     DecryptionFailed = 2, c"the message does not fit the key, the scheme and the inputs";
     NullPointer = 3, c"a pointer is null";
     BufferTooSmall = 4, c"the buffer is too small";
-    Empty = 5, c"the key or point has not been set, or has been wiped";
+    Empty = 5, c"the key, point or other object has not been set, or has been wiped";
     InvalidParameter = 6, c"a flag, an option or a length does not fit the operation";
     InvalidPrivateKey = 7, c"the private key is out of range, or has the wrong length";
     InvalidPoint = 8, c"the point or public key is not valid on this curve";
@@ -58,6 +58,7 @@ impl Status {
             Error::BufferTooSmall => Self::BufferTooSmall,
             Error::InvalidParameter(_) => Self::InvalidParameter,
             Error::InvalidSecretKey => Self::InvalidPrivateKey,
+            Error::InvalidRsaKey(_) => Self::InvalidInput,
             Error::InvalidPoint(_) => Self::InvalidPoint,
             Error::InvalidCurve(_) => Self::InvalidCurve,
             Error::CurveMismatch => Self::CurveMismatch,

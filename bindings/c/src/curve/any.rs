@@ -3,10 +3,10 @@
 use core::ffi::{CStr, c_char};
 use core::mem::MaybeUninit;
 
-use ovalis::CurveRef;
-use ovalis::curve::{Domain, Group, Prepared};
+use ovalis::curve::{Domain, Group, MaybeHardened, OrderOver, Prepared};
 use ovalis::front::Algorithm;
 use ovalis::int::MAX_FIELD_BITS;
+use ovalis::{CurveRef, Hardening};
 
 use crate::arguments::{self, give};
 use crate::guard::guard;
@@ -14,13 +14,21 @@ use crate::status::Status;
 
 pub type SharedGroup = &'static (dyn Group + Send + Sync);
 
+/// cbindgen:ignore
+pub type Handle = MaybeHardened<OrderOver<Prepared<'static, SharedGroup>>>;
+
+/// cbindgen:ignore
+pub const fn plain(group: SharedGroup) -> Handle {
+    MaybeHardened::plain(OrderOver { curve: Prepared::unprepared(group), coprocessor: None })
+}
+
 /// A curve. Those of the catalogue are at the end of this header.
 #[derive(Clone, Copy)]
 pub struct Curve {
     pub(crate) name: Option<&'static CStr>,
-    pub(crate) handle: Prepared<'static, SharedGroup>,
+    pub(crate) handle: Handle,
     pub(crate) algorithm: Algorithm<()>,
-    /// In the catalogue, the curve that its keys are on: itself, or its Weierstrass form.
+    /// The curve's Weierstrass form, if its keys are on that.
     pub(crate) keys: Option<&'static Self>,
 }
 
@@ -38,6 +46,27 @@ impl Curve {
         self.handle.domain()
     }
 
+    pub fn group(&self) -> SharedGroup {
+        self.handle.curve.curve.curve()
+    }
+
+    /// The algorithm with the curve's setting, for a new private key.
+    pub fn private_algorithm(&self) -> Algorithm<()> {
+        self.algorithm
+    }
+
+    /// The same curve under the hardened setting. `algorithm` has the setting already.
+    pub fn hardened(&self, hardening: Hardening, &algorithm: &'static Algorithm<()>) -> Self {
+        Self { handle: self.handle.with_hardening(hardening), algorithm, ..*self }
+    }
+
+    /// The same curve and settings, with other arithmetic or another table.
+    pub fn computed_on(&self, curve: Prepared<'static, SharedGroup>) -> Self {
+        let mut this = *self;
+        this.handle.curve.curve = curve;
+        this
+    }
+
     /// The catalogue's curve with these parameters. Calling it links every curve.
     pub fn in_catalog(domain: &Domain) -> Option<&'static Self> {
         CATALOG.iter().flatten().copied().find(|curve| curve.domain() == domain)
@@ -46,7 +75,7 @@ impl Curve {
 
 macro_rules! with_curve {
     ($curve:expr, |$c:ident| $body:expr) => {{
-        let $c = $curve.handle;
+        let $c = &$curve.handle;
         $body
     }};
 }
@@ -61,13 +90,13 @@ macro_rules! with_ec {
 }
 
 macro_rules! curves {
-    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:ident, $($function:ident)*;)*) => {
+    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:expr, $($function:ident)*;)*) => {
         $(
             static $id: Curve = Curve {
                 name: Some($name),
-                handle: Prepared::unprepared(&ovalis::catalog::$id),
+                handle: plain(&ovalis::catalog::$id),
                 algorithm: Algorithm::on_named($text),
-                keys: Some(&$keys),
+                keys: $keys,
             };
 
             $(

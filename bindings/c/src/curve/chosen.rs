@@ -2,47 +2,73 @@
 
 use core::ffi::CStr;
 
-use ovalis::CurveRef;
-use ovalis::curve::Domain;
-
+use ovalis::catalog::fixed;
+use ovalis::curve::{Domain, MaybeHardened};
 use ovalis::front::Algorithm;
+use ovalis::{CurveRef, Hardening};
 
 /// cbindgen:ignore
+#[derive(Clone, Copy)]
 pub struct Curve {
     pub(crate) name: Option<&'static CStr>,
     pub(crate) id: Id,
+    /// EdDSA or XDH under the hardened setting, if the curve has that.
+    pub(crate) hardened: Option<&'static Algorithm<()>>,
+    /// The curve's Weierstrass form, if its keys are on that.
+    pub(crate) keys: Option<&'static Self>,
+}
+
+impl Curve {
+    /// The algorithm with the curve's setting, for a new private key.
+    #[inline(always)]
+    pub fn private_algorithm(&self) -> Algorithm<()> {
+        match (self.algorithm(), self.hardened) {
+            (Algorithm::EdDsa(_), Some(&own @ Algorithm::EdDsa(_)))
+            | (Algorithm::Xdh(_), Some(&own @ Algorithm::Xdh(_))) => own,
+            (plain, _) => plain,
+        }
+    }
+
+    /// The curve that a key is on when it is made for this one.
+    #[inline(always)]
+    pub fn for_keys(&'static self) -> &'static Self {
+        if HAS_OTHER_FORMS { self.keys.unwrap_or(self) } else { self }
+    }
 }
 
 macro_rules! curves {
-    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:ident, $($function:ident)*;)*) => {
+    ($($id:ident, $text:literal, $name:literal, $bits:literal, $keys:expr, $($function:ident)*;)*) => {
         #[derive(Clone, Copy)]
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         pub enum Id {
-            $($id,)*
+            $($id(MaybeHardened<fixed::$id>),)*
         }
 
+        const HAS_OTHER_FORMS: bool = $(Option::<&Curve>::is_some(&$keys))||*;
+
         impl Curve {
-            /// Inlined, so that the arms for the algorithms that no curve has are dropped.
+            /// Without any setting. Inlined, so that the arms for the algorithms that no curve has
+            /// are dropped.
             #[inline(always)]
             pub fn algorithm(&self) -> Algorithm<()> {
                 match self.id {
-                    $(Id::$id => const { Algorithm::on_named($text) },)*
-                }
-            }
-
-            /// The curve that a key is on when it is made for this one.
-            #[inline(always)]
-            pub fn for_keys(&self) -> &'static Self {
-                match self.id {
-                    $(Id::$id => &$keys,)*
+                    $(Id::$id(_) => const { Algorithm::on_named($text) },)*
                 }
             }
 
             #[inline(always)]
             pub fn domain(&self) -> &Domain {
                 match self.id {
-                    $(Id::$id => ovalis::catalog::fixed::$id.domain(),)*
+                    $(Id::$id(_) => fixed::$id.domain(),)*
                 }
+            }
+
+            /// The same curve under the hardened setting. `algorithm` has the setting already.
+            pub fn hardened(&self, hardening: Hardening, algorithm: &'static Algorithm<()>) -> Self {
+                let id = match self.id {
+                    $(Id::$id(handle) => Id::$id(handle.with_hardening(hardening)),)*
+                };
+                Self { id, hardened: Some(algorithm), ..*self }
             }
         }
 
@@ -53,7 +79,8 @@ macro_rules! curves {
                 static NAME: [u8; $name.count_bytes() + 1] =
                     *$name.to_bytes_with_nul().first_chunk().unwrap();
                 let Ok(name) = CStr::from_bytes_with_nul(&NAME) else { unreachable!() };
-                Curve { name: Some(name), id: Id::$id }
+                let id = Id::$id(MaybeHardened::plain(fixed::$id));
+                Curve { name: Some(name), id, hardened: None, keys: $keys }
             };
 
             $(

@@ -3,7 +3,7 @@
 use core::ffi::{c_int, c_void};
 use core::mem::MaybeUninit;
 
-use ovalis::curve::{Form, Weierstrass};
+use ovalis::curve::{Form, Prepared, Weierstrass};
 use ovalis::field::{Field, PrimeField};
 use ovalis::int::{Choice, MAX_BYTES, Uint, Word};
 use zeroize::Zeroizing;
@@ -189,8 +189,9 @@ unsafe fn complete(driver: *const Coprocessor) -> Result<&'static Coprocessor> {
 }
 
 /// Makes in `storage` the same curve as `base`, a Weierstrass curve over a prime field, with its
-/// arithmetic on a coprocessor. The driver must outlive it. It keeps up to 8 elements for good, and
-/// may be used by one thread at a time unless the driver allows more.
+/// field's arithmetic on a coprocessor. The driver must outlive it. It keeps the settings of `base`,
+/// holds up to 8 elements for good, and may be used by one thread at a time unless the driver allows
+/// more.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_curve_over(
@@ -214,7 +215,7 @@ pub unsafe extern "C" fn ovalis_curve_over(
             let p = device.p.to_be_bytes(device.len());
             call!(driver, start, p.as_ptr(), p.len());
             let curve = room.hold(Weierstrass::over(device, base.domain())?, |group| group);
-            curve.name = base.name;
+            *curve = base.computed_on(Prepared::unprepared(curve.group()));
             Ok(curve)
         })
     })

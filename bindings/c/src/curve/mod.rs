@@ -13,19 +13,30 @@ mod any;
 mod chosen;
 #[cfg(not(chosen_curves))]
 mod coprocessor;
+mod hardened;
 #[cfg(not(chosen_curves))]
 pub mod run_time;
 
-use core::ffi::{CStr, c_char};
+use core::ffi::{CStr, c_char, c_void};
 
 #[cfg(not(chosen_curves))]
 pub use any::Curve;
+#[cfg(not(target_os = "none"))]
+pub use any::Handle;
 #[cfg(chosen_curves)]
 pub use chosen::{Curve, Id};
 
-use crate::arguments::{Output, required};
+use crate::arguments::{self, Output, required};
 use crate::guard::guard;
-use crate::status::Status;
+use crate::status::{Result, Status};
+
+impl Curve {
+    /// Fails if the storage overlaps this curve, since making something there would destroy both.
+    pub fn check_apart(&self, storage: (*mut c_void, usize, *mut usize)) -> Result {
+        arguments::check_apart(self, 1, storage)?;
+        arguments::check_apart(self.domain(), 1, storage)
+    }
+}
 
 /// The name, or NULL for a curve that is not in the catalogue.
 #[unsafe(no_mangle)]

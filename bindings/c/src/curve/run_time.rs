@@ -4,15 +4,16 @@ use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
 use ovalis::CurveRef;
-use ovalis::curve::{CustomCurve, Explicit, Form, Prepared};
+use ovalis::curve::{CustomCurve, Explicit, Form};
 
 use ovalis::front::Algorithm;
 
 use super::Curve;
-use super::any::SharedGroup;
+use super::any::{SharedGroup, plain};
 use crate::arguments::{self, Bytes, give, required, versioned};
 use crate::flags::{Flags, OVALIS_BINARY, OVALIS_SMALL_TABLE};
 use crate::guard::guard;
+use crate::modular::ModularCoprocessor;
 use crate::status::{Result, Status};
 
 /// Enough storage for any curve, but for the table of `ovalis_curve_prepare`.
@@ -50,8 +51,12 @@ impl<T> Room<T> {
     pub fn hold(self, value: T, group: fn(&'static T) -> SharedGroup) -> &'static mut Curve {
         let (curve, place) = self.0;
         let group = group(place.write(value));
-        let handle = Prepared::unprepared(group);
-        curve.write(Curve { name: None, handle, algorithm: Algorithm::Ec(()), keys: None })
+        curve.write(Curve {
+            name: None,
+            handle: plain(group),
+            algorithm: Algorithm::Ec(()),
+            keys: None,
+        })
     }
 }
 
@@ -104,7 +109,7 @@ pub unsafe extern "C" fn ovalis_curve_from_parameters(
 }
 
 /// Makes in `storage` the same curve as `base`, with multiples of its generator. That speeds up
-/// keys and signatures on a curve that has none built in. Flags: `OVALIS_SMALL_TABLE`.
+/// keys and signatures on a curve that has none built in. It keeps the settings of `base`. Flags: `OVALIS_SMALL_TABLE`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_curve_prepare(
@@ -119,21 +124,40 @@ pub unsafe extern "C" fn ovalis_curve_prepare(
         give(curve, || {
             let (base, geometry) =
                 (required(base)?, Flags::new(flags, OVALIS_SMALL_TABLE)?.geometry());
-            let (group, storage) = (base.handle.group(), (storage, storage_size, storage_len));
+            let (group, storage) = (base.group(), (storage, storage_size, storage_len));
             base.check_apart(storage)?;
             // SAFETY: the contract.
             let (place, table) = unsafe { arguments::storage(storage, geometry.words(group))? };
-            // If the keys of `base` are on `base` itself, those of the new curve are on the new curve.
-            let keys = base.keys.filter(|&keys| !core::ptr::eq(keys, base));
-            Ok(place.write(Curve { handle: group.prepare(table, geometry)?, keys, ..*base }))
+            Ok(place.write(base.computed_on(group.prepare(table, geometry)?)))
         })
     })
 }
 
-impl Curve {
-    /// Fails if the storage overlaps this curve, since making something there would destroy both.
-    pub fn check_apart(&self, storage: (*mut c_void, usize, *mut usize)) -> Result {
-        arguments::check_apart(self, 1, storage)?;
-        arguments::check_apart(self.domain(), 1, storage)
-    }
+/// Makes in `storage` the same curve as `base`, on which ECDSA and MQV multiply and divide modulo the
+/// order with a coprocessor. The driver must outlive it. Scalars stay on the processor.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ovalis_curve_order_over(
+    curve: Option<&mut MaybeUninit<*const Curve>>,
+    base: Option<&'static Curve>,
+    coprocessor: *const ModularCoprocessor,
+    storage: *mut c_void,
+    storage_size: usize,
+    storage_len: *mut usize,
+) -> Status {
+    guard(|| {
+        give(curve, || {
+            let (base, storage) = (required(base)?, (storage, storage_size, storage_len));
+            if !matches!(base.domain().parameters().form, Form::Weierstrass | Form::Binary) {
+                return Err(Status::Unsupported);
+            }
+            base.check_apart(storage)?;
+            let mut made = *base;
+            // SAFETY: the contract.
+            unsafe {
+                made.handle.curve.coprocessor = Some(ModularCoprocessor::complete(coprocessor)?);
+                Ok(arguments::storage(storage, 0)?.0.write(made))
+            }
+        })
+    })
 }
