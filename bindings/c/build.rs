@@ -28,6 +28,13 @@ fn chosen_curves() -> Result<Vec<Entry>, String> {
     Ok(chosen)
 }
 
+/// CMake lists the names in the program's sources, if it is given those as `OVALIS_CALLERS`.
+fn may_call(function: &str) -> bool {
+    println!("cargo::rerun-if-env-changed=OVALIS_CALLS");
+    let calls = env::var("OVALIS_CALLS").unwrap_or_default();
+    calls.is_empty() || calls.split(',').any(|call| call == function)
+}
+
 /// Where the keys of a curve with no Weierstrass equation are, if the catalogue has that form.
 fn weierstrass_form(entry: &Entry) -> Option<Entry> {
     entries().find(|other| other.name.strip_suffix("-weierstrass") == Some(entry.name))
@@ -51,7 +58,7 @@ fn table(curves: &[Entry]) -> String {
 fn dispatch<'a>(name: &str, curves: impl Iterator<Item = &'a Entry>) -> String {
     let arm = |entry: &Entry| {
         let id = &entry.statics[0];
-        format!("$crate::curve::Id::{id}($c) => $body,\n")
+        format!("$crate::curve::Id::{id}(handle) => {{ let $c = lend!(handle); $body }}\n")
     };
     let arms: String = curves.map(arm).collect();
     format!(
@@ -62,8 +69,15 @@ fn dispatch<'a>(name: &str, curves: impl Iterator<Item = &'a Entry>) -> String {
 }
 
 fn build() -> Result<(), String> {
-    println!("cargo::rustc-check-cfg=cfg(chosen_curves)");
+    println!("cargo::rustc-check-cfg=cfg(chosen_curves, without_hardening, without_pairing)");
     let chosen = chosen_curves()?;
+    // The optimiser fits shared code to all of its callers, so what cannot be used is left out.
+    if !chosen.is_empty() && !chosen.iter().any(Entry::has_pairing) {
+        println!("cargo::rustc-cfg=without_pairing");
+    }
+    if !chosen.is_empty() && !may_call("ovalis_curve_harden") {
+        println!("cargo::rustc-cfg=without_hardening");
+    }
     let source = if chosen.is_empty() {
         table(&entries().collect::<Vec<_>>())
     } else {

@@ -19,6 +19,8 @@
 compile_error!("ovalis.h would give keys the wrong size on this system; use a bare-metal target");
 
 // Each module depends only on those above it.
+#[cfg(all(target_os = "none", target_arch = "arm"))]
+mod memory;
 mod status;
 
 #[cfg(not(target_os = "none"))]
@@ -51,6 +53,7 @@ mod kdf;
 
 mod agreement;
 mod encryption;
+#[cfg(not(without_pairing))]
 mod pairing;
 mod rsa;
 mod scheme;

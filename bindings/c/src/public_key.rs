@@ -98,7 +98,9 @@ impl Place<PublicKey> {
 
     pub fn decode(&self, curve: &'static Curve, bytes: &[u8]) -> Result {
         match curve.algorithm() {
-            Algorithm::EdDsa(kind) => self.put(curve, eddsa::PublicKey::from_bytes(kind, bytes)?),
+            Algorithm::EdDsa(kind) => {
+                self.put(curve, eddsa::PublicKey::from_bytes(kind.for_verifying(), bytes)?)
+            }
             Algorithm::Xdh(kind) => self.put(curve, xdh::PublicKey::from_bytes(kind, bytes)?),
             _ => with_ec!(curve, |c| self.put_ec(curve, &ovalis::PublicKey::from_sec1(c, bytes))),
         }

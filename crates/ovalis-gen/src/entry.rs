@@ -1,7 +1,8 @@
 //! The catalogue's table of contents, for bindings that name each curve.
 
-use crate::catalog::{is_nist_name, static_name};
+use crate::catalog::{embedding_degree, is_nist_name, static_name};
 use crate::curves::{Form, number, rows};
+use crate::prime::Prime;
 
 /// A curve of the catalogue.
 #[derive(Clone, Debug)]
@@ -17,6 +18,15 @@ pub struct Entry {
     pub modulus_bits: u64,
     /// Whether it is a short Weierstrass curve, over either kind of field.
     pub is_weierstrass: bool,
+}
+
+impl Entry {
+    /// Whether it is on a prime field, and has an embedding degree small enough for a pairing.
+    pub fn has_pairing(&self) -> bool {
+        rows()
+            .filter(|row| row.name == self.name && matches!(row.form, Form::Weierstrass))
+            .any(|row| embedding_degree(&number(row.modulus), &Prime(number(row.order))).is_some())
+    }
 }
 
 /// Every curve, in the catalogue's order.

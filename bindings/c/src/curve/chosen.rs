@@ -22,7 +22,7 @@ impl Curve {
     /// The algorithm with the curve's setting, for a new private key.
     #[inline(always)]
     pub fn private_algorithm(&self) -> Algorithm<()> {
-        match (self.algorithm(), self.hardened) {
+        match (self.algorithm(), self.hardened.filter(|_| !cfg!(without_hardening))) {
             (Algorithm::EdDsa(_), Some(&own @ Algorithm::EdDsa(_)))
             | (Algorithm::Xdh(_), Some(&own @ Algorithm::Xdh(_))) => own,
             (plain, _) => plain,
@@ -34,6 +34,13 @@ impl Curve {
     pub fn for_keys(&'static self) -> &'static Self {
         if HAS_OTHER_FORMS { self.keys.unwrap_or(self) } else { self }
     }
+}
+
+/// The `CurveRef` of keys and points. If no curve can be hardened, they need not ask.
+macro_rules! lend {
+    ($handle:ident) => {
+        core::cfg_select! { without_hardening => $handle.curve, _ => $handle }
+    };
 }
 
 macro_rules! curves {

@@ -13,6 +13,7 @@ mod any;
 mod chosen;
 #[cfg(not(chosen_curves))]
 mod coprocessor;
+#[cfg(not(without_hardening))]
 mod hardened;
 #[cfg(not(chosen_curves))]
 pub mod run_time;

@@ -96,7 +96,7 @@ pub fn is_nist_name(name: &str) -> bool {
 }
 
 /// The least k up to 100 with q^k = 1 modulo the order.
-fn embedding_degree(field_size: &BigUint, order: &Prime) -> Option<usize> {
+pub fn embedding_degree(field_size: &BigUint, order: &Prime) -> Option<usize> {
     let powers =
         std::iter::successors(Some(field_size % &order.0), |q| Some(order.mul(q, field_size)));
     powers.take(100).position(|power| power == BigUint::from(1u8)).map(|index| index + 1)

@@ -56,10 +56,10 @@ impl<C: CurveRef> Countermeasures for C {
     /// A table has no rows for the longer scalar k + rn, so with one this computes rG + (k - r)G for
     /// a random r.
     fn mul_generator(&self, out: &mut Coordinates, k: &Uint) -> Result<()> {
-        let Some(table) = self.table() else {
+        if self.table().is_none() {
             let domain = self.domain();
             return self.mul(out, &Multiplier::residue(k, domain.order()), domain.generator());
-        };
+        }
         frame::wiped_on(self, frame::SCHEME, |curve| {
             let (hardening, group, order) =
                 (setting(curve)?, curve.group(), curve.domain().order());
@@ -69,7 +69,8 @@ impl<C: CurveRef> Countermeasures for C {
                 let scale = hardening.scale(curve.domain())?;
                 let k =
                     Multiplier { randomizer: Some(&scale), ..Multiplier::residue(scalar, order) };
-                Coordinates::computed(|out| group.mul_table(out, &k, table))
+                let table = curve.table().ok_or(Error::Fault)?;
+                Coordinates::computed(|out| curve.group().mul_table(out, &k, table))
             };
             out.set(group.add(&share(first)?, &share(second)?))?;
             check(group, out, k.is_zero())

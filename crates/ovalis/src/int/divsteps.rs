@@ -16,7 +16,7 @@ use zeroize::Zeroize;
 
 use super::{MAX_FIELD_BITS, bits_at, words_for};
 use crate::arch::{self, SignedWord, WORD_BITS, Word, divsteps, negated_inverse, opaque};
-use crate::tuning::UNROLLS_256_BIT_ORDERS;
+use crate::tuning::{DEAR_FLASH, UNROLLS_256_BIT_ORDERS};
 
 /// The number k of steps that can run in one word. The word holds the low k bits of f or g, with a
 /// sign. Above them are two matrix entries of k + 1 bits, and a bit for the carry of g + f.
@@ -51,6 +51,13 @@ pub fn divide(a: &mut [Word], x: &[Word], m: &[Word], bits: usize, timing: Timin
         return run(&mut a[..LEN], &x[..LEN], &m[..LEN], 256, timing);
     }
     run(a, x, m, bits, timing);
+}
+
+/// [`divide`] for RSA. Firmware has a copy of its own for that, so that the compiler can fit the other
+/// to the size of its one curve.
+#[inline(always)]
+pub fn divide_any_size(a: &mut [Word], x: &[Word], m: &[Word], bits: usize) {
+    (if DEAR_FLASH { run } else { divide })(a, x, m, bits, Timing::Constant)
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ mod uint;
 
 pub use choice::Choice;
 pub use coprocessor::{Exponent, ModularCoprocessor};
-pub(crate) use divsteps::{Timing, divide};
+pub(crate) use divsteps::{Timing, divide, divide_any_size};
 pub(crate) use fraction_vartime::Fraction;
 pub(crate) use modulus::Modulus;
 pub(crate) use primality::{is_prime_vartime, is_square_vartime, jacobi_vartime};

@@ -39,6 +39,23 @@ pub trait EdwardsBase: Sync {
     fn holds(&self, point: &[Uint; 2]) -> Result<Choice>;
 }
 
+/// Stands in where only signatures are verified.
+pub struct NoGenerator;
+
+impl EdwardsBase for NoGenerator {
+    fn is_tabulated(&self) -> bool {
+        false
+    }
+
+    fn base(&self, _: &mut [Uint; 2], _: &Modulus, _: &[Multiplier]) -> Result<()> {
+        Err(crate::Error::InvalidSecretKey)
+    }
+
+    fn holds(&self, _: &[Uint; 2]) -> Result<Choice> {
+        Ok(Choice::NO)
+    }
+}
+
 /// A way to multiply the generator.
 pub trait Generator: Sync {
     type Field: Field;

@@ -33,7 +33,7 @@ mod verify;
 
 pub(crate) use ovalis_formulas::edwards::Twist;
 
-pub(crate) use base::{EdwardsBase, MontgomeryBase};
+pub(crate) use base::{EdwardsBase, MontgomeryBase, NoGenerator};
 pub(crate) use comb::Comb;
 pub(crate) use complete::Extended;
 pub(crate) use ladder::{Ladder, Rfc7748};

@@ -1,7 +1,5 @@
 //! Signing.
 
-use zeroize::Zeroizing;
-
 use super::nonce::Candidates;
 use super::{Nonce, Signature, is_cut, without_padding};
 use crate::arch::{Local, scrubbed, valgrind};
@@ -68,31 +66,29 @@ pub fn sign_into(
     let mut secret = SecretBytes::<MAX_BYTES>::zeroed(domain.scalar_bytes());
     d.write_be_bytes(&mut secret.0);
     let z = digest_residue(domain, digest);
-    let candidates = &mut Candidates::new(domain, hash, &secret, &z, nonce);
-    for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
-        match sign_scalar(curve, signature, d, digest, &k) {
-            // r or s is zero.
-            Err(Error::InvalidSignature(SignatureFault::Range)) => {}
-            Ok(()) if curve.hardening().is_some_and(|hardening| hardening.repeats) => {
-                return check_nonce(&mut Candidates::new(domain, hash, &secret, &z, nonce), &k);
+    // The hardened setting goes round a second time, and must then draw the nonce that it used. A fault
+    // in a deterministic nonce leaves a signature valid, but beside the right one it gives the key away.
+    let mut used: Option<Local<Uint>> = None;
+    'derivation: loop {
+        let candidates = &mut Candidates::new(domain, hash, &secret, &z, nonce);
+        for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
+            match &used {
+                // Public: it shows only how many candidates were refused.
+                Some(used) if k.equals(used).declassify() => return Ok(()),
+                Some(_) => {}
+                None => match sign_scalar(curve, signature, d, digest, &k) {
+                    // r or s is zero.
+                    Err(Error::InvalidSignature(SignatureFault::Range)) => {}
+                    Ok(()) if curve.hardening().is_some_and(|hardening| hardening.repeats) => {
+                        used = Some(Local::new(*k));
+                        continue 'derivation;
+                    }
+                    outcome => return outcome,
+                },
             }
-            outcome => return outcome,
         }
+        return Err(if used.is_some() { Error::Fault } else { Error::Randomness });
     }
-    Err(Error::Randomness)
-}
-
-/// Checks that the nonce which was used is one of the candidates. A fault in a deterministic nonce
-/// leaves a signature valid, but beside the right one it gives the key away.
-#[inline(always)]
-fn check_nonce(candidates: &mut Candidates, k: &Uint) -> Result<()> {
-    // Public: it shows only how many candidates were refused.
-    let is_k = |other: Zeroizing<Uint>| other.equals(k).declassify();
-    (0..MAX_CANDIDATES)
-        .filter_map(|_| candidates.draw())
-        .any(is_k)
-        .then_some(())
-        .ok_or(Error::Fault)
 }
 
 #[inline(always)]

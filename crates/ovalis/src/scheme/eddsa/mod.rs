@@ -26,7 +26,7 @@ use zeroize::Zeroizing;
 
 use super::hash::{Pieces, Sha512, digest, stack_bytes};
 use crate::arch::frame;
-use crate::curve::edwards::{EdwardsBase, Rfc8032};
+use crate::curve::edwards::{EdwardsBase, NoGenerator, Rfc8032};
 use crate::curve::{Domain, EdwardsCurve};
 use crate::field::PrimeField;
 use crate::int::{MAX_FIELD_BITS, Uint, read_le_bytes, words_for};
@@ -114,6 +114,14 @@ impl Algorithm {
     /// The same algorithm under the hardened setting. Keys made with it keep the setting.
     pub const fn with_hardening(self, hardening: Hardening) -> Self {
         Self { hardened: Some((hardening, hardened::STEPS)), ..self }
+    }
+
+    /// The same algorithm without the code for private keys, which then fail. A public key holds its
+    /// algorithm, and so links that code wherever the compiler loses sight of the key, as across C.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn for_verifying(self) -> Self {
+        Self { generator: &NoGenerator, hardened: None, ..self }
     }
 
     /// `Ed25519` or `Ed448`.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::arch::{frame, portable};
 use crate::int::long::{Natural, Ring};
-use crate::int::{Choice, ModularCoprocessor, Timing, Uint, divide, words_for};
+use crate::int::{Choice, ModularCoprocessor, Uint, divide_any_size, words_for};
 use crate::{Error, Policy, Result};
 
 /// The shortest prime allowed. A blinding factor must not be a multiple of p or q, and nothing
@@ -88,7 +88,7 @@ impl SecretKey {
             let (lambda, e) = (p.even_below().lcm(&q.even_below()), public.exponent_words());
             let mut u = Zeroizing::new(public.e.wrapping_sub(&Uint::ONE));
             let bits = public.e.bits_vartime();
-            divide(&mut u.0, &lambda.div_rem(e).1, e, bits, Timing::Constant);
+            divide_any_size(&mut u.0, &lambda.div_rem(e).1, e, bits);
             let d = lambda.mul_add(&u.0[..e.len()], &[1]).div_rem(e).0;
             let d = Natural::new(&d, words_for(public.bits()));
             Self::assemble(public, d, primes)
