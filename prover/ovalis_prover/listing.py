@@ -23,6 +23,16 @@ _ASSEMBLY = re.compile(
     r' *core::arch::naked_asm!\((?:#\[cfg\(optional_dsp\)\] ".cpu cortex-m33", )?"\n'
     r'([^"\\]*)"((?:, \w+ = sym \w+)*)\)\n'
 )
+# Branch protection changes nothing that is proved, and so is left out where it stands just so.
+# x86-64's landing pad does nothing.
+_LANDING_PAD = re.compile(r'(naked_asm!\("\n) *endbr64\n')
+# AArch64 signs the return address on entry, and takes the signature off before the only return.
+# That succeeds, since x30 and the stack pointer are proved to be there as they were on entry.
+_SIGNED_RETURN = re.compile(
+    r'(naked_asm!\("\n *hint #34\n) *hint #25\n'
+    r'((?:(?!.*\bret\b)[^"\n]*\n)*)'
+    r' *hint #29\n( *ret\n *")'
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,7 @@ class Listing:
     @classmethod
     def read(cls, source: str) -> Listing:
         source = _WIDTHS.sub("", source)
+        source = _SIGNED_RETURN.sub(r"\1\2\3", _LANDING_PAD.sub(r"\1", source))
         found = [Function(name, text, head) for head, name, text in _FUNCTION.findall(source)]
         declarations = _FUNCTION.sub("", source)
         if other := re.search(r".*(\bfn\b|asm!).*", declarations):
@@ -81,7 +92,12 @@ class Listing:
 
 
 @cache
-def generate(generator: Path, *arguments: str) -> dict[str, Listing]:
+def sources(generator: Path, *arguments: str) -> dict[str, str]:
     with TemporaryDirectory() as folder:
         subprocess.run([generator, folder, *arguments], check=True)
-        return {name: Listing.read(Path(folder, name).read_text()) for name in FILES}
+        return {name: Path(folder, name).read_text() for name in FILES}
+
+
+@cache
+def generate(generator: Path, *arguments: str) -> dict[str, Listing]:
+    return {name: Listing.read(text) for name, text in sources(generator, *arguments).items()}

@@ -1,5 +1,6 @@
 //! The vector unit of 64-bit Arm: Neon.
 
+use super::{CHECK_RETURN, LANDING_PAD, SIGN_RETURN};
 use crate::ir::{Address, Base, Compiled, Instruction, LaneOp::*, Op, Value, ZERO};
 use crate::processor::{Call, Features, LaneMultiplier, Processor, Registers, Tuning, VectorUnit};
 
@@ -40,8 +41,7 @@ pub static UNITS: [VectorUnit; 1] = [VectorUnit {
 
 fn print(kernel: &Compiled) -> Vec<String> {
     let frame = VECTOR_BYTES * kernel.frame_words;
-    // The hint is BTI C, the landing pad of an indirect call.
-    let mut lines = vec!["hint #34".to_owned()];
+    let mut lines = vec![LANDING_PAD.to_owned()];
     lines.extend((frame > 0).then(|| format!("sub sp, sp, #{frame}")));
     lines.extend(kernel.instructions.iter().map(line));
     lines.extend((frame > 0).then(|| format!("add sp, sp, #{frame}")));
@@ -52,7 +52,8 @@ fn print(kernel: &Compiled) -> Vec<String> {
 /// The arguments wait in x19 to x22.
 fn print_calls(calls: &[Call]) -> Vec<String> {
     let entry = [
-        "hint #34",
+        LANDING_PAD,
+        SIGN_RETURN,
         "stp x29, x30, [sp, #-48]!",
         "mov x29, sp",
         "stp x19, x20, [sp, #16]",
@@ -70,9 +71,8 @@ fn print_calls(calls: &[Call]) -> Vec<String> {
         }
         lines.push(format!("bl {{{name}}}"));
     }
-    let exit =
-        ["ldp x21, x22, [sp, #32]", "ldp x19, x20, [sp, #16]", "ldp x29, x30, [sp], #48", "ret"];
-    lines.extend(exit.map(String::from));
+    let exit = ["ldp x21, x22, [sp, #32]", "ldp x19, x20, [sp, #16]", "ldp x29, x30, [sp], #48"];
+    lines.extend(exit.into_iter().chain([CHECK_RETURN, "ret"]).map(String::from));
     lines
 }
 

@@ -14,6 +14,13 @@ const NAMES: [&str; 28] = [
 ];
 const FIRST_CALLEE_SAVED: usize = 18;
 
+// These are hints, which older processors ignore.
+/// BTI C, on which a call through a pointer must land.
+const LANDING_PAD: &str = "hint #34";
+/// PACIASP and AUTIASP, which guard a return address while it lies on the stack.
+const SIGN_RETURN: &str = "hint #25";
+const CHECK_RETURN: &str = "hint #29";
+
 pub static PROCESSOR: Processor = Processor {
     features: Features {
         word_bits: 64,
@@ -72,13 +79,14 @@ fn spoils(op: Op, _: Flag) -> bool {
 fn print(kernel: &Compiled) -> Vec<String> {
     let is_saved = |&register: &usize| kernel.is_exported && kernel.writes(register);
     let saved = (FIRST_CALLEE_SAVED..NAMES.len()).filter(is_saved).map(|register| NAMES[register]);
-    let mut saved = Vec::from_iter(saved.chain((!kernel.callees.is_empty()).then_some("x30")));
+    let makes_calls = !kernel.callees.is_empty();
+    let mut saved = Vec::from_iter(saved.chain(makes_calls.then_some("x30")));
     // The stack pointer must stay a multiple of 16.
     saved.resize(saved.len().next_multiple_of(2), "xzr");
     let bytes = 8 * kernel.frame_words.next_multiple_of(2);
 
-    // The hint is BTI C, the landing pad of an indirect call. Older processors ignore it.
-    let mut lines = Vec::from_iter(kernel.is_exported.then(|| "hint #34".to_owned()));
+    let mut lines = Vec::from_iter(kernel.is_exported.then(|| LANDING_PAD.to_owned()));
+    lines.extend(makes_calls.then(|| SIGN_RETURN.to_owned()));
     lines.extend(saved.chunks(2).map(|pair| format!("stp {}, [sp, #-16]!", pair.join(", "))));
     lines.extend((bytes > 0).then(|| format!("sub sp, sp, #{bytes}")));
     let mut rest = &kernel.instructions[..];
@@ -96,6 +104,7 @@ fn print(kernel: &Compiled) -> Vec<String> {
     }
     lines.extend((bytes > 0).then(|| format!("add sp, sp, #{bytes}")));
     lines.extend(saved.chunks(2).rev().map(|pair| format!("ldp {}, [sp], #16", pair.join(", "))));
+    lines.extend(makes_calls.then(|| CHECK_RETURN.to_owned()));
     lines.push("ret".to_owned());
     lines
 }

@@ -6,7 +6,9 @@
 //!
 //! These routines are written as text with fixed registers, and not in the intermediate form.
 //! Only the four arguments take part in a branch or an address, and no data ever enters them.
-//! `scripts/suites/constant-time` checks that in the machine code.
+//! The prover checks that.
+
+use super::LANDING_PAD;
 
 /// Appends lines of assembly, each a format string.
 macro_rules! emit {
@@ -223,7 +225,8 @@ impl Routine {
         format!(
             "#[unsafe(naked)]\nunsafe extern \"sysv64\" fn {name}\
              (_: *mut Word, _: *const Word, _: *const Word, _: *const Word) {{\n    \
-             core::arch::naked_asm!(\"\n        {}\n        vzeroupper\n        ret\n    \")\n}}\n\n",
+             core::arch::naked_asm!(\"\n        {LANDING_PAD}\n        {}\n        \
+             vzeroupper\n        ret\n    \")\n}}\n\n",
             self.lines.join("\n        ")
         )
     }

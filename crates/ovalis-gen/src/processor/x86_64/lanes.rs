@@ -1,5 +1,6 @@
 //! The vector units of x86-64: AVX-512 IFMA and AVX2.
 
+use super::LANDING_PAD;
 use crate::ir::{Address, Base, Compiled, Instruction, LaneOp::*, Op, Value, ZERO};
 use crate::processor::{
     Call, Features, LaneMultiplier, Pipeline, Processor, Registers, Tuning, VectorUnit,
@@ -100,7 +101,7 @@ fn accepts(op: Op, index: usize, value: Value) -> bool {
 
 fn print_calls(calls: &[Call]) -> Vec<String> {
     const KEPT: [&str; 4] = ["rbx", "r12", "r13", "r14"];
-    let (arguments, mut lines) = (&NAMES[32..], Vec::new());
+    let (arguments, mut lines) = (&NAMES[32..], vec![LANDING_PAD.to_owned()]);
     for (kept, argument) in KEPT.iter().zip(arguments) {
         lines.extend([format!("push {kept}"), format!("mov {kept}, {argument}")]);
     }
@@ -124,7 +125,8 @@ struct Printer {
 
 impl Printer {
     fn print(self, kernel: &Compiled) -> Vec<String> {
-        let (mut lines, frame) = (Vec::new(), 8 * self.lanes * kernel.frame_words);
+        let mut lines = vec![LANDING_PAD.to_owned()];
+        let frame = 8 * self.lanes * kernel.frame_words;
         // A larger frame could step over the stack's guard page.
         assert!(frame + 64 < 4096);
         if frame > 0 {

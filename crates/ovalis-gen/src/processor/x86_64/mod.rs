@@ -14,6 +14,10 @@ const NAMES: [&str; 15] = [
 ];
 const CALLEE_SAVED: std::ops::Range<usize> = 8..14;
 
+/// Under indirect-branch tracking, a call through a pointer must land on this. Otherwise it does
+/// nothing. Kernels that only other kernels call go without it, and so cannot be reached that way.
+const LANDING_PAD: &str = "endbr64";
+
 pub static PROCESSOR: Processor = Processor {
     features: Features {
         word_bits: 64,
@@ -86,7 +90,8 @@ fn print(kernel: &Compiled) -> Vec<String> {
     let saved = CALLEE_SAVED.filter(|&register| kernel.is_exported && kernel.writes(register));
     let frame = 8 * kernel.frame_words;
 
-    let mut lines: Vec<String> = saved.clone().map(|r| format!("push {}", NAMES[r])).collect();
+    let mut lines = Vec::from_iter(kernel.is_exported.then(|| LANDING_PAD.to_owned()));
+    lines.extend(saved.clone().map(|register| format!("push {}", NAMES[register])));
     lines.extend((frame > 0).then(|| format!("sub rsp, {frame}")));
     let body = kernel.instructions.iter().filter(|instruction| instruction.op != Op::Return);
     lines.extend(body.map(|instruction| line(kernel, instruction)));
