@@ -111,7 +111,7 @@ impl Context {
     }
 }
 
-/// Ovalis's folder among the user's data: `$XDG_DATA_HOME/ovalis` on Linux.
+/// Ovalis's folder among the user's data: `$XDG_DATA_HOME/ovalis`, or `%APPDATA%\ovalis` on Windows.
 pub fn data_folder() -> Result<PathBuf> {
     use etcetera::BaseStrategy;
 

@@ -12,6 +12,7 @@ mod system {
     pub type Handle = usize;
     pub const FILE: &str = "winscard.dll";
     pub const SUFFIX: &str = "A";
+    pub const TO_START: &str = "connect a reader, which starts it";
 }
 
 #[cfg(target_os = "macos")]
@@ -21,6 +22,7 @@ mod system {
     pub type Handle = i32;
     pub const FILE: &str = "/System/Library/Frameworks/PCSC.framework/PCSC";
     pub const SUFFIX: &str = "";
+    pub const TO_START: &str = "connect a reader";
 }
 
 #[cfg(not(any(windows, target_os = "macos")))]
@@ -30,6 +32,7 @@ mod system {
     pub type Handle = std::ffi::c_long;
     pub const FILE: &str = "libpcsclite.so.1";
     pub const SUFFIX: &str = "";
+    pub const TO_START: &str = "install and start it (on Debian: pcscd)";
 }
 
 use system::{Dword, Handle, Long};
@@ -94,6 +97,21 @@ impl Card {
     }
 }
 
+#[cfg(not(windows))]
+fn load() -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: this is the system's PC/SC library, whose initialisers have no conditions.
+    unsafe { libloading::Library::new(system::FILE) }
+}
+
+/// Left to itself, Windows would prefer a file of that name beside the program, and give it the PIN.
+#[cfg(windows)]
+fn load() -> Result<libloading::Library, libloading::Error> {
+    use libloading::os::windows::{LOAD_LIBRARY_SEARCH_SYSTEM32, Library};
+
+    // SAFETY: this is the system's PC/SC library, whose initialisers have no conditions.
+    unsafe { Library::load_with_flags(system::FILE, LOAD_LIBRARY_SEARCH_SYSTEM32) }.map(Into::into)
+}
+
 /// # Safety
 ///
 /// `T` is the function's type, and is not called once the library is dropped.
@@ -105,8 +123,7 @@ unsafe fn function<T: Copy>(library: &libloading::Library, name: &str, suffix: &
 
 impl Context {
     pub fn establish() -> Result<Self> {
-        // SAFETY: this is the system's PC/SC library, whose initialisers have no conditions.
-        let library = unsafe { libloading::Library::new(system::FILE) }.map_err(|_| {
+        let library = load().map_err(|_| {
             Error::Platform(format!(
                 "cannot load {}; install PC/SC (on Debian: pcscd libpcsclite1), or use the simulator",
                 system::FILE
@@ -211,9 +228,7 @@ fn check(code: Long) -> Result<()> {
         }
         0x8010_000b => "another program is using the card; close it".into(),
         0x8010_001d | 0x8010_001e => {
-            "the PC/SC service is not running; install and start it (on Debian: pcscd), or use the \
-             simulator"
-                .into()
+            format!("the PC/SC service is not running; {}, or use the simulator", system::TO_START)
         }
         0x8010_006a => "the system's policy denies this user access to PC/SC".into(),
         other => format!("PC/SC failed with code {other:#010x}"),

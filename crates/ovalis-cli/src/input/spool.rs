@@ -53,8 +53,9 @@ pub fn read(mut source: impl Read, limit: usize) -> Result<Buffer> {
 
 fn no_room(cause: io::Error) -> Error {
     let folder = std::env::temp_dir();
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     Error::Unsuitable(format!(
-        "a long pipe waits in {}: {cause}; name a file, or set TMPDIR",
+        "a long pipe waits in {}: {cause}; name a file, or set {variable}",
         folder.display()
     ))
 }

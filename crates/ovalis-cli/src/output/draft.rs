@@ -1,12 +1,12 @@
 //! A file that gets its name only when it is whole.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
 use tempfile::{Builder, NamedTempFile};
 
-use super::file::folder_of;
+use super::names::folder_of;
 use super::signals::HeldSignals;
 
 /// Dropping it leaves nothing behind.
@@ -20,19 +20,33 @@ pub enum Draft {
 
 impl Draft {
     /// An empty draft in the folder of `path`.
+    #[cfg(not(windows))]
     pub fn beside(path: &Path, is_secret: bool) -> io::Result<Self> {
-        let mut options = OpenOptions::new();
+        let mut options = File::options();
         options.write(true);
         if is_secret {
-            #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
         #[cfg(target_os = "linux")]
         if let Some(file) = unnamed::create(folder_of(path), options.clone()) {
             return Ok(Self::Unnamed(file));
         }
+        Self::hidden(path, |hidden| options.create_new(true).open(hidden))
+    }
+
+    /// An empty draft in the folder of `path`. It is open to no more users than the file that it replaces.
+    #[cfg(windows)]
+    pub fn beside(path: &Path, is_secret: bool) -> io::Result<Self> {
+        use super::AccessList;
+
+        match if is_secret { Some(AccessList::private()?) } else { AccessList::of(path)? } {
+            Some(list) => Self::hidden(path, |hidden| list.create(hidden)),
+            None => Self::hidden(path, |hidden| File::create_new(hidden)),
+        }
+    }
+
+    fn hidden(path: &Path, create: impl FnMut(&Path) -> io::Result<File>) -> io::Result<Self> {
         let _signals = HeldSignals::new()?;
-        let create = |hidden: &Path| options.create_new(true).open(hidden);
         Ok(Self::Hidden { file: Builder::new().make_in(folder_of(path), create)?, _signals })
     }
 
@@ -57,12 +71,25 @@ impl Draft {
                 let link = |hidden: &Path| unnamed::link(&file, hidden);
                 Ok(Builder::new().make_in(folder_of(path), link)?.persist(path)?)
             }
-            Self::Hidden { file, _signals } => {
-                if replaces { file.persist(path) } else { file.persist_noclobber(path) }?;
-                Ok(())
-            }
+            Self::Hidden { file, _signals } if replaces => rename_over(file, path),
+            Self::Hidden { file, _signals } => Ok(file.persist_noclobber(path).map(drop)?),
         }
     }
+}
+
+/// Windows renames nothing over a read-only file, so there the mark is lifted for that moment.
+fn rename_over(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let marked = path.metadata().map(|old| old.permissions());
+    let Some(marked) = marked.ok().filter(|marked| cfg!(windows) && marked.readonly()) else {
+        return Ok(file.persist(path).map(drop)?);
+    };
+    let mut lifted = marked.clone();
+    #[allow(clippy::permissions_set_readonly_false, reason = "on Windows it lets no one in")]
+    lifted.set_readonly(false);
+    fs::set_permissions(path, lifted)?;
+    let renamed = file.persist(path).map(drop);
+    fs::set_permissions(path, marked)?;
+    Ok(renamed?)
 }
 
 /// `O_TMPFILE`, as open(2) describes it.

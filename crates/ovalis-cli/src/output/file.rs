@@ -8,17 +8,18 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Draft;
 use super::keep;
+use super::names::{folder_of, is_windows_device};
 
 /// What a file holds, which decides who may read it and what it may replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     /// It replaces a file, unless that may be a key.
     Ordinary,
-    /// The same, with mode 0600.
+    /// The same, for its owner alone.
     Secret,
     /// It replaces nothing.
     PublicKey,
-    /// The same, with mode 0600.
+    /// The same, for its owner alone.
     PrivateKey,
 }
 
@@ -38,6 +39,9 @@ enum Target {
 
 fn target(path: &Path, content: Content, force: bool) -> Result<Target> {
     let name = path.display();
+    if is_windows_device(path)? {
+        return Ok(Target::Stream);
+    }
     let metadata = match path.metadata() {
         Err(cause) if cause.kind() == ErrorKind::NotFound => {
             ensure!(
@@ -82,7 +86,8 @@ pub(super) fn write(path: &Path, bytes: impl Read, content: Content, force: bool
 }
 
 fn append(path: &Path, mut bytes: impl Read, content: Content) -> io::Result<()> {
-    let mut stream = OpenOptions::new().append(true).open(path)?;
+    // On Windows this is never a file, and the right to append is not the right to write to a pipe.
+    let mut stream = OpenOptions::new().write(true).append(cfg!(unix)).open(path)?;
     if content.is_secret() {
         make_private(&stream)?;
     }
@@ -109,18 +114,15 @@ pub(super) fn make_private(stream: &impl std::os::fd::AsFd) -> io::Result<()> {
     if !metadata.is_file() || mode & 0o077 == 0 {
         return Ok(());
     }
-    file.set_permissions(fs::Permissions::from_mode(mode & 0o700)).map_err(|cause| {
-        let way_out = "use -o FILE, or a pipe";
-        io::Error::other(format!("others could read the secret in that file: {cause}; {way_out}"))
-    })
+    file.set_permissions(fs::Permissions::from_mode(mode & 0o700)).map_err(stays_readable)
 }
 
-/// A file takes its folder's access list.
-#[cfg(not(unix))]
-pub(super) fn make_private<T>(_: &T) -> io::Result<()> {
-    Ok(())
+#[cfg(windows)]
+pub(super) fn make_private(stream: &impl std::os::windows::io::AsHandle) -> io::Result<()> {
+    super::AccessList::private()?.give_to_stream(stream).map_err(stays_readable)
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn stays_readable(cause: io::Error) -> io::Error {
+    let way_out = "use -o FILE, or a pipe";
+    io::Error::other(format!("others could read the secret in that file: {cause}; {way_out}"))
 }

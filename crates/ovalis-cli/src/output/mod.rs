@@ -1,9 +1,12 @@
 //! Results: to standard output, or atomically to a file.
 
+#[cfg(windows)]
+mod access_list;
 mod draft;
 mod file;
 mod keep;
 mod likeness;
+mod names;
 mod plan;
 mod signals;
 
@@ -16,6 +19,8 @@ use ovalis_keys::armor::to_hex;
 use ovalis_keys::text::printable;
 use ovalis_keys::{Buffer, Encoding, Key};
 
+#[cfg(windows)]
+pub use self::access_list::AccessList;
 pub use self::file::Content;
 pub use self::plan::check_arguments;
 

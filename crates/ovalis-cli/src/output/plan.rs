@@ -10,6 +10,7 @@ use clap::{ArgMatches, Command};
 use same_file::Handle;
 
 use super::file::{self, Content};
+use super::names::{are_one_file, is_windows_device};
 use crate::context::data_folder;
 
 /// Fails if an output cannot be written, or would destroy what it should not.
@@ -36,6 +37,10 @@ pub fn check_arguments(command: &Command, matches: &ArgMatches) -> Result<()> {
     let force = matches!(matches.try_get_one("force"), Ok(Some(true)));
     let prints = !matches!(matches.try_get_one::<PathBuf>("output"), Ok(Some(path)) if path != "-");
     for (index, &output) in outputs.iter().enumerate() {
+        // Only to ask about a named pipe would connect to it.
+        if is_windows_device(output)? {
+            continue;
+        }
         let name = output.display();
         let is_shared = outputs[..index].iter().any(|other| is_same_place(other, output))
             || (prints && is_open_as(output, Handle::stdout()));
@@ -67,9 +72,5 @@ fn is_part_of(file: &Path, input: &Path) -> bool {
 
 /// Whether both are one regular file, or will be once it is written.
 fn is_same_place(first: &Path, second: &Path) -> bool {
-    if first.exists() {
-        return is_same_file(first, second);
-    }
-    let folders = [first, second].map(|path| file::folder_of(path).canonicalize().ok());
-    first.file_name() == second.file_name() && folders[0] == folders[1]
+    if first.exists() { is_same_file(first, second) } else { are_one_file(first, second) }
 }

@@ -15,8 +15,11 @@ mod help;
 mod limits;
 mod openssl;
 mod ordinary;
-#[cfg(target_os = "linux")]
 mod output;
+#[cfg(target_os = "linux")]
+mod output_on_linux;
+#[cfg(windows)]
+mod output_on_windows;
 mod passwords;
 mod released;
 mod restrictions;
@@ -42,8 +45,11 @@ fn main() -> std::process::ExitCode {
         limits::TESTS,
         openssl::TESTS,
         ordinary::TESTS,
-        #[cfg(target_os = "linux")]
         output::TESTS,
+        #[cfg(target_os = "linux")]
+        output_on_linux::TESTS,
+        #[cfg(windows)]
+        output_on_windows::TESTS,
         passwords::TESTS,
         released::TESTS,
         restrictions::TESTS,

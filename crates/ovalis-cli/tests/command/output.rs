@@ -1,33 +1,25 @@
-//! What an output may replace, who may read it, and what is left when it is cut short.
+//! What an output may replace, and what a message may quote.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
-use std::process::{ExitStatus, Output};
+use std::fs;
+use std::process::Output;
 
 use ovalis_testkit::{Need, SeededRng, Test};
 
-use crate::sandbox::{OPENSSL, OVALIS, Sandbox};
-
-const STRACE: &[Need] = &[Need::Program("strace")];
+use crate::sandbox::{OPENSSL, Sandbox};
 
 pub const TESTS: &[Test] = &[
     ("output::inputs_are_kept", &[], inputs_are_kept),
-    ("output::inputs_are_kept_under_other_names", &[], other_names),
     ("output::two_outputs_need_two_files", &[], two_outputs),
     ("output::our_keys_are_kept", &[], our_keys),
     ("output::foreign_and_damaged_keys_are_kept", OPENSSL, foreign_keys),
     ("output::a_compressed_key_is_kept", &[Need::Program("gzip")], compressed_key),
     ("output::a_read_only_file_is_kept", &[], read_only),
     ("output::earlier_results_are_replaced", &[], earlier_results),
-    ("output::secrets_are_for_their_owner", &[], secrets),
     ("output::a_key_in_place_of_a_path_is_not_echoed", &[], pasted_keys),
-    ("output::a_killed_write_leaves_nothing", STRACE, a_killed_write),
-    ("output::a_hangup_under_nohup_is_ignored", STRACE, nohup),
 ];
 
 /// With a private key in `key`, and a message to it in `c`.
-fn with_key() -> Sandbox {
+pub fn with_key() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("ovalis keygen --curve P-256 -o key");
     sandbox.run("ovalis encrypt --key key m -o c");
@@ -42,7 +34,6 @@ fn needs_force(sandbox: &Sandbox, line: &str, name: &str, cause: &str) {
     assert_eq!(sandbox.read(name), before, "{line}");
     sandbox.run(&format!("{line} --force"));
     assert_ne!(sandbox.read(name), before, "{line}");
-    fs::set_permissions(sandbox.path(name), Permissions::from_mode(0o644)).unwrap();
     sandbox.write(name, before);
 }
 
@@ -72,25 +63,6 @@ fn inputs_are_kept() {
     needs_force(&sandbox, "ovalis point -o k mul --curve P-256 k", "k", "is an input too");
 }
 
-fn other_names() {
-    let sandbox = with_key();
-    symlink("m", sandbox.path("soft")).unwrap();
-    symlink(".", sandbox.path("here")).unwrap();
-    fs::hard_link(sandbox.path("m"), sandbox.path("hard")).unwrap();
-    for names in ["m -o soft", "soft -o m", "m -o hard", "m -o here/m", "./m -o m"] {
-        sandbox.fails(&format!("ovalis sign --key key {names}"), 2, "is an input too");
-    }
-    for input in ["-", "/dev/stdin"] {
-        let mut command = sandbox.command(&format!("ovalis sign --key key {input} -o m"));
-        let output = command.stdin(File::open(sandbox.path("m")).unwrap()).output().unwrap();
-        assert!(String::from_utf8(output.stderr).unwrap().contains("is an input too"));
-    }
-    fs::create_dir(sandbox.path("data")).unwrap();
-    sandbox.write("data/card.csv", "a table\n");
-    sandbox.fails("ovalis device list --data data -o data/card.csv", 2, "is an input too");
-    assert_eq!(sandbox.read("m"), b"a message");
-}
-
 fn two_outputs() {
     let sandbox = Sandbox::new();
     for outputs in ["--html new --csv ./new", "--html m -o m --force"] {
@@ -114,7 +86,6 @@ fn our_keys() {
         }
     }
     sandbox.run("ovalis keygen --curve P-256 --format ssh -o ssh");
-    assert_eq!(mode(&sandbox, "ssh"), 0o600);
     is_kept(&sandbox, "ssh");
     // A key replaces nothing at all.
     needs_force(&sandbox, "ovalis keygen --curve P-256 -o m", "m", "exists");
@@ -160,14 +131,14 @@ fn compressed_key() {
 fn read_only() {
     let sandbox = with_key();
     sandbox.write("old", "words\n");
-    let set_mode = |mode| fs::set_permissions(sandbox.path("old"), Permissions::from_mode(mode));
-    set_mode(0o444).unwrap();
-    needs_force(&sandbox, "ovalis curve list -o old", "old", "is read-only");
-
-    // Root reads it all the same, and finds the key.
-    sandbox.write("old", sandbox.read("key"));
-    set_mode(0o200).unwrap();
-    sandbox.fails("ovalis curve list -o old", 2, "a key; add --force");
+    let mut permissions = sandbox.path("old").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(sandbox.path("old"), permissions).unwrap();
+    sandbox.fails("ovalis curve list -o old", 2, "is read-only; add --force");
+    assert_eq!(sandbox.read("old"), b"words\n");
+    sandbox.run("ovalis curve list -o old --force");
+    assert_eq!(sandbox.read("old"), sandbox.run("ovalis curve list"));
+    assert!(sandbox.path("old").metadata().unwrap().permissions().readonly());
 }
 
 fn earlier_results() {
@@ -218,37 +189,6 @@ fn earlier_results() {
     }
 }
 
-fn mode(sandbox: &Sandbox, name: &str) -> u32 {
-    sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777
-}
-
-fn secrets() {
-    let sandbox = with_key();
-    let shell = |line: String| {
-        let script = format!("umask 022; exec \"$0\" {line}");
-        assert!(sandbox.command("sh -c").args([&script, OVALIS]).status().unwrap().success());
-    };
-    shell("point mul --curve P-256 hex:02 -o point".into());
-    assert_eq!(mode(&sandbox, "point"), 0o644);
-    for arguments in [
-        "point mul --curve P-256 hex:03 point",
-        "point add --curve P-256 point point",
-        "curve convert P-256 --to weierstrass --back point",
-        "derive --key key --peer key",
-        "decrypt --key key c",
-        "inspect key --show-secret",
-        "key key --format jwk",
-    ] {
-        for to in ["-o new", "-o old --force", ">new", "-o /dev/stdout >new"] {
-            sandbox.write("old", "words");
-            shell(format!("{arguments} {to}"));
-            let name = if to.contains("old") { "old" } else { "new" };
-            assert_eq!(mode(&sandbox, name), 0o600, "{arguments} {to}");
-            fs::remove_file(sandbox.path(name)).unwrap();
-        }
-    }
-}
-
 fn pasted_keys() {
     let sandbox = with_key();
     let key = |format| {
@@ -296,34 +236,4 @@ fn pasted_keys() {
         }
     }
     sandbox.fails("ovalis key Keys/ProductionSigningKey2024.pem", 2, "ProductionSigningKey2024");
-}
-
-/// Decrypts to `out/plain`. The signal comes once the plaintext is written, and before it is named.
-fn signalled(sandbox: &Sandbox, launcher: &str, signal: &str) -> ExitStatus {
-    let strace = format!("strace -o /dev/null -e trace=fsync -e inject=fsync:signal={signal}");
-    let mut command = sandbox.command(&format!("{launcher} {strace}"));
-    command.arg(OVALIS).args("decrypt --key key c -o out/plain".split(' '));
-    command.output().unwrap().status
-}
-
-fn a_killed_write() {
-    let sandbox = with_key();
-    fs::create_dir(sandbox.path("out")).unwrap();
-    let files = || fs::read_dir(sandbox.path("out")).unwrap().count();
-    for existing in [0, 1] {
-        for (signal, number) in [("KILL", 9), ("QUIT", 3), ("TERM", 15)] {
-            let status = signalled(&sandbox, "env --default-signal", signal);
-            assert_eq!((status.signal(), files()), (Some(number), existing));
-        }
-        assert!(existing == 0 || sandbox.read("out/plain") == b"old");
-        sandbox.write("out/plain", "old");
-    }
-}
-
-fn nohup() {
-    let sandbox = with_key();
-    fs::create_dir(sandbox.path("out")).unwrap();
-    assert_eq!(signalled(&sandbox, "env --default-signal", "HUP").signal(), Some(1));
-    assert!(signalled(&sandbox, "nohup", "HUP").success());
-    assert_eq!(sandbox.read("out/plain"), b"a message");
 }

@@ -38,7 +38,7 @@ impl Sandbox {
         let program = words.next().unwrap();
         let mut command = Command::new(if program == "ovalis" { OVALIS } else { program });
         command.args(words).current_dir(&self.0).stdin(Stdio::null());
-        command.env("XDG_DATA_HOME", self.0.path());
+        command.env("XDG_DATA_HOME", self.0.path()).env("APPDATA", self.0.path());
         command
     }
 

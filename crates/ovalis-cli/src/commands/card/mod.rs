@@ -86,7 +86,13 @@ impl Connection {
 }
 
 fn card_file(name: &str) -> Result<PathBuf> {
-    Ok(data_folder()?.join("cards").join(name))
+    let folder = data_folder()?.join("cards");
+    // Java cannot give the simulator's file a protected access list, so it inherits a private one.
+    #[cfg(windows)]
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| crate::output::AccessList::private_folder()?.give_to_folder(&folder))
+        .with_context(|| format!("cannot make {} private", folder.display()))?;
+    Ok(folder.join(name))
 }
 
 fn unlock(card: &mut EciesCard, context: &Context) -> Result<()> {

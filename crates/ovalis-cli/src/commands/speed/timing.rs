@@ -5,9 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use cpu_time::ThreadTime;
 
-const BUDGET: Duration = Duration::from_millis(250);
+/// Windows counts a thread's time in ticks of about 16 ms, and a batch must span many of them.
+const HAS_COARSE_CLOCK: bool = cfg!(windows);
+const BUDGET: Duration = Duration::from_millis(if HAS_COARSE_CLOCK { 1000 } else { 250 });
 /// Long enough that reading the clock costs nothing.
-const BATCH: Duration = Duration::from_millis(10);
+const BATCH: Duration = Duration::from_millis(if HAS_COARSE_CLOCK { 300 } else { 10 });
 
 /// In microseconds.
 pub struct Time {

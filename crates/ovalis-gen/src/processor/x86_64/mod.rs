@@ -89,6 +89,8 @@ fn spoils(op: Op, flag: Flag) -> bool {
 fn print(kernel: &Compiled) -> Vec<String> {
     let saved = CALLEE_SAVED.filter(|&register| kernel.is_exported && kernel.writes(register));
     let frame = 8 * kernel.frame_words;
+    // Windows grows a stack one page at a time, and a larger frame could step over the next.
+    assert!(frame < 4096);
 
     let mut lines = Vec::from_iter(kernel.is_exported.then(|| LANDING_PAD.to_owned()));
     lines.extend(saved.clone().map(|register| format!("push {}", NAMES[register])));
