@@ -1,8 +1,8 @@
 //! Searches the stack for pieces of the private key and of the nonce after each kind of operation.
-//! `scripts/suites/constant-time` runs it, on the release build and on Linux.
+//! `scripts/suites/constant-time` runs it on the release build, and `desktops` does so under Wine.
 
 use std::hint::black_box;
-use std::io::{Read, Seek, SeekFrom};
+use std::io;
 
 use num_bigint::BigUint;
 use ovalis::ecdsa::Nonce;
@@ -23,15 +23,43 @@ fn run_deep(operation: &dyn Fn()) -> u64 {
     black_box(&padding).as_ptr() as u64
 }
 
+#[cfg(not(windows))]
+fn read_own_memory(address: u64, bytes: &mut [u8]) -> io::Result<()> {
+    use std::io::{Read, Seek, SeekFrom};
+
+    let mut memory = std::fs::File::open("/proc/self/mem")?;
+    memory.seek(SeekFrom::Start(address))?;
+    memory.read_exact(bytes)
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "this is a call into Windows")]
+fn read_own_memory(address: u64, bytes: &mut [u8]) -> io::Result<()> {
+    unsafe extern "system" {
+        safe fn GetCurrentProcess() -> isize;
+        fn ReadProcessMemory(
+            of: isize,
+            at: usize,
+            to: *mut u8,
+            len: usize,
+            read: *mut usize,
+        ) -> i32;
+    }
+    let (to, len) = (bytes.as_mut_ptr(), bytes.len());
+    // SAFETY: `len` is the buffer's length, and the system checks the address.
+    match unsafe { ReadProcessMemory(GetCurrentProcess(), address as usize, to, len, &mut 0) } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
 /// What the operation leaves on a thread's stack, which was painted.
 fn leftovers(operation: &(dyn Fn() + Sync)) -> Vec<u8> {
     let search = || {
         run_deep(&|| _ = black_box([PAINT; SEARCHED_BYTES]));
         let top = run_deep(operation);
-        let (mut memory, mut bytes) =
-            (std::fs::File::open("/proc/self/mem")?, vec![0; SEARCHED_BYTES]);
-        memory.seek(SeekFrom::Start(top - SEARCHED_BYTES as u64))?;
-        memory.read_exact(&mut bytes).map(|()| bytes)
+        let mut bytes = vec![0; SEARCHED_BYTES];
+        read_own_memory(top - SEARCHED_BYTES as u64, &mut bytes).map(|()| bytes)
     };
     std::thread::scope(|scope| scope.spawn(search).join().unwrap().unwrap())
 }
