@@ -1,0 +1,3 @@
+int ovalis_answer(void);
+
+int main(void) { return ovalis_answer(); }
