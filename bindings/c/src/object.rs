@@ -3,7 +3,7 @@
 //! pairing's elements have no curve.
 
 use core::any::TypeId;
-use core::mem::MaybeUninit;
+use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr::NonNull;
 
 use ovalis::front::KeyRef;
@@ -138,25 +138,28 @@ impl<O: Object> Place<O> {
 
     /// Writes the value into the object. It is never dropped, so it must own nothing but its own
     /// bytes.
+    #[inline(always)]
     pub fn put<T: 'static>(&self, curve: impl Into<Option<&'static Curve>>, value: T) -> Result {
+        self.put_copy(curve.into(), &*ManuallyDrop::new(value));
+        Ok(())
+    }
+
+    /// The same for a value that stays where it is, as a large one should. Gives the copy.
+    #[expect(clippy::mut_from_ref, reason = "the object is C's, and not part of the place")]
+    pub fn put_copy<T: 'static>(&self, curve: Option<&'static Curve>, value: &T) -> &mut T {
         const {
             assert!(size_of::<Filled<T>>() <= size_of::<O>());
             assert!(align_of::<Filled<T>>() <= align_of::<O>());
         }
         self.wipe();
-        let head = Filled {
-            mark: O::MARK,
-            curve: curve.into(),
-            kind: TypeId::of::<T>(),
-            terms: Terms::NONE,
-            value: (),
-        };
-        // SAFETY: it fits. The value is written by itself, so that this frame holds no copy of it.
+        let (kind, terms) = (TypeId::of::<T>(), Terms::NONE);
+        // SAFETY: it fits, and the value owns nothing that two copies could share.
         unsafe {
-            self.0.cast().write(head);
-            (&raw mut (*self.0.cast::<Filled<T>>().as_ptr()).value).write(value);
+            self.0.cast().write(Filled { mark: O::MARK, curve, kind, terms, value: () });
+            let place = &raw mut (*self.0.cast::<Filled<T>>().as_ptr()).value;
+            place.copy_from_nonoverlapping(value, 1);
+            &mut *place
         }
-        Ok(())
     }
 
     /// Sets the restrictions and policy of the value that `put` wrote.

@@ -110,9 +110,11 @@ impl Signer<'_> {
 
         let options = self.options(object, key, message, out)?;
         let mut random = self.random();
+        // A failure of any other kind of signature's randomness is that of a hardened curve's source.
+        let draws = !K::HAS_OWN_HASH && (!options.deterministic || object.curve().is_err());
         match &key.sign(message, &options, &mut random) {
             Ok(signature) => out.put(signature.as_ref()),
-            Err(Error::Library(ovalis::Error::Randomness)) if random.fill.is_none() => {
+            Err(Error::Library(ovalis::Error::Randomness)) if draws && random.fill.is_none() => {
                 Err(Status::NullPointer)
             }
             Err(error) => Err((*error).into()),

@@ -22,7 +22,31 @@ static void store(void) { OK(ovalis_private_key_to_bytes(&key, out.data, 81, &ou
 
 static void derive(void) { OK(ovalis_derive(&key, &peer, out.data, 81, &out.len)); }
 
+static void derive_batch(void) {
+    ovalis_derive_item items[3];
+    for (size_t i = 0; i < COUNT(items); i++)
+        items[i] = (ovalis_derive_item){&key, &peer, out.data + 81 * i, 81, 0, 0};
+    OK(ovalis_derive_batch(items, COUNT(items)));
+}
+
+static void scalars(void) {
+    static ovalis_scalar a;
+    OK(ovalis_scalar_reduce(&a, curve, IN(secret)));
+    OK(ovalis_scalar_mul(&a, &a, &a));
+}
+
+static void hashes(void) {
+    static ovalis_hmac hmac;
+    OK(ovalis_hmac_start(&hmac, ovalis_hash_sha512(), IN(secret)));
+    OK(ovalis_hmac_update(&hmac, IN(shared)));
+    OK(ovalis_hmac_finish(&hmac, out.data, 64, &out.len));
+}
+
 static buffer file;
+
+static void load_der(void) { OK(ovalis_rsa_private_key_from_der(&key, sizeof key, 0, IN(file))); }
+
+static void store_der(void) { OK(ovalis_rsa_private_key_to_der(&key, file.data, 2048, &file.len)); }
 
 static void load_file(void) { OK(ovalis_private_key_load(&key, NULL, 0, IN(file), NULL, 0)); }
 
@@ -86,6 +110,7 @@ int main(void) {
         derive();
         shared = copy(IN(out));
         CHECK(!leaks(load) && !leaks(generate) && !leaks(store) && !leaks(derive));
+        CHECK(!leaks(derive_batch) && !leaks(scalars) && !leaks(hashes));
     }
 
     // The file ends in 1/q modulo p, which the key holds.
@@ -95,6 +120,7 @@ int main(void) {
     secret = copy(file.data + file.len - 64, 64);
     CHECK(!is_on_stack(secret));
     CHECK(!leaks(load_file) && !leaks(load_public_half) && !leaks(store_file) && !leaks(sign));
+    CHECK(!leaks(store_der) && !leaks(load_der));
     CHECK(leaks(planted));
     puts("wiping: passed");
 }

@@ -9,7 +9,7 @@ use ovalis::ecdsa::Nonce;
 use ovalis::ecies::{Dialect, Ecies};
 use ovalis::hpke::Hpke;
 use ovalis::{Cipher, Curve, Hardening, Hash, Kernel, OsRng, Policy, PublicKey, Scalar, SecretKey};
-use ovalis::{CurveRef, catalog, eddsa, rsa, xdh};
+use ovalis::{catalog, eddsa, rsa, xdh};
 
 const SEARCHED_BYTES: usize = 256 * 1024;
 /// What the stack is filled with beforehand.
@@ -110,12 +110,7 @@ fn check(curve: &Curve) {
     for (name, operation) in operations {
         let memory = leftovers(operation);
         assert!(!holds(&memory, &d) && !holds(&memory, &k), "{name} on {curve:?} leaves a secret");
-        // A hardened signature is verified, which goes deeper still but with public data alone.
-        let verifies = curve.hardening().is_some() && name.starts_with("sign");
-        assert!(
-            verifies || ends_in_a_wipe(&memory),
-            "{name} on {curve:?} goes deeper than it wipes"
-        );
+        assert!(ends_in_a_wipe(&memory), "{name} on {curve:?} goes deeper than it wipes");
     }
     let shared = BigUint::from_bytes_be(&key.derive(&public).unwrap());
     let memory = leftovers(&|| {
@@ -202,6 +197,21 @@ fn check_rsa() {
         let sign = || key.sign(rsa::Padding::pss(Hash::SHA256), b"", &mut OsRng).unwrap();
         let memory = leftovers(&|| _ = black_box(sign()));
         assert!(![p, dp, limb].iter().any(|secret| holds(&memory, secret)), "RSA leaves a secret");
+
+        let (public, parts) = (key.public_key(), key.components());
+        let (d, p, q) = (&parts.d, &parts.p, &parts.q);
+        let operations: [(&str, &(dyn Fn() + Sync)); 4] = [
+            ("sign", &|| _ = black_box(sign())),
+            ("new", &|| _ = black_box(&rsa::SecretKey::new(public.clone(), d, p, q))),
+            ("from_primes", &|| _ = black_box(&rsa::SecretKey::from_primes(p, q, &[1, 0, 1]))),
+            ("generate", &|| _ = black_box(&rsa::SecretKey::generate(2048))),
+        ];
+        for (name, operation) in operations {
+            assert!(
+                ends_in_a_wipe(&leftovers(operation)),
+                "RSA's {name} goes deeper than it wipes"
+            );
+        }
     }
 }
 

@@ -64,7 +64,7 @@ pub unsafe extern "C" fn ovalis_rsa_public_key_from_der(
     unsafe {
         fill(key, key_size, |key| {
             let [n, e] = read(input(der, der_len)?)?;
-            key.put(None, rsa::PublicKey::new(n, e)?)
+            key.put_numbers(n, e)
         })
     }
 }
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn ovalis_rsa_private_key_from_der(
             key.put_rsa(
                 flags,
                 #[inline(always)]
-                |_| Ok(rsa::SecretKey::new(rsa::PublicKey::new(n, e)?, d, p, q)?),
+                |_| rsa::SecretKey::new(rsa::PublicKey::new(n, e)?, d, p, q),
             )
         })
     }

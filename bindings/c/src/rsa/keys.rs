@@ -8,7 +8,7 @@ use crate::guard::guard;
 use crate::modular::ModularCoprocessor;
 use crate::object::{Object, Place};
 use crate::random::{self, Random};
-use crate::status::{Result, Status};
+use crate::status::{Result, Status, borrowed};
 
 pub use kinds::*;
 
@@ -75,17 +75,27 @@ pub unsafe fn fill<O: Object>(
     })
 }
 
+impl Place<RsaPublicKey> {
+    pub fn put_numbers(&self, n: &[u8], e: &[u8]) -> Result {
+        self.put_copy(None, borrowed(&mut rsa::PublicKey::new(n, e))?);
+        Ok(())
+    }
+}
+
 impl Place<RsaPrivateKey> {
     #[inline(always)]
     pub fn put_rsa(
         &self,
         flags: u32,
-        make: impl FnOnce(Policy) -> Result<rsa::SecretKey>,
+        make: impl FnOnce(Policy) -> ovalis::Result<rsa::SecretKey>,
     ) -> Result {
         let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
         moving_rsa_key(
             #[inline(always)]
-            || self.put(None, make(policy)?.with_policy(policy)),
+            || {
+                self.put_copy(None, borrowed(&mut make(policy))?).set_policy(policy);
+                Ok(())
+            },
         )
     }
 }
@@ -118,11 +128,7 @@ pub unsafe extern "C" fn ovalis_rsa_public_key_from_numbers(
     e_len: usize,
 ) -> Status {
     // SAFETY: the contract.
-    unsafe {
-        fill(key, key_size, |key| {
-            key.put(None, rsa::PublicKey::new(input(n, n_len)?, input(e, e_len)?)?)
-        })
-    }
+    unsafe { fill(key, key_size, |key| key.put_numbers(input(n, n_len)?, input(e, e_len)?)) }
 }
 
 /// The public half of a private key, with its coprocessor.
@@ -135,7 +141,7 @@ pub unsafe extern "C" fn ovalis_rsa_public_key_from_private_key(
 ) -> Status {
     let make = |key: &Place<_>| {
         let private = required(private_key)?;
-        key.put(None, material::<rsa::SecretKey>(private)?.public_key().clone())?;
+        key.put_copy(None, material::<rsa::SecretKey>(private)?.public_key());
         key.bind(private.terms()?.of_public_half());
         Ok(())
     };
@@ -206,8 +212,8 @@ pub unsafe extern "C" fn ovalis_rsa_private_key_from_numbers(
                 flags,
                 #[inline(always)]
                 |_| match (n, d) {
-                    ([], []) => Ok(rsa::SecretKey::from_primes(p, q, e)?),
-                    _ => Ok(rsa::SecretKey::new(rsa::PublicKey::new(n, e)?, d, p, q)?),
+                    ([], []) => rsa::SecretKey::from_primes(p, q, e),
+                    _ => rsa::SecretKey::new(rsa::PublicKey::new(n, e)?, d, p, q),
                 },
             )
         })
@@ -230,7 +236,7 @@ pub unsafe extern "C" fn ovalis_rsa_private_key_generate(
         key.put_rsa(
             flags,
             #[inline(always)]
-            |policy| Ok(rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ())?),
+            |policy| rsa::SecretKey::generate_with(bits, rng, policy, &mut |_| ()),
         )
     };
     // SAFETY: the contract.

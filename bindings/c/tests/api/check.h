@@ -56,13 +56,24 @@ ovalis_public_key public_half(const ovalis_private_key *key);
 // RFC 6979's P-256 key must give its public key and signature on this form of the curve.
 void check_p256(const ovalis_curve *curve);
 
+// From rsa.c, in hex: a private key, and its PKCS #1 v1.5 signature on "sample".
+extern const char RSA_KEY[], RSA_SIGNATURE[];
+
 void test_agreement(void);
+void test_batches(void);
 void test_coprocessor(void);
 void test_curves(void);
 void test_defaults(void);
+void test_drbg(void);
 void test_encryption(void);
 void test_files(void);
+void test_hardened(void);
+void test_hashes(void);
 void test_misuse(void);
+void test_modular(void);
+void test_pairings(void);
 void test_points(void);
+void test_rsa(void);
+void test_scalars(void);
 void test_signing(void);
 void test_threads(void);

@@ -11,10 +11,18 @@ int main(void) {
     RUN(encryption);
     RUN(points);
     RUN(curves);
+    RUN(scalars);
+    RUN(hashes);
+    RUN(drbg);
+    RUN(rsa);
+    RUN(pairings);
+    RUN(batches);
+    RUN(hardened);
 #ifdef _WIN32
-    puts("SKIPPED: on Windows, the C tests of a coprocessor, which need GMP");
+    puts("SKIPPED: on Windows, the C tests of coprocessors, which need GMP");
 #else
     RUN(coprocessor);
+    RUN(modular);
 #endif
     RUN(files);
     RUN(defaults);

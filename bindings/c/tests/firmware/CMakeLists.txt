@@ -6,8 +6,8 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 set(CMAKE_C_FLAGS "-mcpu=cortex-m4 -mthumb -Os -fdata-sections -Wall -Wextra -Wpedantic -Werror")
 project(firmware LANGUAGES C)
 
-set(OVALIS_TARGET thumbv7em-none-eabi CACHE STRING "")
 set(OVALIS_MAX_BITS 256 CACHE STRING "")
+set(OVALIS_MAX_RSA_BITS 1024 CACHE STRING "")
 add_subdirectory(../.. ovalis)
 
 include_directories(../../include)

@@ -4,6 +4,9 @@
 // Whether every known answer came out. Each image defines it.
 bool run(void);
 
+// Prints a number. From startup.c.
+void say(size_t number);
+
 // From vectors.c.
 extern const uint8_t SECRET[32], PUBLIC[65], DIGEST[32], SIGNATURE[64];
 extern const uint8_t OURS[32], THEIRS[65], SHARED[32];

@@ -13,6 +13,15 @@ static void host(uint32_t operation, uintptr_t argument) {
 
 static void fault(void) { host(EXIT, FAILED); }
 
+void say(size_t number) {
+    char text[9], *digit = text + sizeof text;
+    *--digit = 0;
+    *--digit = '\n';
+    for (; number; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    host(WRITE, (uintptr_t)digit);
+}
+
 void reset(void) {
     volatile uint32_t *word, *here;
     __asm__ volatile("mov %0, sp" : "=r"(here));
@@ -22,11 +31,7 @@ void reset(void) {
     for (word = stack_bottom; *word == PAINT; word++) {
     }
 
-    char text[8], *digit = text + sizeof text;
-    *--digit = 0;
-    for (size_t depth = 4 * (size_t)(here - word); depth; depth /= 10)
-        *--digit = (char)('0' + depth % 10);
-    host(WRITE, (uintptr_t)digit);
+    say(4 * (size_t)(here - word));
     host(EXIT, passed ? PASSED : FAILED);
 }
 

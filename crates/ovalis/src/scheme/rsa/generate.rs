@@ -3,7 +3,7 @@
 use rand_core::TryCryptoRng;
 
 use super::public_key::BAD_SIZE;
-use super::{MAX_BITS, MIN_BITS, Random, SecretKey, Source, random_number, scrubbed};
+use super::{MAX_BITS, MIN_BITS, Random, SecretKey, Source, random_number, scrubbed_for_key};
 use crate::arch::{WORD_BITS, Word, portable};
 use crate::int::long::{Natural, Ring, has_small_factor, is_divisible, is_probable_prime};
 use crate::int::words_for;
@@ -52,7 +52,11 @@ impl SecretKey {
             return Err(BAD_SIZE);
         }
         policy.check_rsa(bits)?;
-        scrubbed(|| Ok(generate(bits, &mut Source(rng), report)?.with_policy(policy)))
+        scrubbed_for_key(|| {
+            let mut made = generate(bits, &mut Source(rng), report);
+            made.iter_mut().for_each(|key| key.set_policy(policy));
+            made
+        })
     }
 }
 

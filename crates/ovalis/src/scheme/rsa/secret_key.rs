@@ -6,7 +6,8 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{
-    Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed, wiped,
+    Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed,
+    scrubbed_for_key, wiped,
 };
 use crate::arch::{frame, portable};
 use crate::int::long::{Natural, Ring};
@@ -59,7 +60,7 @@ impl SecretKey {
     /// From the public key and big-endian d, p and q, which are checked against each other. The
     /// values for the Chinese remainder theorem are computed.
     pub fn new(public: PublicKey, d: &[u8], p: &[u8], q: &[u8]) -> Result<Self> {
-        scrubbed(|| {
+        scrubbed_for_key(|| {
             let d = Natural::from_be_bytes(d, public.n.len());
             // Public: such a key is refused.
             let d = d.filter(|d| d.is_below(public.n.modulus()).declassify());
@@ -70,7 +71,7 @@ impl SecretKey {
 
     /// From big-endian p, q and e alone. d is the least exponent that works.
     pub fn from_primes(p: &[u8], q: &[u8], exponent: &[u8]) -> Result<Self> {
-        scrubbed(|| Self::complete(read_primes([p, q])?, exponent))
+        scrubbed_for_key(|| Self::complete(read_primes([p, q])?, exponent))
     }
 
     pub(super) fn complete(primes: [Ring; 2], exponent: &[u8]) -> Result<Self> {
@@ -121,6 +122,11 @@ impl SecretKey {
     pub fn with_policy(mut self, policy: Policy) -> Self {
         self.policy = policy;
         self
+    }
+
+    /// [`with_policy`](Self::with_policy) in place, which spares a small stack a copy of the key.
+    pub fn set_policy(&mut self, policy: Policy) {
+        self.policy = policy;
     }
 
     /// Has the key raise to its powers on a coprocessor from now on. Blinding, the Chinese remainder
