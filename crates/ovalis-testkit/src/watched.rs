@@ -7,20 +7,22 @@ use ovalis::field::{BinaryField, Field, PrimeField};
 use ovalis::int::{Choice, Uint};
 use ovalis::{CurveRef, Hardening, Policy, Scalar, SecretKey};
 
-/// Wraps a field, and logs each operation. It can also simulate a fault in one multiplication.
+/// Wraps a field, and logs each operation. It can also simulate a fault in one of them.
 pub struct Watched<F> {
     field: F,
     operations: RefCell<Vec<u8>>,
     products: RefCell<Vec<Uint>>,
     /// The index of a product to which 1 is added, with no failure reported.
     pub corrupts: Cell<Option<usize>>,
+    /// The index, among all operations, of a conditional copy that is skipped.
+    pub skips: Cell<Option<usize>>,
 }
 
 impl<F: Field> Watched<F> {
     /// With an empty log and no fault.
     pub fn new(field: F) -> Self {
-        let (operations, products, corrupts) = Default::default();
-        Self { field, operations, products, corrupts }
+        let (operations, products, corrupts, skips) = Default::default();
+        Self { field, operations, products, corrupts, skips }
     }
 
     fn log(&self, operation: u8) -> &F {
@@ -56,7 +58,8 @@ impl<F: Field> Field for Watched<F> {
     }
 
     fn copy_if(&self, out: &mut F::Element, a: &F::Element, choice: Choice) {
-        self.log(b'c').copy_if(out, a, choice);
+        let is_skipped = self.skips.get() == Some(self.operations.borrow().len());
+        self.log(b'c').copy_if(out, a, choice & Choice::from(!is_skipped));
     }
 
     fn add(&self, out: &mut F::Element, a: &F::Element, b: &F::Element) {

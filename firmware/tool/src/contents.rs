@@ -33,7 +33,7 @@ impl Part {
             Self::Heap => &["__rust_alloc", "alloc::alloc", "malloc"],
             Self::Panic => &["core::panicking", "rust_begin_unwind"],
             Self::Formatter => &["core::fmt", "/core/src/fmt/"],
-            Self::Hardening => &["/hardened.rs"],
+            Self::Hardening => &["/hardened.rs", "/countermeasures.rs"],
             Self::Hmac => &["/hmac.rs"],
             Self::DerEncoder => &["to_der", "der::encode", "der::writer", "/src/writer/"],
             Self::Signing => &["/sign.rs", "/secret_key.rs", "/edwards/base.rs", "/mul/window.rs"],

@@ -220,3 +220,25 @@ fn batches_agree_with_single_calls_over_montgomery_fields() {
         assert_eq!(PublicKey::verify_batch(checks).flatten().count(), 8, "{algorithm}");
     }
 }
+
+/// The message is read for the nonce, for the challenge, to verify, and for the nonce again.
+#[test]
+fn the_hardened_setting_verifies_a_signature_and_derives_its_nonce_again() {
+    for &algorithm in Algorithm::ALL {
+        let seed = vec![7; algorithm.key_len()];
+        let key = |algorithm| SecretKey::from_bytes(algorithm, &seed).unwrap();
+        let right = key(algorithm).sign(b"message");
+        let sign = |hardening, spoiled| {
+            let readings = std::cell::Cell::new(0);
+            key(algorithm.with_hardening(hardening)).sign_pieces(Variant::default(), &|feed| {
+                let is_spoiled = readings.replace(readings.get() + 1) == spoiled;
+                feed(if is_spoiled { b"massage" } else { b"message" });
+            })
+        };
+        for spoiled in 0..4 {
+            assert_eq!(sign(crate::HARDENING, spoiled), Err(Error::Fault));
+        }
+        assert_eq!(sign(crate::HARDENING, 4), right);
+        assert_eq!(sign(crate::HARDENING.blinding_only(), 2), right);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod binary;
+mod coprocessor;
 mod drbg;
 mod ecies;
 mod eddsa;

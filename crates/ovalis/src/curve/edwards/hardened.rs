@@ -77,3 +77,76 @@ fn count_points_vartime(domain: &Domain, u: &Uint) -> Uint {
         false => on_both.wrapping_sub(&on_curve),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+    use std::vec::Vec;
+
+    use ovalis_testkit::SeededRng;
+
+    use super::*;
+    use crate::int::Word;
+    use crate::{Error, catalog};
+
+    /// Notes each ladder's scalar, and spoils the result of one.
+    struct Watched(&'static dyn Rfc7748, Mutex<Vec<Vec<Word>>>, Option<usize>);
+
+    impl Rfc7748 for Watched {
+        fn domain(&self) -> &Domain {
+            self.0.domain()
+        }
+
+        fn ladder(&self, u: &mut Uint, k: &Multiplier) -> Result<()> {
+            let mut scalars = self.1.lock().unwrap();
+            self.0.ladder(u, k)?;
+            u.0[0] ^= Word::from(self.2 == Some(scalars.len()));
+            scalars.push(k.words.to_vec());
+            Ok(())
+        }
+
+        only_with_lanes!(
+            fn in_lanes(&self, _: &mut dyn FnMut(&super::super::LadderLanes)) {}
+        );
+    }
+
+    #[test]
+    fn a_blinded_scalar_gives_the_same_product_on_the_curve_and_on_its_twist() {
+        let rng = &mut SeededRng(1);
+        for curve in [&catalog::CURVE25519 as &dyn Rfc7748, &catalog::CURVE448] {
+            let (domain, mut counts) = (curve.domain(), Vec::new());
+            let (bits, p) = (domain.field_bits(), domain.parameters().modulus);
+            let mut random = || Uint::from_be_bytes(&rng.bytes(56)).unwrap().low_bits(bits);
+            // Points of small order, an unreduced u, and random points. No k is clamped, so a
+            // multiple of the order alone would show.
+            let edges = [
+                Uint::ZERO,
+                Uint::ONE,
+                p.wrapping_sub(&Uint::ONE),
+                p.wrapping_add(&Uint::from_word(2)),
+            ];
+            let points: Vec<_> = edges.into_iter().chain((0..12).map(|_| random())).collect();
+            for u in points {
+                let (k, mut plain, mut blinded) = (random(), u, u);
+                curve
+                    .ladder(&mut plain, &Multiplier { words: k.words(), bits, randomizer: None })
+                    .unwrap();
+                let watched = Watched(curve, Mutex::default(), None);
+                Hardening::OS.ladder(&watched, &mut blinded, &k).unwrap();
+                assert_eq!(blinded, plain);
+                let scalars = watched.1.into_inner().unwrap();
+                assert!(scalars.len() == 2 && scalars[0] != scalars[1]);
+                counts.push(count_points_vartime(domain, &u));
+            }
+            assert!(counts[4..].iter().any(|count| *count != counts[4]));
+
+            for struck in 0..2 {
+                let watched = Watched(curve, Mutex::default(), Some(struck));
+                assert_eq!(
+                    Hardening::OS.ladder(&watched, &mut random(), &random()),
+                    Err(Error::Fault)
+                );
+            }
+        }
+    }
+}

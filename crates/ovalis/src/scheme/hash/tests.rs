@@ -74,3 +74,33 @@ fn hmac_agrees_with_the_hmac_crate() {
     check_hmac::<sha3::Sha3_224>(Hash::SHA3_224);
     check_hmac::<sha3::Sha3_512>(Hash::SHA3_512);
 }
+
+/// A wrong nonce still gives a valid signature, so only deriving it again can notice.
+#[test]
+fn the_hardened_setting_notices_a_fault_in_a_deterministic_nonce() {
+    use core::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+    use crate::ecdsa::Nonce;
+    use crate::{CurveRef, Hardening, SecretKey, catalog};
+
+    /// The number of digests before the one that is wrong.
+    static SOUND: AtomicIsize = AtomicIsize::new(0);
+    const FAULTY: Hash = Hash(&super::Descriptor {
+        digest: |message, out| {
+            super::digest::<super::Sha256>(message, out);
+            out[0] ^= u8::from(SOUND.fetch_sub(1, Relaxed) == 0);
+        },
+        ..*Hash::SHA256.0
+    });
+
+    let sign = |hardening, sound| {
+        let key = SecretKey::from_bytes(catalog::P256.harden(hardening), &[7]).unwrap();
+        SOUND.store(sound, Relaxed);
+        key.sign_prehashed(FAULTY, &[1; 32], Nonce::deterministic())
+    };
+    let right = sign(Hardening::OS, -1).unwrap();
+    for sound in 0..-1 - SOUND.load(Relaxed) {
+        assert_eq!(sign(Hardening::OS, sound), Err(crate::Error::Fault));
+    }
+    assert!(sign(Hardening::OS.blinding_only(), 0).is_ok_and(|wrong| wrong != right));
+}

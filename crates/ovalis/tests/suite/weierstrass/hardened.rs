@@ -100,3 +100,25 @@ fn a_corrupted_multiplication_anywhere_releases_no_wrong_signature() {
     field.corrupts.set(Some(20));
     field.record(|| assert!(sign_plain().is_ok_and(|wrong| Ok(wrong) != right)));
 }
+
+/// A skipped copy picks a wrong multiple or sign, and so leaves the product on the curve.
+#[test]
+fn a_fault_that_stays_on_the_curve_releases_no_wrong_secret() {
+    let known = Curve::named("secp112r1").unwrap();
+    let curve = Weierstrass::over(prime_field(&known), &known).unwrap();
+    let (field, peer) = (curve.field(), key(&known, b"peer").public_key().unwrap());
+    let right = key(&known, b"key").derive(&peer).unwrap();
+    let count_wrong = |hardening: Hardening| {
+        let secret = key(curve.harden(hardening), b"key");
+        let operations = field.record(|| drop(secret.derive(&peer))).0;
+        let copies = (0..operations.len()).filter(|&index| operations[index] == b'c');
+        let mut wrong = 0;
+        for index in copies.step_by(3) {
+            field.skips.set(Some(index));
+            field.record(|| wrong += usize::from(secret.derive(&peer).is_ok_and(|z| *z != *right)));
+        }
+        wrong
+    };
+    assert_eq!(count_wrong(crate::HARDENING), 0);
+    assert!(count_wrong(crate::HARDENING.blinding_only()) > 0);
+}
