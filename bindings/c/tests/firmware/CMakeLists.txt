@@ -7,7 +7,6 @@ set(CMAKE_C_FLAGS "-mcpu=cortex-m4 -mthumb -Os -fdata-sections -Wall -Wextra -Wp
 project(firmware LANGUAGES C)
 
 set(OVALIS_MAX_BITS 256 CACHE STRING "")
-set(OVALIS_MAX_RSA_BITS 1024 CACHE STRING "")
 add_subdirectory(../.. ovalis)
 
 include_directories(../../include)

@@ -7,6 +7,9 @@ bool run(void);
 // Prints a number. From startup.c.
 void say(size_t number);
 
+// Runs the step, and prints the stack that it took. From startup.c.
+bool measured(bool step(void *), void *context);
+
 // From vectors.c.
 extern const uint8_t SECRET[32], PUBLIC[65], DIGEST[32], SIGNATURE[64];
 extern const uint8_t OURS[32], THEIRS[65], SHARED[32];

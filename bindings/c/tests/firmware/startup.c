@@ -22,18 +22,22 @@ void say(size_t number) {
     host(WRITE, (uintptr_t)digit);
 }
 
-void reset(void) {
+bool measured(bool step(void *), void *context) {
     volatile uint32_t *word, *here;
     __asm__ volatile("mov %0, sp" : "=r"(here));
     for (word = stack_bottom; word < here; word++)
         *word = PAINT;
-    bool passed = run();
+    bool passed = step(context);
     for (word = stack_bottom; *word == PAINT; word++) {
     }
 
     say(4 * (size_t)(here - word));
-    host(EXIT, passed ? PASSED : FAILED);
+    return passed;
 }
+
+static bool whole(void *unused) { return (void)unused, run(); }
+
+void reset(void) { host(EXIT, measured(whole, NULL) ? PASSED : FAILED); }
 
 __attribute__((section(".vectors"), used)) static const struct {
     uint32_t *stack;
