@@ -1,14 +1,32 @@
 // Mbed TLS's ECDSA and ECDH on Ovalis. Compile it with the configuration of Mbed TLS itself.
 //
 // Keys and nonces are drawn by Mbed TLS's own function, so its deterministic ECDSA stays RFC 6979.
+// Blinding draws on the caller's generator after that, and so changes no result.
 
 #define MBEDTLS_ALLOW_PRIVATE_ACCESS
 #include <mbedtls/ecdh.h>
 #include <mbedtls/ecdsa.h>
+#include <mbedtls/error.h>
+#include <mbedtls/hmac_drbg.h>
 #include <ovalis.h>
 #include <string.h>
 
 typedef int random_function(void *, unsigned char *, size_t);
+
+#ifdef OVALIS_FAULT_CHECKS
+#define HARDENING 0
+#else
+#define HARDENING OVALIS_BLINDING_ONLY
+#endif
+
+// A private key on a hardened curve. The curve lives in `storage`, and draws on `random`.
+typedef struct {
+    ovalis_private_key key;
+    random_function *random;
+    void *context;
+    int random_error;
+    uint8_t storage[OVALIS_HARDENED_STORAGE_BYTES];
+} blinded_key;
 
 // Only the curves that Mbed TLS is configured with are linked.
 static const ovalis_curve *curve_of(const mbedtls_ecp_group *group) {
@@ -79,9 +97,24 @@ static inline int error_of(ovalis_status status) {
     case OVALIS_INVALID_PRIVATE_KEY:
     case OVALIS_INVALID_POINT:
         return MBEDTLS_ERR_ECP_INVALID_KEY;
+    case OVALIS_FAULT:
+        return MBEDTLS_ERR_ERROR_CORRUPTION_DETECTED;
     default:
         return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
     }
+}
+
+// Mbed TLS passes a generator's own error on, so that is kept.
+static inline int blind(void *context, uint8_t *out, size_t len) {
+    blinded_key *secret = context;
+    int ret = secret->random(secret->context, out, len);
+    if (ret)
+        secret->random_error = ret;
+    return ret;
+}
+
+static inline int error_with(const blinded_key *secret, ovalis_status status) {
+    return status == OVALIS_RANDOMNESS ? secret->random_error : error_of(status);
 }
 
 // Curve25519 and Curve448 have little-endian bytes, and points with no y.
@@ -94,17 +127,26 @@ static inline size_t scalar_len(const mbedtls_ecp_group *group) {
 }
 
 // Which curves are strong enough is for Mbed TLS's configuration to say.
-static inline int read_private(ovalis_private_key *key, const mbedtls_ecp_group *group,
-                               const mbedtls_mpi *d) {
+static inline int read_private(blinded_key *secret, const mbedtls_ecp_group *group,
+                               const mbedtls_mpi *d, random_function *random, void *context) {
+    const ovalis_random source = {blind, secret};
+    const ovalis_curve *curve = curve_of(group);
     uint8_t bytes[OVALIS_MAX_BYTES];
-    size_t len = scalar_len(group);
+    size_t len = scalar_len(group), used;
     int ret;
-    if (!curve_of(group))
+    if (!curve)
         return MBEDTLS_ERR_ECP_FEATURE_UNAVAILABLE;
+    if (!random)
+        return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
+    secret->random = random;
+    secret->context = context;
+    secret->random_error = MBEDTLS_ERR_ECP_RANDOM_FAILED;
     MBEDTLS_MPI_CHK(mbedtls_ecp_check_privkey(group, d));
     MBEDTLS_MPI_CHK(is_montgomery(group) ? mbedtls_mpi_write_binary_le(d, bytes, len)
                                          : mbedtls_mpi_write_binary(d, bytes, len));
-    ret = error_of(ovalis_private_key_from_bytes(key, curve_of(group), OVALIS_LEGACY, bytes, len));
+    MBEDTLS_MPI_CHK(error_of(ovalis_curve_harden(&curve, curve, HARDENING, &source, secret->storage,
+                                                 sizeof secret->storage, &used)));
+    ret = error_of(ovalis_private_key_from_bytes(&secret->key, curve, OVALIS_LEGACY, bytes, len));
 cleanup:
     ovalis_wipe(bytes, sizeof bytes);
     return ret;
@@ -142,19 +184,19 @@ static inline const uint8_t *as_it_is(const uint8_t *digest, size_t *len, size_t
 
 static inline int generate(const mbedtls_ecp_group *group, mbedtls_mpi *d, mbedtls_ecp_point *q,
                            random_function *random, void *context) {
-    ovalis_private_key key;
+    blinded_key ours;
     ovalis_public_key public_key;
     uint8_t bytes[OVALIS_MAX_POINT_BYTES];
     size_t len;
     int ret;
     MBEDTLS_MPI_CHK(mbedtls_ecp_gen_privkey(group, d, random, context));
-    MBEDTLS_MPI_CHK(read_private(&key, group, d));
-    MBEDTLS_MPI_CHK(error_of(ovalis_public_key_from_private_key(&public_key, &key)));
+    MBEDTLS_MPI_CHK(read_private(&ours, group, d, random, context));
+    MBEDTLS_MPI_CHK(error_with(&ours, ovalis_public_key_from_private_key(&public_key, &ours.key)));
     MBEDTLS_MPI_CHK(
         error_of(ovalis_public_key_to_bytes(&public_key, 0, bytes, sizeof bytes, &len)));
     ret = mbedtls_ecp_point_read_binary(group, q, bytes, len);
 cleanup:
-    ovalis_private_key_wipe(&key);
+    ovalis_private_key_wipe(&ours.key);
     return ret;
 }
 
@@ -169,20 +211,19 @@ int mbedtls_ecdh_gen_public(mbedtls_ecp_group *group, mbedtls_mpi *d, mbedtls_ec
 int mbedtls_ecdh_compute_shared(mbedtls_ecp_group *group, mbedtls_mpi *z,
                                 const mbedtls_ecp_point *q, const mbedtls_mpi *d,
                                 random_function *random, void *context) {
-    ovalis_private_key key;
+    blinded_key ours;
     ovalis_public_key peer;
     uint8_t secret[OVALIS_MAX_BYTES];
     size_t len;
     int ret;
-    (void)random;
-    (void)context;
-    MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    MBEDTLS_MPI_CHK(read_private(&ours, group, d, random, context));
     MBEDTLS_MPI_CHK(read_public(&peer, group, q));
-    MBEDTLS_MPI_CHK(error_of(ovalis_derive(&key, &peer, secret, sizeof secret, &len)));
+    MBEDTLS_MPI_CHK(
+        error_with(&ours, ovalis_derive(&ours.key, &peer, secret, sizeof secret, &len)));
     ret = is_montgomery(group) ? mbedtls_mpi_read_binary_le(z, secret, len)
                                : mbedtls_mpi_read_binary(z, secret, len);
 cleanup:
-    ovalis_private_key_wipe(&key);
+    ovalis_private_key_wipe(&ours.key);
     ovalis_wipe(secret, sizeof secret);
     return ret;
 }
@@ -197,10 +238,49 @@ int mbedtls_ecdsa_genkey(mbedtls_ecdsa_context *pair, mbedtls_ecp_group_id id,
 #endif
 
 #if defined(MBEDTLS_ECDSA_C) && defined(MBEDTLS_ECDSA_SIGN_ALT)
+#ifdef MBEDTLS_ECDSA_DETERMINISTIC
+// For deterministic ECDSA, Mbed TLS hands the hook RFC 6979's generator and withholds the caller's.
+// Blinding with that would repeat with the message, so this takes its place.
+#if defined(OVALIS_MBEDTLS_RANDOM)
+random_function OVALIS_MBEDTLS_RANDOM;
+
+static int fresh_random(void *unused, unsigned char *out, size_t len) {
+    (void)unused;
+    return OVALIS_MBEDTLS_RANDOM(NULL, out, len);
+}
+#elif defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+static int fresh_random(void *unused, unsigned char *out, size_t len) {
+    const ovalis_random *os = ovalis_random_os();
+    (void)unused;
+    return os->fill(os->context, out, len) ? MBEDTLS_ERR_ECP_RANDOM_FAILED : 0;
+}
+#elif defined(MBEDTLS_PSA_CRYPTO_C)
+#include <psa/crypto.h>
+
+static int fresh_random(void *unused, unsigned char *out, size_t len) {
+    (void)unused;
+    return psa_crypto_init() || psa_generate_random(out, len) ? MBEDTLS_ERR_ECP_RANDOM_FAILED : 0;
+}
+#else
+#error "Deterministic ECDSA needs a generator to blind with: define OVALIS_MBEDTLS_RANDOM"
+#endif
+#endif
+
+// The generator to blind with. RFC 6979's is an HMAC_DRBG without a source of entropy.
+static random_function *fresh(random_function *random, const void *context) {
+#ifdef MBEDTLS_ECDSA_DETERMINISTIC
+    if (random == mbedtls_hmac_drbg_random &&
+        !((const mbedtls_hmac_drbg_context *)context)->f_entropy)
+        return fresh_random;
+#endif
+    (void)context;
+    return random;
+}
+
 int mbedtls_ecdsa_sign(mbedtls_ecp_group *group, mbedtls_mpi *r, mbedtls_mpi *s,
                        const mbedtls_mpi *d, const unsigned char *digest, size_t digest_len,
                        random_function *random, void *context) {
-    ovalis_private_key key;
+    blinded_key ours;
     ovalis_status status = OVALIS_INVALID_SIGNATURE;
     mbedtls_mpi nonce;
     uint8_t k[OVALIS_MAX_BYTES], raw[OVALIS_MAX_SIGNATURE_BYTES];
@@ -209,20 +289,20 @@ int mbedtls_ecdsa_sign(mbedtls_ecp_group *group, mbedtls_mpi *r, mbedtls_mpi *s,
     if (is_montgomery(group))
         return MBEDTLS_ERR_ECP_BAD_INPUT_DATA;
     mbedtls_mpi_init(&nonce);
-    MBEDTLS_MPI_CHK(read_private(&key, group, d));
+    MBEDTLS_MPI_CHK(read_private(&ours, group, d, fresh(random, context), context));
     // A nonce that makes r or s zero is drawn again.
     for (int tries = 0; status == OVALIS_INVALID_SIGNATURE; tries++) {
         MBEDTLS_MPI_CHK(tries < 10 ? 0 : MBEDTLS_ERR_ECP_RANDOM_FAILED);
         MBEDTLS_MPI_CHK(mbedtls_ecp_gen_privkey(group, &nonce, random, context));
         MBEDTLS_MPI_CHK(mbedtls_mpi_write_binary(&nonce, k, len));
-        status = ovalis_hazmat_sign_with_k(&key, ovalis_signature_raw(), k, len, digest, digest_len,
-                                           raw, sizeof raw, &raw_len);
+        status = ovalis_hazmat_sign_with_k(&ours.key, ovalis_signature_raw(), k, len, digest,
+                                           digest_len, raw, sizeof raw, &raw_len);
     }
-    MBEDTLS_MPI_CHK(error_of(status));
+    MBEDTLS_MPI_CHK(error_with(&ours, status));
     MBEDTLS_MPI_CHK(mbedtls_mpi_read_binary(r, raw, len));
     ret = mbedtls_mpi_read_binary(s, raw + len, len);
 cleanup:
-    ovalis_private_key_wipe(&key);
+    ovalis_private_key_wipe(&ours.key);
     ovalis_wipe(k, sizeof k);
     mbedtls_mpi_free(&nonce);
     return ret;
