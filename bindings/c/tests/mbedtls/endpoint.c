@@ -1,5 +1,5 @@
 // A TLS client or server over two buffers. Each side checks the other's certificate.
-#include "side.h"
+#include "endpoint.h"
 
 #include <mbedtls/ssl.h>
 #include <mbedtls/x509_crt.h>
@@ -18,10 +18,16 @@ struct endpoint {
     bytes *in, *out;
 };
 
+// Version 4 always draws on PSA's generator, and its calls take none.
+#if MBEDTLS_VERSION_MAJOR < 4
 static int fill(void *unused, unsigned char *out, size_t len) {
     (void)unused;
-    return psa_crypto_init() || psa_generate_random(out, len);
+    return psa_generate_random(out, len);
 }
+#define WITH_RANDOM(call, ...) call(__VA_ARGS__, fill, NULL)
+#else
+#define WITH_RANDOM(call, ...) call(__VA_ARGS__)
+#endif
 
 // Mbed TLS writes DER at the end of a buffer.
 static void keep(bytes *der, int len) {
@@ -42,17 +48,24 @@ static void certify(bytes *der, const char *name, mbedtls_pk_context *key,
     TRY(mbedtls_x509write_crt_set_issuer_name(&writer, "CN=authority"));
     TRY(mbedtls_x509write_crt_set_validity(&writer, "20200101000000", "99991231235959"));
     TRY(mbedtls_x509write_crt_set_basic_constraints(&writer, key == issuer, -1));
-    keep(der, mbedtls_x509write_crt_der(&writer, der->data, sizeof der->data, fill, NULL));
+    keep(der, WITH_RANDOM(mbedtls_x509write_crt_der, &writer, der->data, sizeof der->data));
     mbedtls_x509write_crt_free(&writer);
 }
 
-static void make_identity(identity *made, const char *curve) {
+static void make_identity(identity *made, const setting *how) {
     mbedtls_pk_context keys[2];
+    psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
+    psa_set_key_type(&attributes, PSA_KEY_TYPE_ECC_KEY_PAIR(how->key_family));
+    psa_set_key_bits(&attributes, how->key_bits);
+    psa_set_key_usage_flags(&attributes, PSA_KEY_USAGE_EXPORT | PSA_KEY_USAGE_SIGN_HASH);
+    psa_set_key_algorithm(&attributes, PSA_ALG_ECDSA(PSA_ALG_ANY_HASH));
+    TRY(psa_crypto_init());
     for (int i = 0; i < 2; i++) {
+        mbedtls_svc_key_id_t id;
         mbedtls_pk_init(&keys[i]);
-        TRY(mbedtls_pk_setup(&keys[i], mbedtls_pk_info_from_type(MBEDTLS_PK_ECKEY)));
-        TRY(mbedtls_ecdsa_genkey(mbedtls_pk_ec(keys[i]),
-                                 mbedtls_ecp_curve_info_from_name(curve)->grp_id, fill, NULL));
+        TRY(psa_generate_key(&attributes, &id));
+        TRY(mbedtls_pk_copy_from_psa(id, &keys[i]));
+        TRY(psa_destroy_key(id));
     }
     certify(&made->authority, "CN=authority", &keys[0], &keys[0]);
     certify(&made->certificate, "CN=device", &keys[1], &keys[0]);
@@ -96,12 +109,14 @@ static endpoint *open_endpoint(const setting *how, const identity *who, bool is_
     TRY(mbedtls_x509_crt_parse_der(&self->authority, who->authority.data, who->authority.len));
     TRY(mbedtls_x509_crt_parse_der(&self->certificate, who->certificate.data,
                                    who->certificate.len));
-    TRY(mbedtls_pk_parse_key(&self->key, who->key.data, who->key.len, NULL, 0, fill, NULL));
+    TRY(WITH_RANDOM(mbedtls_pk_parse_key, &self->key, who->key.data, who->key.len, NULL, 0));
 
     TRY(mbedtls_ssl_config_defaults(config,
                                     is_server ? MBEDTLS_SSL_IS_SERVER : MBEDTLS_SSL_IS_CLIENT,
                                     MBEDTLS_SSL_TRANSPORT_STREAM, MBEDTLS_SSL_PRESET_DEFAULT));
+#if MBEDTLS_VERSION_MAJOR < 4
     mbedtls_ssl_conf_rng(config, fill, NULL);
+#endif
     mbedtls_ssl_conf_min_tls_version(config, version);
     mbedtls_ssl_conf_max_tls_version(config, version);
     mbedtls_ssl_conf_groups(config, self->groups);
@@ -138,5 +153,4 @@ static void close_endpoint(endpoint *self) {
     free(self);
 }
 
-const side SIDE = {make_identity, open_endpoint,  shake,     send_text,
-                   expect,        close_endpoint, transcript};
+const side SIDE = {make_identity, open_endpoint, shake, send_text, expect, close_endpoint};

@@ -1,33 +1,24 @@
-// Handshakes in memory between two builds of Mbed TLS.
-//   handshake UNMODIFIED.so HOOKED.so [--time]
-#include "side.h"
+// Handshakes in memory between builds of Mbed TLS.
+//   handshake UNMODIFIED.so OTHER.so...
+//   handshake --time UNMODIFIED.so HOOKED.so DRIVER.so
+#include "endpoint.h"
 
-#include <dlfcn.h>
+#include <mbedtls/ssl.h>
+#include <psa/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 21, CURVES = 13 };
+enum { ROUNDS = 101 };
 
 static const setting SETTINGS[] = {
-    {"TLS 1.2, P-256", "secp256r1", 23, false},
-    {"TLS 1.2, brainpoolP256r1", "brainpoolP256r1", 26, false},
-    {"TLS 1.3, P-256", "secp256r1", 23, true},
+    {"TLS 1.2, P-256", PSA_ECC_FAMILY_SECP_R1, 256, 23, false},
+    {"TLS 1.2, brainpoolP256r1", PSA_ECC_FAMILY_BRAINPOOL_P_R1, 256, 26, false},
+    {"TLS 1.2, P-521", PSA_ECC_FAMILY_SECP_R1, 521, 25, false},
+    {"TLS 1.3, P-256", PSA_ECC_FAMILY_SECP_R1, 256, 23, true},
+    {"TLS 1.3, X25519 and P-256", PSA_ECC_FAMILY_SECP_R1, 256, 29, true},
 };
-
-void require(bool holds, const char *what, const char *file, int line) {
-    if (!holds) {
-        fprintf(stderr, "%s:%d: failed: %s\n", file, line, what);
-        exit(1);
-    }
-}
-
-static const side *load(const char *path) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    require(library != NULL, dlerror(), __FILE__, __LINE__);
-    return dlsym(library, "SIDE");
-}
 
 static double milliseconds(void) {
     struct timespec now;
@@ -61,33 +52,25 @@ static int converse(const setting *how, const identity *who, const side *client,
     return asked < 0 ? asked : answered;
 }
 
-static void test(const side *plain, const side *hooked) {
-    static bytes expected, given;
-    size_t curves = 0;
-    for (; plain->transcript(curves, &expected); curves++) {
-        REQUIRE(hooked->transcript(curves, &given));
-        if (expected.len != given.len || memcmp(expected.data, given.data, given.len)) {
-            fprintf(stderr, "unmodified:\n%.*s\nhooked:\n%.*s", (int)expected.len, expected.data,
-                    (int)given.len, given.data);
-            exit(1);
-        }
-    }
-    REQUIRE(curves == CURVES);
-    printf("Mbed TLS: the same results and errors on %zu curves\n", curves);
+// What a wrong signature gives: in TLS 1.2, in version 4's TLS 1.2, and in TLS 1.3.
+static bool is_refusal(int error) {
+    return error == MBEDTLS_ERR_ECP_VERIFY_FAILED || error == PSA_ERROR_INVALID_SIGNATURE ||
+           error == MBEDTLS_ERR_SSL_HANDSHAKE_FAILURE;
+}
 
-    for (const setting *how = SETTINGS; how < SETTINGS + sizeof SETTINGS / sizeof *how; how++) {
+static void test(const side *plain, const side *changed) {
+    for (const setting *how = SETTINGS; how < SETTINGS + COUNT(SETTINGS); how++) {
         static identity who, other;
         double time;
-        hooked->make_identity(&who, how->key_curve);
-        REQUIRE(converse(how, &who, hooked, hooked, &time) == 0);
-        REQUIRE(converse(how, &who, hooked, plain, &time) == 0);
-        REQUIRE(converse(how, &who, plain, hooked, &time) == 0);
-        // A server that lacks its certificate's key is refused, and in the same words.
-        plain->make_identity(&other, how->key_curve);
+        changed->make_identity(&who, how);
+        REQUIRE(converse(how, &who, changed, changed, &time) == 0);
+        REQUIRE(converse(how, &who, changed, plain, &time) == 0);
+        REQUIRE(converse(how, &who, plain, changed, &time) == 0);
+        // A server that lacks its certificate's key is refused.
+        plain->make_identity(&other, how);
         who.key = other.key;
-        int refusal = converse(how, &who, plain, plain, &time);
-        REQUIRE(refusal < 0 && converse(how, &who, hooked, plain, &time) == refusal);
-        printf("%s: passed\n", how->name);
+        REQUIRE(is_refusal(converse(how, &who, plain, plain, &time)));
+        REQUIRE(is_refusal(converse(how, &who, changed, plain, &time)));
     }
 }
 
@@ -100,23 +83,36 @@ static double median(double *values) {
     return values[ROUNDS / 2];
 }
 
-static void measure(const side *plain, const side *hooked) {
-    puts("| Handshake | Unmodified, ms | With Ovalis, ms | Speed-up |\n|---|--:|--:|--:|");
-    for (const setting *how = SETTINGS; how < SETTINGS + sizeof SETTINGS / sizeof *how; how++) {
+static void measure(const side *const builds[3]) {
+    puts("| Handshake | Unmodified, ms | Hooks, ms | Speed-up | Driver, ms | Speed-up |");
+    puts("|---|--:|--:|--:|--:|--:|");
+    for (const setting *how = SETTINGS; how < SETTINGS + COUNT(SETTINGS); how++) {
         static identity who;
-        double before[ROUNDS], after[ROUNDS], ratios[ROUNDS];
-        plain->make_identity(&who, how->key_curve);
+        double times[3][ROUNDS], ratios[3][ROUNDS];
+        builds[0]->make_identity(&who, how);
         for (int round = 0; round < ROUNDS; round++) {
-            REQUIRE(converse(how, &who, plain, plain, &before[round]) == 0);
-            REQUIRE(converse(how, &who, hooked, hooked, &after[round]) == 0);
-            ratios[round] = before[round] / after[round];
+            for (int i = 0; i < 3; i++) {
+                REQUIRE(converse(how, &who, builds[i], builds[i], &times[i][round]) == 0);
+                ratios[i][round] = times[0][round] / times[i][round];
+            }
         }
-        printf("| %s | %.1f | %.2f | %.1f |\n", how->name, median(before), median(after),
-               median(ratios));
+        printf("| %s | %.1f |", how->name, median(times[0]));
+        for (int i = 1; i < 3; i++)
+            printf(" %.2f | %.1f |", median(times[i]), median(ratios[i]));
+        puts("");
     }
 }
 
 int main(int count, char **arguments) {
-    REQUIRE(count == 3 || (count == 4 && !strcmp(arguments[3], "--time")));
-    (count == 3 ? test : measure)(load(arguments[1]), load(arguments[2]));
+    REQUIRE(count >= 3);
+    if (!strcmp(arguments[1], "--time")) {
+        REQUIRE(count == 5);
+        measure((const side *[]){load(arguments[2], "SIDE"), load(arguments[3], "SIDE"),
+                                 load(arguments[4], "SIDE")});
+        return 0;
+    }
+    for (int i = 2; i < count; i++) {
+        test(load(arguments[1], "SIDE"), load(arguments[i], "SIDE"));
+        printf("%s: TLS 1.2 and 1.3 with itself and with the unmodified build\n", arguments[i]);
+    }
 }

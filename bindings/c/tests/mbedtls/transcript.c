@@ -1,6 +1,6 @@
 // The results and errors of the five hooked functions, which must not depend on the build.
 #define MBEDTLS_ALLOW_PRIVATE_ACCESS
-#include "side.h"
+#include "harness.h"
 
 #include <mbedtls/ecdh.h>
 #include <mbedtls/ecdsa.h>
@@ -11,7 +11,7 @@
 #define RANDOM(seed) mbedtls_hmac_drbg_random, seeded(seed)
 #define RECORD(call) record(out, #call, (call))
 
-// Unmodified code draws more, for blinding, so each call starts afresh.
+// The builds draw different amounts for blinding, so each call starts afresh.
 static mbedtls_hmac_drbg_context *seeded(unsigned char seed) {
     static mbedtls_hmac_drbg_context generator;
     mbedtls_hmac_drbg_free(&generator);
@@ -89,17 +89,57 @@ static void ecdh(bytes *out, mbedtls_ecdsa_context *pair) {
     mbedtls_mpi_free(&z);
 }
 
+// Blinding shows when the generator fails: at once, or after it has given a key or a nonce.
+static void blinding(bytes *out, mbedtls_ecdsa_context *pair) {
+    const unsigned char digest[32] = {1};
+    mbedtls_ecp_group *group = &pair->grp;
+    mbedtls_ecp_point q;
+    mbedtls_mpi r, s;
+    mbedtls_ecp_point_init(&q);
+    mbedtls_mpi_init(&r);
+    mbedtls_mpi_init(&s);
+    RECORD(mbedtls_ecdh_compute_shared(group, &r, &pair->Q, &pair->d, NULL, NULL));
+    restart_generator(0);
+    REQUIRE(mbedtls_ecdh_compute_shared(group, &r, &pair->Q, &pair->d, test_random, NULL) ==
+            GENERATOR_FAILED);
+    restart_generator(1);
+    REQUIRE(mbedtls_ecdh_gen_public(group, &r, &q, test_random, NULL) == GENERATOR_FAILED);
+    if (mbedtls_ecdsa_can_do(group->id)) {
+        restart_generator(1);
+        REQUIRE(mbedtls_ecdsa_sign(group, &r, &s, &pair->d, digest, 32, test_random, NULL) ==
+                GENERATOR_FAILED);
+        // The hooks are not handed this generator, and the Makefile makes it their fresh source.
+        restart_generator(0);
+        REQUIRE(mbedtls_ecdsa_sign_det_ext(group, &r, &s, &pair->d, digest, 32, MBEDTLS_MD_SHA256,
+                                           test_random, NULL) != 0);
+        restart_generator(UNLIMITED);
+        for (int i = 0; i < 2; i++) {
+            size_t before = draws;
+            TRY(mbedtls_ecdsa_sign_det_ext(group, &r, &s, &pair->d, digest, 32, MBEDTLS_MD_SHA256,
+                                           test_random, NULL));
+            REQUIRE(draws > before);
+            number(out, &s);
+        }
+    }
+    mbedtls_ecp_point_free(&q);
+    mbedtls_mpi_free(&r);
+    mbedtls_mpi_free(&s);
+}
+
+// What each hooked function gives on the curve with this index, or false past the last curve.
 bool transcript(size_t index, bytes *out) {
     const mbedtls_ecp_curve_info *curve = mbedtls_ecp_curve_list() + index;
     if (curve->grp_id == MBEDTLS_ECP_DP_NONE)
         return false;
     mbedtls_ecdsa_context pair;
     mbedtls_ecdsa_init(&pair);
+    restart_generator(UNLIMITED);
     out->len = 0;
     record(out, curve->name, mbedtls_ecdsa_genkey(&pair, curve->grp_id, RANDOM(1)));
     number(out, &pair.Q.X);
     ecdsa(out, &pair);
     ecdh(out, &pair);
+    blinding(out, &pair);
     mbedtls_ecdsa_free(&pair);
     return true;
 }
