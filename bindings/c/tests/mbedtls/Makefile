@@ -5,7 +5,7 @@
 #   layered.so                      with the driver and its fault checks, in front of its own code
 #   restartable.so                  with the driver, every default, and MBEDTLS_ECP_RESTARTABLE
 #   version-4.so                    version 4 as it is installed under MBEDTLS_4, with the driver
-SOURCE := $(shell source/find)
+SOURCE := $(shell source/locate)
 OPTIMISE := -O0
 # The benchmark empties this, and so has the usual generators.
 TESTING := -DMBEDTLS_PSA_CRYPTO_EXTERNAL_RNG
