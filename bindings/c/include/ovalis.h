@@ -105,7 +105,7 @@ typedef struct {
 #define OVALIS_MAX_RSA_BYTES 1024
 
 // Allows less than 112 bits of strength, SHA-1 and triple DES for new data, and in a signature
-// that is checked with a key from a file.
+// that is checked with an RSA key or a key from a file.
 #define OVALIS_LEGACY 1
 
 // Writes a SEC 1 point as `02 || x` or `03 || x`.
@@ -562,7 +562,8 @@ ovalis_status ovalis_point_mul_generator(ovalis_point *result,
                                          const uint8_t *scalar,
                                          size_t scalar_len);
 
-// result = scalar * p.
+// result = scalar * p. If the curve has a cofactor, the hardened setting cannot blind this scalar: use
+// `ovalis_point_mul_scalar` for a secret.
 OVALIS_MUST_USE
 ovalis_status ovalis_point_mul(ovalis_point *result,
                                const ovalis_point *p,
@@ -1227,9 +1228,9 @@ ovalis_status ovalis_sign_prehashed(const ovalis_private_key *key,
                                     size_t out_size,
                                     size_t *out_len);
 
-// `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
-// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`,
-// and a signature algorithm.
+// `OVALIS_OK` if the signature is valid. With an RSA key or a key from a file, one that matches but
+// is weak gives `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`,
+// `OVALIS_PSS`, and a signature algorithm.
 OVALIS_MUST_USE
 ovalis_status ovalis_verify(const ovalis_public_key *key,
                             const ovalis_hash *hash,

@@ -7,7 +7,7 @@ use ovalis::front::{RsaPadding, SignatureAlgorithm};
 use crate::status::{Result, Status};
 
 /// Allows less than 112 bits of strength, SHA-1 and triple DES for new data, and in a signature
-/// that is checked with a key from a file.
+/// that is checked with an RSA key or a key from a file.
 pub const OVALIS_LEGACY: u32 = 0x01;
 /// Writes a SEC 1 point as `02 || x` or `03 || x`.
 pub const OVALIS_COMPRESSED: u32 = 0x02;

@@ -303,9 +303,8 @@ pub unsafe extern "C" fn ovalis_hmac_verify(
             if !(MIN_TAG_LEN..=right.len()).contains(&given.len()) {
                 return Err(Status::InvalidParameter);
             }
-            let difference = given.iter().zip(right).fold(0, |any, (a, b)| any | (a ^ b));
             // Public: it is the verdict.
-            let is_right = Choice::all_zero(&[difference.into()]).declassify();
+            let is_right = Choice::start_alike(given, right).declassify();
             is_right.then_some(()).ok_or(Status::InvalidSignature)
         })
     })

@@ -94,7 +94,8 @@ pub unsafe extern "C" fn ovalis_point_mul_generator(
     })
 }
 
-/// result = scalar * p.
+/// result = scalar * p. If the curve has a cofactor, the hardened setting cannot blind this scalar: use
+/// `ovalis_point_mul_scalar` for a secret.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_point_mul(

@@ -52,7 +52,7 @@ impl PrivateKey {
 impl Place<PrivateKey> {
     pub fn decode(&self, curve: &'static Curve, policy: Policy, bytes: &[u8]) -> Result {
         let sized = |len| (bytes.len() == len).then_some(bytes).ok_or(Status::InvalidPrivateKey);
-        match curve.private_algorithm() {
+        match curve.algorithm_with_setting() {
             Algorithm::EdDsa(kind) => {
                 self.put(curve, eddsa::SecretKey::from_bytes(kind, sized(kind.key_len())?)?)
             }
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ovalis_private_key_generate(
         unsafe { Place::new(key)? }.fill(|key| {
             let (curve, rng) = (required(curve)?.for_keys(), &mut random::source(random)?);
             let policy = Flags::new(flags, OVALIS_LEGACY)?.policy();
-            match curve.private_algorithm() {
+            match curve.algorithm_with_setting() {
                 Algorithm::EdDsa(kind) => {
                     key.put(curve, eddsa::SecretKey::generate_with(kind, rng)?)
                 }

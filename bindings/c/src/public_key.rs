@@ -97,7 +97,7 @@ impl Place<PublicKey> {
     }
 
     pub fn decode(&self, curve: &'static Curve, bytes: &[u8]) -> Result {
-        match curve.algorithm() {
+        match curve.algorithm_with_setting() {
             Algorithm::EdDsa(kind) => {
                 self.put(curve, eddsa::PublicKey::from_bytes(kind.for_verifying(), bytes)?)
             }

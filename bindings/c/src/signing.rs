@@ -164,7 +164,10 @@ impl Verifier<'_> {
         (options.algorithm, options.padding) = (flags.algorithm()?, flags.padding()?);
         (options.low_s, options.formats) =
             (flags.has(OVALIS_LOW_S), Some(required(self.format)?.0));
-        let (restrictions, policy) = object.terms()?.get();
+        let (restrictions, mut policy) = object.terms()?.get();
+        if cfg!(not(target_os = "none")) && object.curve().is_err() {
+            policy = object.terms()?.rsa_policy();
+        }
         options.policy = if flags.has(OVALIS_LEGACY) { Policy::Legacy } else { policy };
         let message = match self.hash {
             Some(hash) => {
@@ -227,9 +230,9 @@ pub unsafe extern "C" fn ovalis_sign_prehashed(
     guard(|| unsafe { signer.sign(digest, digest_len, true, Output::new(out, out_size, out_len)?) })
 }
 
-/// `OVALIS_OK` if the signature is valid. With a key from a file, one that matches but is weak gives
-/// `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`, `OVALIS_PSS`,
-/// and a signature algorithm.
+/// `OVALIS_OK` if the signature is valid. With an RSA key or a key from a file, one that matches but
+/// is weak gives `OVALIS_LEGACY_REQUIRED`. Flags: `OVALIS_LEGACY`, `OVALIS_LOW_S`, `OVALIS_PKCS1`,
+/// `OVALIS_PSS`, and a signature algorithm.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ovalis_verify(

@@ -30,6 +30,16 @@ impl Terms {
         (&Restrictions::NONE, Policy::Legacy)
     }
 
+    /// The policy for an RSA key's signatures. Its size comes with the key, and no program names it.
+    #[inline(always)]
+    pub fn rsa_policy(&self) -> Policy {
+        #[cfg(not(target_os = "none"))]
+        if let Some((_, policy)) = self.file {
+            return policy;
+        }
+        Policy::Modern
+    }
+
     pub fn of_public_half(self) -> Self {
         Self {
             #[cfg(not(target_os = "none"))]

@@ -51,7 +51,7 @@ impl Curve {
     }
 
     /// The algorithm with the curve's setting, for a new private key.
-    pub fn private_algorithm(&self) -> Algorithm<()> {
+    pub fn algorithm_with_setting(&self) -> Algorithm<()> {
         self.algorithm
     }
 

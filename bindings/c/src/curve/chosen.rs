@@ -19,9 +19,9 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The algorithm with the curve's setting, for a new private key.
+    /// The algorithm with the curve's setting, for a new key.
     #[inline(always)]
-    pub fn private_algorithm(&self) -> Algorithm<()> {
+    pub fn algorithm_with_setting(&self) -> Algorithm<()> {
         match (self.algorithm(), self.hardened.filter(|_| !cfg!(without_hardening))) {
             (Algorithm::EdDsa(_), Some(&own @ Algorithm::EdDsa(_)))
             | (Algorithm::Xdh(_), Some(&own @ Algorithm::Xdh(_))) => own,

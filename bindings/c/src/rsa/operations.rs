@@ -93,7 +93,7 @@ pub unsafe extern "C" fn ovalis_rsa_verify_prehashed(
         (options.hash, options.padding) = (Some(hash::named(hash)?.0), flags.rsa_padding()?);
         options.salt_length = salt(salt_len)?;
         options.policy =
-            if flags.has(OVALIS_LEGACY) { Policy::Legacy } else { object.terms()?.get().1 };
+            if flags.has(OVALIS_LEGACY) { Policy::Legacy } else { object.terms()?.rsa_policy() };
         Ok(key.verify(Message::Digest(digest), signature, &options).map(drop)?)
     })
 }

@@ -69,9 +69,10 @@ void test_modular(void) {
     OK(ovalis_sign(&key, hash, raw, OVALIS_PKCS1, ovalis_random_os(), IN(message), IN(signature),
                    &len));
     CHECK(same(signature, hex(RSA_SIGNATURE)) && d.public_powers == 2 && d.secret_powers == 2);
-    OK(ovalis_verify(&half, hash, raw, 0, IN(message), IN(signature)));
+    OK(ovalis_verify(&half, hash, raw, OVALIS_LEGACY, IN(message), IN(signature)));
     d.failure = 1;
-    GIVES(OVALIS_BACKEND, ovalis_verify(&half, hash, raw, 0, IN(message), IN(signature)));
+    GIVES(OVALIS_BACKEND,
+          ovalis_verify(&half, hash, raw, OVALIS_LEGACY, IN(message), IN(signature)));
     driver.power = NULL;
     GIVES(OVALIS_NULL_POINTER, ovalis_rsa_public_key_use_coprocessor(&half, &driver));
 }

@@ -51,7 +51,8 @@ static void check_signatures(const ovalis_rsa_private_key *key, const ovalis_rsa
     OUTPUT(made, ovalis_rsa_sign_prehashed, key, hash, 0, OVALIS_DEFAULT_SALT, rng, IN(digest));
 
 #define VERIFY(flags, salt_len, signature)                                                         \
-    ovalis_rsa_verify_prehashed(half, hash, flags, salt_len, IN(digest), IN(signature))
+    ovalis_rsa_verify_prehashed(half, hash, flags | OVALIS_LEGACY, salt_len, IN(digest),           \
+                                IN(signature))
     OK(VERIFY(OVALIS_PSS, 32, made));
     OK(VERIFY(0, OVALIS_DEFAULT_SALT, pkcs1));
     OK(VERIFY(OVALIS_PSS, OVALIS_DEFAULT_SALT, pss));
@@ -61,8 +62,12 @@ static void check_signatures(const ovalis_rsa_private_key *key, const ovalis_rsa
     GIVES(OVALIS_INVALID_SIGNATURE, VERIFY(OVALIS_PSS, OVALIS_DEFAULT_SALT, pkcs1));
     GIVES(OVALIS_INVALID_PARAMETER, VERIFY(OVALIS_PKCS1, 0, pkcs1));
     GIVES(OVALIS_INVALID_PARAMETER, VERIFY(0, -2, pss));
+    GIVES(OVALIS_LEGACY_REQUIRED,
+          ovalis_rsa_verify_prehashed(half, hash, 0, 20, IN(digest), IN(pss)));
     // On a host these are the ordinary keys.
-    OK(ovalis_verify(half, hash, ovalis_signature_raw(), 0, IN(message), IN(pss)));
+    OK(ovalis_verify(half, hash, ovalis_signature_raw(), OVALIS_LEGACY, IN(message), IN(pss)));
+    GIVES(OVALIS_LEGACY_REQUIRED,
+          ovalis_verify(half, hash, ovalis_signature_raw(), 0, IN(message), IN(pss)));
     digest.data[0] ^= 1;
     GIVES(OVALIS_INVALID_SIGNATURE, VERIFY(0, OVALIS_DEFAULT_SALT, pkcs1));
     digest.len--;

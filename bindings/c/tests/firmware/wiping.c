@@ -121,6 +121,23 @@ static bool hardened(const ovalis_curve *base, const ovalis_scheme *scheme,
            keys(curve, base != ovalis_curve_curve25519()) && (!scheme || agreement(curve, scheme));
 }
 
+static int broken(void *context, uint8_t *out, size_t len) {
+    return (void)context, (void)out, len > 0;
+}
+
+// A library for chosen curves keeps X25519's setting apart from the curve.
+static bool encryption_is_hardened(const ovalis_random *random) {
+    const ovalis_curve *curve;
+    ovalis_public_key key;
+    uint8_t storage[OVALIS_HARDENED_STORAGE_BYTES], out[160];
+    size_t len;
+    return OK(ovalis_curve_harden(&curve, ovalis_curve_curve25519(), 0,
+                                  &(ovalis_random){broken, NULL}, ALL(storage), &len)) &&
+           OK(ovalis_public_key_from_bytes(&key, curve, ALL(DIGEST))) &&
+           ovalis_encrypt(&key, ovalis_scheme_suci_a(), NULL, 0, random, ALL(DIGEST), ALL(out),
+                          &len) == OVALIS_RANDOMNESS;
+}
+
 // The key's file ends in 1/q modulo p, which the key holds.
 static bool rsa(const ovalis_random *random) {
     const ovalis_hash *hash = ovalis_hash_sha256();
@@ -138,7 +155,8 @@ static bool rsa(const ovalis_random *random) {
     CLEAN(ovalis_rsa_sign_prehashed(&key, hash, 0, OVALIS_DEFAULT_SALT, random, ALL(DIGEST),
                                     ALL(block), &len),
           part);
-    CLEAN(ovalis_rsa_verify_prehashed(&half, hash, 0, OVALIS_DEFAULT_SALT, ALL(DIGEST), ALL(block)),
+    CLEAN(ovalis_rsa_verify_prehashed(&half, hash, OVALIS_LEGACY, OVALIS_DEFAULT_SALT, ALL(DIGEST),
+                                      ALL(block)),
           part);
     CLEAN(ovalis_rsa_encrypt(&half, hash, NULL, NULL, 0, OVALIS_LEGACY, random, ALL(SECRET),
                              ALL(block), &len),
@@ -165,7 +183,8 @@ static bool with_randomness(void) {
     CLEAN(ovalis_drbg_generate(&drbg, NULL, 0, ALL(out)), out);
     return hardened(ovalis_curve_p256(), ovalis_scheme_suci_b(), &random) &&
            hardened(ovalis_curve_curve25519(), ovalis_scheme_suci_a(), &random) &&
-           hardened(ovalis_curve_ed25519(), NULL, &random) && rsa(&random);
+           hardened(ovalis_curve_ed25519(), NULL, &random) && encryption_is_hardened(&random) &&
+           rsa(&random);
 }
 
 __attribute__((noinline)) static void plant(void) {

@@ -23,8 +23,15 @@ pub trait Countermeasures {
     /// out = kG, for a k below n.
     fn mul_generator(&self, out: &mut Coordinates, k: &Uint) -> Result<()>;
 
-    /// Sets two zeros to ECDSA's r = x(kG) and s = (z + rd) / k. Either may stay zero.
-    fn ecdsa(&self, signature: [&mut Uint; 2], z: &Uint, d: &Uint, k: &Uint) -> Result<()>;
+    /// Sets two zeros to ECDSA's r = x(kG) and s = (z + rd) / k. Either may stay zero. The check reads
+    /// z afresh, since a signature of a wrong z has the right one's r.
+    fn ecdsa(
+        &self,
+        signature: [&mut Uint; 2],
+        z: &dyn Fn() -> Uint,
+        d: &Uint,
+        k: &Uint,
+    ) -> Result<()>;
 }
 
 impl<C: CurveRef> Countermeasures for C {
@@ -79,10 +86,16 @@ impl<C: CurveRef> Countermeasures for C {
 
     /// Verification checks that r = x((z/s)G + (r/s)Q). With Q = dG that is r = x(k'G) for
     /// k' = (z + rd) / s, so the signer verifies by running its own two steps the other way round.
-    fn ecdsa(&self, [r, s]: [&mut Uint; 2], z: &Uint, d: &Uint, k: &Uint) -> Result<()> {
+    fn ecdsa(
+        &self,
+        [r, s]: [&mut Uint; 2],
+        z: &dyn Fn() -> Uint,
+        d: &Uint,
+        k: &Uint,
+    ) -> Result<()> {
         frame::wiped(frame::COPYING, || {
             commit(self, r, k)?;
-            masked_quotient(self, s, [z, r, d], k)?;
+            masked_quotient(self, s, [&z(), r, d], k)?;
             // Public: this is the signature. If it is refused, its k is thrown away.
             valgrind::mark_public(r);
             valgrind::mark_public(s);
@@ -90,7 +103,7 @@ impl<C: CurveRef> Countermeasures for C {
                 return Ok(());
             }
             let [nonce, again] = &mut *Zeroizing::new([Uint::ZERO; 2]);
-            masked_quotient(self, nonce, [z, r, d], s)?;
+            masked_quotient(self, nonce, [&z(), r, d], s)?;
             commit(self, again, nonce)?;
             require(again.equals(r))
         })
@@ -159,4 +172,27 @@ fn check<G: Group + ?Sized>(group: &G, point: &Coordinates, is_neutral: Choice) 
 pub(super) fn require(is_sound: Choice) -> Result<()> {
     // Public: only a fault makes it false.
     is_sound.declassify().then_some(()).ok_or(Error::Fault)
+}
+
+#[cfg(test)]
+mod tests {
+    use core::cell::Cell;
+
+    use super::*;
+    use crate::catalog;
+
+    #[test]
+    fn a_misread_digest_is_not_signed() {
+        let curve = catalog::P256.harden(Hardening::new(|out| {
+            out.fill(0x5a);
+            Ok(())
+        }));
+        let sign = |first_reading| {
+            let reading = Cell::new(first_reading);
+            let z = || Uint::from_word(reading.replace(7));
+            let [r, s] = &mut [Uint::ZERO; 2];
+            curve.ecdsa([r, s], &z, &Uint::from_word(3), &Uint::from_word(5))
+        };
+        assert_eq!([7, 6].map(sign), [Ok(()), Err(Error::Fault)]);
+    }
 }

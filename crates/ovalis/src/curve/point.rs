@@ -142,26 +142,34 @@ impl<C: CurveRef> Point<C> {
     pub fn mul<K: Factor + ?Sized>(&self, k: &K) -> Result<Self> {
         let domain = self.curve.domain();
         k.check(domain)?;
-        if K::IS_RESIDUE && domain.has_cofactor() {
+        if domain.has_cofactor() {
+            if !K::IS_RESIDUE {
+                return k.with_bytes(|bytes, bits| self.mul_any(bytes, bits));
+            }
             let order = domain.parameters().order.to_be_bytes(domain.scalar_bytes());
             // Public: such a point is refused.
-            if !self.mul_by_bytes(&order, domain.order_bits())?.is_neutral().declassify() {
+            if !self.mul_any(&order, domain.order_bits())?.is_neutral().declassify() {
                 return Err(crate::PointFault::Subgroup.into());
             }
         }
-        k.with_bytes(|bytes, bits| self.mul_by_bytes(bytes, bits))
+        k.with_bytes(|bytes, bits| self.mul_in_subgroup(bytes, bits))
     }
 
-    fn mul_by_bytes(&self, scalar: &[u8], bits: usize) -> Result<Self> {
+    fn mul_any(&self, scalar: &[u8], bits: usize) -> Result<Self> {
         self.compute(|group| {
             let words = read_multiplier(scalar)?;
             let k = Multiplier { words: &*words, bits, randomizer: None };
-            if self.curve.domain().has_cofactor() {
-                return match self.curve.hardening() {
-                    None => group.mul_any(&k, &self.coordinates),
-                    Some(hardening) => hardening.mul_any(group, &k, &self.coordinates),
-                };
+            match self.curve.hardening() {
+                None => group.mul_any(&k, &self.coordinates),
+                Some(hardening) => hardening.mul_any(group, &k, &self.coordinates),
             }
+        })
+    }
+
+    fn mul_in_subgroup(&self, scalar: &[u8], bits: usize) -> Result<Self> {
+        self.compute(|_| {
+            let words = read_multiplier(scalar)?;
+            let k = Multiplier { words: &*words, bits, randomizer: None };
             // Every point but the neutral one has order n, as the multiplier requires. In place of
             // the neutral point it multiplies the generator, and throws that product away.
             let mut base = self.coordinates.clone();

@@ -31,6 +31,13 @@ impl Choice {
         Self(mask_if_zero(words.iter().fold(0, |any, word| any | word)))
     }
 
+    /// Whether two strings agree for the length of the shorter.
+    #[inline(always)]
+    pub fn start_alike(a: &[u8], b: &[u8]) -> Self {
+        let difference = a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b));
+        Self::all_zero(&[difference.into()])
+    }
+
     /// All ones if true, else zero.
     #[inline]
     pub fn mask(self) -> Word {

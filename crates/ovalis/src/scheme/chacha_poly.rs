@@ -37,9 +37,8 @@ pub(super) const fn over<C: KeyIvInit + StreamCipher>() -> Aead {
                 let given: &[u8; AEAD_TAG_LEN] = given.try_into().map_err(misfit)?;
                 let (mut cipher, one_time_key) = start::<C>(key, iv)?;
                 let expected = Zeroizing::new(tag(&one_time_key, associated, data));
-                let difference = expected.iter().zip(given).fold(0, |any, (a, b)| any | (a ^ b));
                 // Public: a message with a wrong tag is refused.
-                if !Choice::all_zero(&[difference.into()]).declassify() {
+                if !Choice::start_alike(&*expected, given).declassify() {
                     return Err(DecryptionFault::Mismatch.into());
                 }
                 cipher.try_apply_keystream(data).map_err(misfit)

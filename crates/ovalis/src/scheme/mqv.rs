@@ -6,7 +6,7 @@ use super::{PublicKey, SecretKey, SharedSecret};
 use crate::arch::{WORD_BITS, scrubbed};
 use crate::curve::mul::Multiplier;
 use crate::curve::{Coordinates, Engine, Order, SubgroupPoint};
-use crate::int::{Uint, Word};
+use crate::int::{Choice, Uint, Word};
 use crate::{CurveRef, Error, PointFault, Result};
 
 impl<C: CurveRef> SecretKey<C> {
@@ -15,6 +15,24 @@ impl<C: CurveRef> SecretKey<C> {
     /// In the one-pass scheme the responder's static key stands in for its ephemeral one: the
     /// initiator gives `peer` twice, and the responder gives `self` as `ephemeral`.
     pub fn derive_mqv(
+        &self,
+        ephemeral: &SecretKey<impl CurveRef>,
+        peer: &PublicKey<impl CurveRef>,
+        peer_ephemeral: &PublicKey<impl CurveRef>,
+    ) -> Result<SharedSecret> {
+        let agree = || self.agree_by_mqv(ephemeral, peer, peer_ephemeral);
+        if !self.curve().hardening().is_some_and(|hardening| hardening.repeats) {
+            return agree();
+        }
+        // The last multiplication checks itself, but the weights, the sum and s do not.
+        scrubbed(|| {
+            let (secret, again) = (agree()?, agree()?);
+            // Public: only a fault makes them differ.
+            Choice::start_alike(&secret, &again).declassify().then_some(secret).ok_or(Error::Fault)
+        })
+    }
+
+    fn agree_by_mqv(
         &self,
         ephemeral: &SecretKey<impl CurveRef>,
         peer: &PublicKey<impl CurveRef>,

@@ -107,8 +107,10 @@ fn ecdsa_and_mqv_give_the_processors_results() {
         exercise(secret.clone(), false, |device| {
             Ok(key(over(device), b"key").derive_mqv(&other, &peer, &peer)?.to_vec())
         });
-        let hardened = key(curve.harden(crate::HARDENING), b"key");
-        assert_eq!(*hardened.derive_mqv(&other, &peer, &peer).unwrap(), secret);
+        exercise(secret, true, |device| {
+            let key = key(over(device).harden(crate::HARDENING), b"key");
+            Ok(key.derive_mqv(&other, &peer, &peer)?.to_vec())
+        });
     }
 }
 

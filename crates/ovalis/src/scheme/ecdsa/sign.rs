@@ -1,5 +1,7 @@
 //! Signing.
 
+use core::hint::black_box;
+
 use super::nonce::Candidates;
 use super::{Nonce, Signature, is_cut, without_padding};
 use crate::arch::{Local, scrubbed, valgrind};
@@ -57,19 +59,19 @@ pub fn checked_digest<'a>(
 pub fn sign_into(
     curve: &impl CurveRef,
     signature: &mut Signature,
-    d: &Uint,
+    mut d: &Uint,
     hash: Hash,
-    digest: &[u8],
+    mut digest: &[u8],
     nonce: &Nonce,
 ) -> Result<()> {
     let domain = curve.domain();
-    let mut secret = SecretBytes::<MAX_BYTES>::zeroed(domain.scalar_bytes());
-    d.write_be_bytes(&mut secret.0);
-    let z = digest_residue(domain, digest);
     // The hardened setting goes round a second time, and must then draw the nonce that it used. A fault
     // in a deterministic nonce leaves a signature valid, but beside the right one it gives the key away.
     let mut used: Option<Local<Uint>> = None;
     'derivation: loop {
+        let mut secret = SecretBytes::<MAX_BYTES>::zeroed(domain.scalar_bytes());
+        d.write_be_bytes(&mut secret.0);
+        let z = digest_residue(domain, digest);
         let candidates = &mut Candidates::new(domain, hash, &secret, &z, nonce);
         for k in (0..MAX_CANDIDATES).filter_map(|_| candidates.draw()) {
             match &used {
@@ -81,6 +83,8 @@ pub fn sign_into(
                     Err(Error::InvalidSignature(SignatureFault::Range)) => {}
                     Ok(()) if curve.hardening().is_some_and(|hardening| hardening.repeats) => {
                         used = Some(Local::new(*k));
+                        // The compiler must not keep the first round's copies of these.
+                        (d, digest) = black_box((d, digest));
                         continue 'derivation;
                     }
                     outcome => return outcome,
@@ -111,7 +115,7 @@ fn sign_scalar(
 ) -> Result<()> {
     let (domain, Signature { r, s, .. }) = (curve.domain(), &mut *signature);
     if let Some(hardened) = curve.countermeasures() {
-        hardened.ecdsa([r, s], &digest_residue(domain, digest), d, k)?;
+        hardened.ecdsa([r, s], &|| digest_residue(domain, black_box(digest)), d, k)?;
     } else {
         {
             let point = &mut *Local::new(Coordinates::BLANK);

@@ -113,9 +113,8 @@ impl<'a> Keys<'a> {
         };
         if let Some(mac) = dialect.mac {
             let expected = self.mac(mac, iv, data);
-            let difference = tag.iter().zip(expected.iter()).fold(0, |any, (a, b)| any | (a ^ b));
             // Public: the message is refused, with no sign of which check failed.
-            if !(Choice::all_zero(&[difference.into()]) & is_padded_well).declassify() {
+            if !(Choice::start_alike(tag, &expected) & is_padded_well).declassify() {
                 return Err(DecryptionFault::Mismatch.into());
             }
         }

@@ -83,13 +83,17 @@ fn the_hardened_setting_notices_a_fault_in_a_deterministic_nonce() {
     use crate::ecdsa::Nonce;
     use crate::{CurveRef, Hardening, SecretKey, catalog};
 
-    /// The number of digests before the one that is wrong.
+    /// The number of MACs before the one that is wrong.
     static SOUND: AtomicIsize = AtomicIsize::new(0);
     const FAULTY: Hash = Hash(&super::Descriptor {
-        digest: |message, out| {
-            super::digest::<super::Sha256>(message, out);
-            out[0] ^= u8::from(SOUND.fetch_sub(1, Relaxed) == 0);
-        },
+        with_hmac_key: [|key, work| {
+            Hash::SHA256.with_hmac_key(key, &mut |mac| {
+                work(&|message, out| {
+                    mac(message, out);
+                    out[0] ^= u8::from(SOUND.fetch_sub(1, Relaxed) == 0);
+                });
+            });
+        }],
         ..*Hash::SHA256.0
     });
 
@@ -99,7 +103,9 @@ fn the_hardened_setting_notices_a_fault_in_a_deterministic_nonce() {
         key.sign_prehashed(FAULTY, &[1; 32], Nonce::deterministic())
     };
     let right = sign(Hardening::OS, -1).unwrap();
-    for sound in 0..-1 - SOUND.load(Relaxed) {
+    let count = -1 - SOUND.load(Relaxed);
+    assert!(count > 0);
+    for sound in 0..count {
         assert_eq!(sign(Hardening::OS, sound), Err(crate::Error::Fault));
     }
     assert!(sign(Hardening::OS.blinding_only(), 0).is_ok_and(|wrong| wrong != right));
