@@ -1,5 +1,6 @@
 //! Checks and measures microcontroller images.
 
+mod boot;
 mod contents;
 mod edges;
 mod fields;
@@ -27,6 +28,15 @@ use crate::model::Processor;
 
 #[derive(Parser)]
 enum Command {
+    /// Run a boot loader on a slot's bytes. Print the outcome, flash, stack, other RAM and cycles
+    Boot {
+        processor: Processor,
+        image: PathBuf,
+        slot: PathBuf,
+        /// Show where it spends its cycles
+        #[arg(long)]
+        profile: bool,
+    },
     /// Check that an image holds the named curves, no other, and none of certain parts
     Contents {
         image: PathBuf,
@@ -81,6 +91,11 @@ enum Command {
 fn run(command: Command) -> Result<()> {
     let naming = |path: &PathBuf| path.display().to_string();
     match command {
+        Command::Boot { processor, image, slot, profile } => {
+            let slot = std::fs::read(&slot).with_context(|| naming(&slot))?;
+            let figures = boot::measure(processor, &Image::read(&image)?, &slot, profile);
+            println!("{}", figures.with_context(|| naming(&image))?);
+        }
         Command::Contents { image: path, curves, without } => {
             let image = Image::read(&path)?;
             contents::check_lacks(&path, &image, &without)

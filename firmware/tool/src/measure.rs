@@ -76,7 +76,7 @@ pub fn records(processor: Processor, path: &Path, profile: Option<&str>) -> Resu
     Ok(OPERATIONS.into_iter().filter_map(mean).chain(sizes).collect())
 }
 
-fn print_profile(image: &Image, meter: &Meter) {
+pub fn print_profile(image: &Image, meter: &Meter) {
     let mut totals = BTreeMap::<_, u64>::new();
     for (index, &cycles) in meter.profile.iter().enumerate().filter(|(_, cycles)| **cycles > 0) {
         *totals.entry(image.name_at(meter.address(index))).or_default() += cycles;
