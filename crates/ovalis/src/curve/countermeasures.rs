@@ -50,7 +50,7 @@ impl<C: CurveRef> Countermeasures for C {
 
     fn agree(&self, out: &mut Coordinates, k: &Multiplier, point: &Coordinates) -> Result<()> {
         self.mul(out, k, point)?;
-        if !setting(self)?.repeats {
+        if !setting(self)?.repeats() {
             return Ok(());
         }
         frame::wiped(frame::COPYING, || {
@@ -99,7 +99,7 @@ impl<C: CurveRef> Countermeasures for C {
             // Public: this is the signature. If it is refused, its k is thrown away.
             valgrind::mark_public(r);
             valgrind::mark_public(s);
-            if !setting(self)?.repeats || (r.is_zero() | s.is_zero()).is_true_vartime() {
+            if !setting(self)?.repeats() || (r.is_zero() | s.is_zero()).is_true_vartime() {
                 return Ok(());
             }
             let [nonce, again] = &mut *Zeroizing::new([Uint::ZERO; 2]);

@@ -21,7 +21,15 @@ use crate::int::{MAX_BYTES, Modulus, Uint, bits_at, read_be_bytes, words_for};
 #[derive(Clone, Copy)]
 pub struct Hardening {
     source: Source,
-    pub(crate) repeats: bool,
+    checks: Checks,
+}
+
+/// A whole word, since a key with padding in it is moved by `memcpy`, which takes 744 bytes of flash.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(usize)]
+enum Checks {
+    OnCurve,
+    ByRepeating,
 }
 
 /// A source of randomness that has a state of its own, for [`Hardening::with_source`].
@@ -44,18 +52,24 @@ impl Hardening {
 
     /// With a function that fills its argument with fresh secret bytes.
     pub const fn new(fill: fn(&mut [u8]) -> Result<()>) -> Self {
-        Self { source: Source::Function(fill), repeats: true }
+        Self { source: Source::Function(fill), checks: Checks::ByRepeating }
     }
 
     /// With an object that does so.
     pub const fn with_source(source: &'static dyn RandomSource) -> Self {
-        Self { source: Source::Object(source), repeats: true }
+        Self { source: Source::Object(source), checks: Checks::ByRepeating }
     }
 
     /// The same without the checks that repeat an operation, in about half the time. It still hides
     /// secrets from power analysis, but stops only the faults that take a point off its curve.
     pub const fn blinding_only(self) -> Self {
-        Self { repeats: false, ..self }
+        Self { checks: Checks::OnCurve, ..self }
+    }
+
+    /// Whether results are checked by repeating their work.
+    #[inline(always)]
+    pub(crate) fn repeats(self) -> bool {
+        self.checks == Checks::ByRepeating
     }
 
     /// A random number below 2^bits. `bits` is at most the length of the longest order.
@@ -117,7 +131,7 @@ impl Hardening {
 
 impl fmt::Debug for Hardening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hardening").field("repeats", &self.repeats).finish_non_exhaustive()
+        f.debug_struct("Hardening").field("checks", &self.checks).finish_non_exhaustive()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::arch::{WORD_BITS, scrubbed};
 use crate::curve::mul::Multiplier;
 use crate::curve::{Coordinates, Engine, Order, SubgroupPoint};
 use crate::int::{Choice, Uint, Word};
-use crate::{CurveRef, Error, PointFault, Result};
+use crate::{CurveRef, Error, Hardening, PointFault, Result};
 
 impl<C: CurveRef> SecretKey<C> {
     /// ECMQV, with this as the static key: the x of hs(R + avf(R)Q), where s = r + avf(rG)d.
@@ -21,7 +21,7 @@ impl<C: CurveRef> SecretKey<C> {
         peer_ephemeral: &PublicKey<impl CurveRef>,
     ) -> Result<SharedSecret> {
         let agree = || self.agree_by_mqv(ephemeral, peer, peer_ephemeral);
-        if !self.curve().hardening().is_some_and(|hardening| hardening.repeats) {
+        if !self.curve().hardening().is_some_and(Hardening::repeats) {
             return agree();
         }
         // The last multiplication checks itself, but the weights, the sum and s do not.

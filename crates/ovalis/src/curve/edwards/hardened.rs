@@ -23,7 +23,7 @@ impl Hardening {
                 curve.ladder(u, &Multiplier { words: &*words, bits, randomizer: Some(&scale) })
             };
             climb(u)?;
-            if !self.repeats {
+            if !self.repeats() {
                 return Ok(());
             }
             climb(&mut again)?;

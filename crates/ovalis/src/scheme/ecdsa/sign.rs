@@ -9,7 +9,9 @@ use crate::curve::{Coordinates, Domain, Order, mul_generator};
 use crate::int::{MAX_BYTES, Timing, Uint};
 use crate::scheme::residue::{read_leftmost_bits, read_residue};
 use crate::scheme::secret_key::MAX_CANDIDATES;
-use crate::{CurveRef, Error, Hash, Policy, Result, SecretBytes, SecretKey, SignatureFault};
+use crate::{
+    CurveRef, Error, Hardening, Hash, Policy, Result, SecretBytes, SecretKey, SignatureFault,
+};
 
 impl<C: CurveRef> SecretKey<C> {
     /// Signs with the given hash function and kind of nonce.
@@ -81,7 +83,7 @@ pub fn sign_into(
                 None => match sign_scalar(curve, signature, d, digest, &k) {
                     // r or s is zero.
                     Err(Error::InvalidSignature(SignatureFault::Range)) => {}
-                    Ok(()) if curve.hardening().is_some_and(|hardening| hardening.repeats) => {
+                    Ok(()) if curve.hardening().is_some_and(Hardening::repeats) => {
                         used = Some(Local::new(*k));
                         // The compiler must not keep the first round's copies of these.
                         (d, digest) = black_box((d, digest));

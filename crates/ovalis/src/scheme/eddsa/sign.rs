@@ -13,7 +13,7 @@ use crate::curve::mul::Multiplier;
 use crate::int::{Choice, Uint};
 use crate::scheme::hash::{Pieces, stack_bytes};
 use crate::scheme::xdh::clamp;
-use crate::{Bytes, Error, Hardening, Result, SecretBytes};
+use crate::{Bytes, Error, Result, SecretBytes};
 
 /// A private key: any 32 or 57 bytes. It computes its own public key, since two signatures of one
 /// message under different public keys would give the private key away.
@@ -217,7 +217,9 @@ impl SecretKey {
             }
 
             let signature = Signature(bytes);
-            if let Some((Hardening { repeats: true, .. }, steps)) = algorithm.hardened {
+            if let Some((hardening, steps)) = algorithm.hardened
+                && hardening.repeats()
+            {
                 (steps.check)(self, variant, message, &r, &signature)?;
             }
             Ok(signature)

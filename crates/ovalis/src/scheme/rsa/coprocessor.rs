@@ -1,6 +1,6 @@
 //! RSA's exponentiations on a coprocessor.
 
-use super::{SecretBlock, wiped};
+use super::{Block, PublicKey, SecretBlock, wiped};
 use crate::int::long::{Natural, Ring};
 use crate::int::{Exponent, ModularCoprocessor};
 use crate::{Error, Result};
@@ -10,11 +10,12 @@ use crate::{Error, Result};
 pub struct Coprocessor {
     device: &'static dyn ModularCoprocessor,
     power: fn(&dyn ModularCoprocessor, &Ring, &Natural, &Natural, bool) -> Result<Natural>,
+    pub raise: fn(&PublicKey, &[u8]) -> Result<Block>,
 }
 
 impl Coprocessor {
     pub fn new(device: &'static dyn ModularCoprocessor) -> Self {
-        Self { device, power }
+        Self { device, power, raise: PublicKey::raise }
     }
 
     /// base^exponent, for an exponent below the modulus.

@@ -91,12 +91,16 @@ impl PublicKey {
 
     /// [`raw`](Self::raw) for a caller that wipes the stack.
     pub(super) fn raise(&self, block: &[u8]) -> Result<Block> {
-        Ok(self.block(&self.power::<false>(&self.residue(block)?)?))
+        Ok(self.block(&self.power(&self.residue(block)?)?))
     }
 
     /// [`raw`](Self::raw) for a public block.
     pub(super) fn raise_vartime(&self, block: &[u8]) -> Result<Block> {
-        Ok(self.block(&self.power::<HAS_VARTIME_KERNELS>(&self.residue(block)?)?))
+        if let Some(device) = self.coprocessor {
+            return (device.raise)(self, block);
+        }
+        let x = self.residue(block)?;
+        Ok(self.block(&self.own_power::<HAS_VARTIME_KERNELS>(&x)))
     }
 
     pub(super) fn residue(&self, block: &[u8]) -> Result<Natural> {
@@ -133,18 +137,18 @@ impl PublicKey {
         })
     }
 
-    /// x^e. With `IS_VARTIME`, x is public.
-    #[inline(always)]
-    pub(super) fn power<const IS_VARTIME: bool>(&self, x: &Natural) -> Result<Natural> {
+    /// x^e.
+    pub(super) fn power(&self, x: &Natural) -> Result<Natural> {
         match self.coprocessor {
-            // x * x^(e - 1). The last factor is not in Montgomery form, so neither is the product.
-            None => Ok(self.n.times_public_power::<IS_VARTIME>(
-                x,
-                x,
-                &self.exponent_number().even_below(),
-            )),
+            None => Ok(self.own_power::<false>(x)),
             Some(device) => device.public_power(&self.n, x, &self.exponent_number()),
         }
+    }
+
+    /// x^e on the processor, as x * x^(e - 1). The last factor is not in Montgomery form, so neither
+    /// is the product.
+    fn own_power<const IS_VARTIME: bool>(&self, x: &Natural) -> Natural {
+        self.n.times_public_power::<IS_VARTIME>(x, x, &self.exponent_number().even_below())
     }
 }
 

@@ -186,7 +186,7 @@ impl SecretKey {
             let root = n.mul(&partly_blinded, &n.form(&power));
             // Public: only a fault fails this check. A result that is right modulo only one prime
             // would reveal that prime.
-            if !self.public.power::<false>(&root)?.equals(x).declassify() {
+            if !self.public.power(&root)?.equals(x).declassify() {
                 return Err(Error::Fault);
             }
             Ok(secret_block(&root, n))

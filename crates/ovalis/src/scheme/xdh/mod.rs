@@ -134,9 +134,11 @@ fn copy_of(key: &[u8]) -> SecretBytes<MAX_KEY_BYTES> {
 
 /// A private key: any 32 or 56 bytes.
 #[derive(Clone)]
+// In the other order a move calls `memcpy`, which costs firmware 900 bytes.
+#[repr(C)]
 pub struct SecretKey {
-    algorithm: Algorithm,
     bytes: SecretBytes<MAX_KEY_BYTES>,
+    algorithm: Algorithm,
 }
 
 impl SecretKey {
