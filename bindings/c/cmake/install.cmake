@@ -26,7 +26,7 @@ write_basic_package_version_file(ovalis-config-version.cmake
 install(DIRECTORY include/ DESTINATION include)
 install(FILES mbedtls/ovalis_mbedtls_config.h DESTINATION include)
 install(DIRECTORY mbedtls/ DESTINATION share/ovalis)
-install(DIRECTORY psa DESTINATION share/ovalis OPTIONAL)
+install(DIRECTORY psa DESTINATION share/ovalis)
 
 set(after_cargo "")
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.5)
