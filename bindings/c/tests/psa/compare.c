@@ -1,5 +1,5 @@
 //   compare UNMODIFIED.so DRIVER.so LAYERED.so RSA_BITS...
-//   compare UNMODIFIED.so VERSION-4.so
+//   compare UNMODIFIED.so OTHER.so
 #include "compare.h"
 
 #include <stdio.h>
