@@ -11,7 +11,12 @@ find_program(IMGTOOL imgtool REQUIRED)
 # These are the bytes whose hash an image names its key by.
 set(der_file "${CMAKE_CURRENT_BINARY_DIR}/trusted_key.der")
 execute_process(COMMAND "${IMGTOOL}" getpub --key "${BOOT_KEY}" --encoding raw --output "${der_file}"
-  COMMAND_ERROR_IS_FATAL ANY)
+  RESULT_VARIABLE failed ERROR_VARIABLE reason)
+if(failed)
+  # The last line of Python's traceback.
+  string(REGEX MATCH "[^\n]+\n?$" reason "${reason}")
+  message(FATAL_ERROR "imgtool cannot read a key from ${BOOT_KEY}\n${reason}")
+endif()
 file(READ "${der_file}" der HEX)
 file(SHA256 "${der_file}" hash)
 
