@@ -21,10 +21,10 @@ psa_status_t ovalis_psa_ecdh(const driver_key *key, ovalis_bytes peer, driver_ou
 // A fault in a deterministic nonce leaves the signature valid, but beside the right signature it
 // gives the key away. So the nonce is derived a second time.
 static psa_status_t check_nonce(const uint8_t *nonce, const curve_order *order,
-                                const driver_key *key, psa_algorithm_t hash, ovalis_bytes digest,
-                                unsigned refused) {
+                                const ovalis_private_key *secret, psa_algorithm_t hash,
+                                ovalis_bytes digest, unsigned refused) {
     uint8_t again[OVALIS_MAX_BYTES] = {0}, difference = 0;
-    psa_status_t status = ovalis_psa_derived_scalar(again, order, key, hash, digest, refused);
+    psa_status_t status = ovalis_psa_derived_scalar(again, order, secret, hash, digest, refused);
     for (size_t i = 0; i < order->len; i++)
         difference |= again[i] ^ nonce[i];
     ovalis_wipe(again, sizeof again);
@@ -33,23 +33,26 @@ static psa_status_t check_nonce(const uint8_t *nonce, const curve_order *order,
 
 // It gives PSA_ERROR_INVALID_SIGNATURE if the nonce makes r or s zero.
 static psa_status_t sign_once(const ovalis_private_key *secret, const curve_order *order,
-                              const driver_key *key, psa_algorithm_t alg, ovalis_bytes digest,
-                              unsigned refused, driver_output *out) {
+                              psa_algorithm_t alg, ovalis_bytes digest, unsigned refused,
+                              driver_output *out) {
     bool is_derived = WANTS_DETERMINISTIC_ECDSA && PSA_ALG_IS_DETERMINISTIC_ECDSA(alg);
     psa_algorithm_t hash = PSA_ALG_SIGN_GET_HASH(alg);
-    uint8_t nonce[OVALIS_MAX_BYTES];
-    psa_status_t status = is_derived
-                              ? ovalis_psa_derived_scalar(nonce, order, key, hash, digest, refused)
-                              : ovalis_psa_random_scalar(nonce, order);
+    uint8_t nonce[OVALIS_MAX_BYTES], raw[2 * OVALIS_MAX_BYTES];
+    size_t len;
+    psa_status_t status =
+        is_derived ? ovalis_psa_derived_scalar(nonce, order, secret, hash, digest, refused)
+                   : ovalis_psa_random_scalar(nonce, order);
     if (status == PSA_SUCCESS)
-        status = ovalis_psa_status(ovalis_hazmat_sign_with_k(
-            secret, ovalis_signature_raw(), nonce, order->len, digest.data, digest.len, INTO(out)));
-    if (WANTS_FAULT_CHECKS && is_derived && status == PSA_SUCCESS) {
-        status = check_nonce(nonce, order, key, hash, digest, refused);
-        if (status != PSA_SUCCESS)
-            ovalis_wipe(out->data, out->len);
-    }
+        status = ovalis_psa_status(ovalis_hazmat_sign_with_k(secret, ovalis_signature_raw(), nonce,
+                                                             order->len, digest.data, digest.len,
+                                                             raw, sizeof raw, &len));
+    if (WANTS_FAULT_CHECKS && is_derived && status == PSA_SUCCESS)
+        status = check_nonce(nonce, order, secret, hash, digest, refused);
+    // The caller's buffer may be shared memory, so it gets nothing unchecked.
+    if (status == PSA_SUCCESS)
+        status = ovalis_psa_put(out, raw, len);
     ovalis_wipe(nonce, sizeof nonce);
+    ovalis_wipe(raw, sizeof raw);
     return status;
 }
 
@@ -63,9 +66,14 @@ psa_status_t ovalis_psa_ecdsa_sign(const driver_key *key, psa_algorithm_t alg, o
     if (!WANTS_DETERMINISTIC_ECDSA && PSA_ALG_IS_DETERMINISTIC_ECDSA(alg))
         return PSA_ERROR_NOT_SUPPORTED;
     TRY(ovalis_psa_order(&order, key->curve));
+    // The digest is read once. If it changed after the nonce was derived, two digests would share a
+    // nonce. Bytes past the order's length do not count.
+    uint8_t copy[OVALIS_MAX_BYTES];
+    size_t len = digest.len < order.len ? digest.len : order.len;
+    ovalis_psa_resize(copy, len, digest.data, len);
     TRY(ovalis_psa_ecc_load_private(&blinded, key));
     for (unsigned refused = 0; status == PSA_ERROR_INVALID_SIGNATURE && refused < 4; refused++)
-        status = sign_once(&blinded.key, &order, key, alg, digest, refused, out);
+        status = sign_once(&blinded.key, &order, alg, (ovalis_bytes){copy, len}, refused, out);
     ovalis_private_key_wipe(&blinded.key);
     return status == PSA_ERROR_INVALID_SIGNATURE ? PSA_ERROR_INSUFFICIENT_ENTROPY : status;
 }

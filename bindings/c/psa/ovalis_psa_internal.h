@@ -10,6 +10,13 @@
 
 #include <ovalis.h>
 
+// The driver passes secrets to the core's hash functions and generator, which copy their buffers.
+#if defined(MBEDTLS_VERSION_NUMBER) && MBEDTLS_VERSION_NUMBER < 0x03060300 &&                      \
+    !defined(MBEDTLS_PSA_ASSUME_EXCLUSIVE_BUFFERS)
+#error                                                                                             \
+    "The driver needs Mbed TLS 3.6.3 or later. Earlier ones free copies of secrets without wiping them"
+#endif
+
 // A key as the core holds it. `curve` is set by ovalis_psa_find_curve.
 typedef struct {
     psa_key_type_t type;
@@ -73,9 +80,10 @@ psa_status_t ovalis_psa_order(curve_order *order, const ovalis_curve *curve);
 // Copies a number to another length. Bytes that do not fit in front are dropped.
 void ovalis_psa_resize(uint8_t *out, size_t out_len, const uint8_t *number, size_t len);
 psa_status_t ovalis_psa_random_scalar(uint8_t *scalar, const curve_order *order);
-// RFC 6979's nonce, after `refused` others.
+// RFC 6979's nonce, after `refused` others. It comes from the very key that signs, so that a fault
+// in loading the key changes the nonce too.
 psa_status_t ovalis_psa_derived_scalar(uint8_t *scalar, const curve_order *order,
-                                       const driver_key *key, psa_algorithm_t hash,
+                                       const ovalis_private_key *secret, psa_algorithm_t hash,
                                        ovalis_bytes digest, unsigned refused);
 
 // ovalis_psa_ecc_keys.c. Here and below, an ECC key's curve has been found.

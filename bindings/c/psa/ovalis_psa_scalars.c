@@ -68,7 +68,7 @@ static void reduce_digest(uint8_t *out, ovalis_bytes digest, const curve_order *
     }
 }
 
-// HMAC_DRBG as in section 3.2. The first failure of the hash function stays in `status`.
+// HMAC_DRBG as in section 3.2. The first failure stays in `status`.
 typedef struct {
     psa_algorithm_t hash;
     psa_status_t status;
@@ -125,14 +125,16 @@ static psa_status_t draw(generator *g, uint8_t *scalar, const curve_order *order
 }
 
 psa_status_t ovalis_psa_derived_scalar(uint8_t *scalar, const curve_order *order,
-                                       const driver_key *key, psa_algorithm_t hash,
+                                       const ovalis_private_key *secret, psa_algorithm_t hash,
                                        ovalis_bytes digest, unsigned refused) {
     generator g = {
         .hash = hash, .len = PSA_HASH_LENGTH(hash), .block_len = PSA_HASH_BLOCK_LENGTH(hash)};
     if (!g.len || g.len > PSA_HASH_MAX_SIZE || g.block_len > PSA_HMAC_MAX_HASH_BLOCK_SIZE)
         return PSA_ERROR_NOT_SUPPORTED;
     memset(g.v, 1, g.len);
-    ovalis_psa_resize(g.seed + 1, order->len, key->data, key->len);
+    size_t unused;
+    g.status =
+        ovalis_psa_status(ovalis_private_key_to_bytes(secret, g.seed + 1, order->len, &unused));
     reduce_digest(g.seed + 1 + order->len, digest, order);
     stir(&g, 0, 1 + 2 * order->len);
     stir(&g, 1, 1 + 2 * order->len);

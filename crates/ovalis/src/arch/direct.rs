@@ -76,7 +76,7 @@ impl<const N: usize> Calls<N> {
         operand: &[[Word; N]],
         times: usize,
     ) -> bool {
-        let Some((code, lengths)) = self.0.fused[routine as usize] else { return false };
+        let Some(&Some((code, lengths))) = self.0.fused.get(routine as usize) else { return false };
         if state.len() < lengths[0].into() || operand.len() < lengths[1].into() {
             return false;
         }

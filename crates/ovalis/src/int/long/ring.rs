@@ -42,6 +42,11 @@ impl Ring {
         words_for(bits).next_multiple_of(long::BLOCK)
     }
 
+    /// Holds a ring's place, and is of no other use.
+    pub fn blank() -> Self {
+        Self { m: Natural::zero(0), r2: Natural::zero(0), inverse: 0, bits: 0 }
+    }
+
     fn without_r2(m: Natural, bits: usize) -> Self {
         Self { r2: Natural::zero(m.len()), inverse: negated_inverse(m[0]), m, bits }
     }

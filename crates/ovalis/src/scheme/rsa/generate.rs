@@ -3,7 +3,7 @@
 use rand_core::TryCryptoRng;
 
 use super::public_key::BAD_SIZE;
-use super::{MAX_BITS, MIN_BITS, Random, SecretKey, Source, random_number, scrubbed_for_key};
+use super::{MAX_BITS, MIN_BITS, Random, SecretKey, Source, random_number, wiped};
 use crate::arch::{WORD_BITS, Word, portable};
 use crate::int::long::{Natural, Ring, has_small_factor, is_divisible, is_probable_prime};
 use crate::int::words_for;
@@ -52,15 +52,22 @@ impl SecretKey {
             return Err(BAD_SIZE);
         }
         policy.check_rsa(bits)?;
-        scrubbed_for_key(|| {
-            let mut made = generate(bits, &mut Source(rng), report);
-            made.iter_mut().for_each(|key| key.set_policy(policy));
-            made
+        Self::built(|key| {
+            key.set_policy(policy);
+            wiped(|| find_primes(key.primes(), bits, &mut Source(rng), report))?;
+            key.set_exponent(&EXPONENT.to_be_bytes())?;
+            key.finish()?;
+            require_long(&key.d, bits.div_ceil(2))
         })
     }
 }
 
-fn generate(bits: usize, random: Random, report: &mut dyn FnMut(Progress)) -> Result<SecretKey> {
+fn find_primes(
+    [p, q]: [&mut Ring; 2],
+    bits: usize,
+    random: Random,
+    report: &mut dyn FnMut(Progress),
+) -> Result<()> {
     let mut progress = Progress { primes: 0, tested: 0, expected: bits / BITS_PER_EXPECTED_TEST };
     let mut count = |is_prime: bool| {
         progress.tested += 1;
@@ -68,25 +75,22 @@ fn generate(bits: usize, random: Random, report: &mut dyn FnMut(Progress)) -> Re
         report(progress);
     };
     let half = bits.div_ceil(2);
-    let p = random_prime(half, Ring::words_for(half), random, &mut count)?;
-    let q = random_prime(bits - half, p.len(), random, &mut count)?;
+    *p = random_prime(half, Ring::words_for(half), random, &mut count)?;
+    *q = random_prime(bits - half, p.len(), random, &mut count)?;
 
-    // The standard wants |p - q| > 2^(half - 100) and d > 2^half. Either fails by chance with
-    // negligible probability. So a failure means a bad source, which trying again would hide.
     let [mut forward, mut backward] = [&p, &q].map(|ring| ring.modulus().clone());
     portable::sub(&mut forward, q.modulus());
     portable::sub(&mut backward, p.modulus());
-    let is_short = |x: &Natural, bits: usize| {
-        let mut bound = Natural::zero(x.len());
-        set_bit(&mut bound, bits);
-        // Public: such a key is thrown away.
-        (!bound.is_below(x)).declassify()
-    };
-    if is_short(&forward, half - 100) || is_short(&backward, half - 100) {
-        return Err(Error::Randomness);
-    }
-    let key = SecretKey::complete([p, q], &EXPONENT.to_be_bytes())?;
-    if is_short(&key.d, half) { Err(Error::Randomness) } else { Ok(key) }
+    require_long(&forward, half - 100).and(require_long(&backward, half - 100))
+}
+
+/// x > 2^bits. The standard wants |p - q| > 2^(half - 100) and d > 2^half. Either fails by chance with
+/// negligible probability. So a failure means a bad source, which trying again would hide.
+fn require_long(x: &Natural, bits: usize) -> Result<()> {
+    let mut bound = Natural::zero(x.len());
+    set_bit(&mut bound, bits);
+    // Public: such a key is thrown away.
+    bound.is_below(x).declassify().then_some(()).ok_or(Error::Randomness)
 }
 
 /// A random prime p of `bits` bits. Its top two bits are set, so that the size of a product is the

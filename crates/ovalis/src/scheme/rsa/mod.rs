@@ -97,11 +97,6 @@ fn scrubbed<T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_to::<{ 96 * 1024 }, T>(|| wiped(operation))
 }
 
-/// [`scrubbed`] for making a key, which passes whole through several frames.
-fn scrubbed_for_key<T>(operation: impl FnOnce() -> T) -> T {
-    scrubbed_to::<{ 192 * 1024 }, T>(|| wiped(operation))
-}
-
 /// [`frame::wiped`], for a step that keeps long numbers on the stack, as its callees do.
 #[inline(always)]
 fn wiped<T>(operation: impl FnOnce() -> T) -> T {

@@ -6,8 +6,7 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{
-    Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed,
-    scrubbed_for_key, wiped,
+    Block, MAX_BITS, PublicKey, Random, SecretBlock, Source, random_number, scrubbed, wiped,
 };
 use crate::arch::{frame, portable};
 use crate::int::long::{Natural, Ring};
@@ -60,61 +59,105 @@ impl SecretKey {
     /// From the public key and big-endian d, p and q, which are checked against each other. The
     /// values for the Chinese remainder theorem are computed.
     pub fn new(public: PublicKey, d: &[u8], p: &[u8], q: &[u8]) -> Result<Self> {
-        scrubbed_for_key(|| {
+        Self::built(|key| {
             let d = Natural::from_be_bytes(d, public.n.len());
             // Public: such a key is refused.
             let d = d.filter(|d| d.is_below(public.n.modulus()).declassify());
-            let d = d.ok_or(Error::InvalidRsaKey("d is not below the modulus"))?;
-            Self::assemble(public, d, read_primes([p, q])?)
+            key.d = d.ok_or(Error::InvalidRsaKey("d is not below the modulus"))?;
+            key.public = public;
+            key.read_primes([p, q])?;
+            key.finish()
         })
     }
 
     /// From big-endian p, q and e alone. d is the least exponent that works.
     pub fn from_primes(p: &[u8], q: &[u8], exponent: &[u8]) -> Result<Self> {
-        scrubbed_for_key(|| Self::complete(read_primes([p, q])?, exponent))
+        Self::built(|key| {
+            key.read_primes([p, q])?;
+            key.set_exponent(exponent)?;
+            key.finish()
+        })
     }
 
-    pub(super) fn complete(primes: [Ring; 2], exponent: &[u8]) -> Result<Self> {
+    /// A key takes kilobytes, and each move would leave a copy on the stack. So `build` fills it in
+    /// where it lies.
+    pub(super) fn built(build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        scrubbed(|| {
+            let (zero, ring) = (|| Natural::zero(0), Ring::blank);
+            let factor = || Factor { ring: ring(), exponent: zero() };
+            let mut made = Ok(Self {
+                public: PublicKey { n: ring(), e: Uint::ZERO, coprocessor: None },
+                d: zero(),
+                factors: [factor(), factor()],
+                q_inverse: zero(),
+                policy: Policy::Modern,
+            });
+            if let Ok(key) = &mut made
+                && let Err(error) = build(key)
+            {
+                made = Err(error);
+            }
+            made
+        })
+    }
+
+    /// The places of p and q.
+    pub(super) fn primes(&mut self) -> [&mut Ring; 2] {
+        self.factors.each_mut().map(|factor| &mut factor.ring)
+    }
+
+    fn read_primes(&mut self, primes: [&[u8]; 2]) -> Result<()> {
         wiped(|| {
-            let [p, q] = primes.each_ref().map(Ring::modulus);
+            let primes = [&read_prime(primes[0])?, &read_prime(primes[1])?];
+            let len = Ring::words_for(primes[0].1.max(primes[1].1));
+            for (ring, (prime, bits)) in self.primes().into_iter().zip(primes) {
+                *ring = Ring::new(Natural::new(prime, len), *bits);
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets the public key and d, from e and the primes.
+    pub(super) fn set_exponent(&mut self, exponent: &[u8]) -> Result<()> {
+        wiped(|| {
+            let [p, q] = self.factors.each_ref().map(|factor| factor.ring.modulus());
             let mut n = p.mul_add(q, &[]);
             // Public: it is the modulus.
             n.declassify();
             let mut modulus = Block::zeroed(n.public_bits().div_ceil(8));
             n.write_be_bytes(&mut modulus);
-            let public = PublicKey::new(&modulus, exponent)?;
+            self.public = PublicKey::new(&modulus, exponent)?;
+            let public = &self.public;
 
             // With u = -1/lambda modulo e, e divides lambda u + 1, and the quotient is 1/e modulo
-            // lambda. If there is no such u, `assemble` finds that the result is no inverse.
+            // lambda. If there is no such u, `finish` finds that the result is no inverse.
             let (lambda, e) = (p.even_below().lcm(&q.even_below()), public.exponent_words());
             let mut u = Zeroizing::new(public.e.wrapping_sub(&Uint::ONE));
             let bits = public.e.bits_vartime();
             divide_any_size(&mut u.0, &lambda.div_rem(e).1, e, bits);
             let d = lambda.mul_add(&u.0[..e.len()], &[1]).div_rem(e).0;
-            let d = Natural::new(&d, words_for(public.bits()));
-            Self::assemble(public, d, primes)
+            self.d = Natural::new(&d, words_for(public.bits()));
+            Ok(())
         })
     }
 
-    fn assemble(public: PublicKey, d: Natural, primes: [Ring; 2]) -> Result<Self> {
+    /// Checks n, e, d, p and q against each other, and computes the rest.
+    pub(super) fn finish(&mut self) -> Result<()> {
         wiped(|| {
-            let factors = primes.map(|ring| {
-                let exponent = d.div_rem(&ring.modulus().even_below()).1;
-                Factor { ring, exponent }
-            });
-            let [p, q] = factors.each_ref().map(|factor| &factor.ring);
-            let product = p.modulus().mul_add(q.modulus(), &[]);
-            require(product.equals(public.n.modulus()), "the modulus is not p times q")?;
-            for Factor { ring, exponent } in &factors {
+            let Self { public, d, factors, q_inverse, .. } = self;
+            let [p, q] = factors.each_ref().map(|factor| factor.ring.modulus());
+            require(p.mul_add(q, &[]).equals(public.n.modulus()), "the modulus is not p times q")?;
+            for Factor { ring, exponent } in &mut *factors {
+                *exponent = d.div_rem(&ring.modulus().even_below()).1;
                 let product = exponent.mul_add(public.exponent_words(), &[]);
                 let remainder = product.div_rem(&ring.modulus().even_below()).1;
                 require(remainder.equals(&[1]), "d is not an inverse of e")?;
             }
 
-            let q_inverse = invert(q.modulus(), p)?;
+            let [p, q] = factors.each_ref().map(|factor| &factor.ring);
+            *q_inverse = invert(q.modulus(), p)?;
             // The result is unused: computing it runs Fermat's test on q.
-            invert(p.modulus(), q)?;
-            Ok(Self { public, d, factors, q_inverse, policy: Policy::Modern })
+            invert(p.modulus(), q).map(drop)
         })
     }
 
@@ -207,21 +250,17 @@ impl SecretKey {
     }
 }
 
-fn read_primes(primes: [&[u8]; 2]) -> Result<[Ring; 2]> {
-    let read = |bytes| -> Result<(Natural, usize)> {
-        let prime = Natural::from_be_bytes(bytes, words_for(MAX_BITS / 2));
-        let prime =
-            prime.ok_or(Error::Unsupported("an RSA prime above half of the largest modulus"))?;
-        require(prime.is_odd() & !prime.equals(&[1]), "p or q is even or 1")?;
-        let bits = prime.public_bits();
-        if bits < MIN_PRIME_BITS {
-            return Err(Error::Unsupported("an RSA prime below 64 bits"));
-        }
-        Ok((prime, bits))
-    };
-    let primes = [read(primes[0])?, read(primes[1])?];
-    let len = Ring::words_for(primes[0].1.max(primes[1].1));
-    Ok(primes.map(|(prime, bits)| Ring::new(Natural::new(&prime, len), bits)))
+/// A prime and its size in bits.
+fn read_prime(bytes: &[u8]) -> Result<(Natural, usize)> {
+    let prime = Natural::from_be_bytes(bytes, words_for(MAX_BITS / 2));
+    let prime =
+        prime.ok_or(Error::Unsupported("an RSA prime above half of the largest modulus"))?;
+    require(prime.is_odd() & !prime.equals(&[1]), "p or q is even or 1")?;
+    let bits = prime.public_bits();
+    if bits < MIN_PRIME_BITS {
+        return Err(Error::Unsupported("an RSA prime below 64 bits"));
+    }
+    Ok((prime, bits))
 }
 
 /// 1/x = x^(m - 2) modulo a prime m. Checking the result is Fermat's test on m.
