@@ -29,10 +29,10 @@ fn chosen_curves() -> Result<Vec<Entry>, String> {
 }
 
 /// CMake lists the names in the program's sources, if it is given those as `OVALIS_CALLERS`.
-fn may_call(function: &str) -> bool {
+fn may_call(is_wanted: impl Fn(&str) -> bool) -> bool {
     println!("cargo::rerun-if-env-changed=OVALIS_CALLS");
     let calls = env::var("OVALIS_CALLS").unwrap_or_default();
-    calls.is_empty() || calls.split(',').any(|call| call == function)
+    calls.is_empty() || calls.split(',').any(is_wanted)
 }
 
 /// Where the keys of a curve with no Weierstrass equation are, if the catalogue has that form.
@@ -69,14 +69,19 @@ fn dispatch<'a>(name: &str, curves: impl Iterator<Item = &'a Entry>) -> String {
 }
 
 fn build() -> Result<(), String> {
-    println!("cargo::rustc-check-cfg=cfg(chosen_curves, without_hardening, without_pairing)");
+    println!(
+        "cargo::rustc-check-cfg=cfg(chosen_curves, without_hardening, without_pairing, without_signing)"
+    );
     let chosen = chosen_curves()?;
     // The optimiser fits shared code to all of its callers, so what cannot be used is left out.
     if !chosen.is_empty() && !chosen.iter().any(Entry::has_pairing) {
         println!("cargo::rustc-cfg=without_pairing");
     }
-    if !chosen.is_empty() && !may_call("ovalis_curve_harden") {
+    if !chosen.is_empty() && !may_call(|call| call == "ovalis_curve_harden") {
         println!("cargo::rustc-cfg=without_hardening");
+    }
+    if !may_call(|call| call.split('_').any(|word| word == "sign")) {
+        println!("cargo::rustc-cfg=without_signing");
     }
     let source = if chosen.is_empty() {
         table(&entries().collect::<Vec<_>>())

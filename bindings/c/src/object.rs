@@ -79,7 +79,7 @@ macro_rules! with_kind {
     ($object:expr, $type:ident, |$c:ident| $ec:expr, |$key:ident| $body:expr) => {{
         use ovalis::front::Algorithm;
         match $object.curve().map(|curve| (curve, curve.algorithm())) {
-            Ok((_, Algorithm::EdDsa(_))) => {
+            Ok((_, Algorithm::EdDsa(_))) if $crate::curve::HAS_EDDSA => {
                 let $key = $object.front($object.get::<ovalis::eddsa::$type>()?)?;
                 $body
             }

@@ -5,10 +5,13 @@ use ovalis::front::SignatureFormat as Format;
 /// How an ECDSA signature is written. EdDSA and RSA have one form, and ignore this.
 pub struct SignatureFormat(pub(crate) &'static [Format]);
 
+/// cbindgen:ignore
+const DER: Format = if cfg!(without_signing) { Format::DER.for_verifying() } else { Format::DER };
+
 /// `SEQUENCE { r INTEGER, s INTEGER }` in strict DER.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_signature_der() -> &'static SignatureFormat {
-    &SignatureFormat(&[Format::DER])
+    &SignatureFormat(&[DER])
 }
 
 /// `r || s`, each as long as the order, as most cards return it.
@@ -20,5 +23,5 @@ pub extern "C" fn ovalis_signature_raw() -> &'static SignatureFormat {
 /// For verifying only: either of the two. Bytes that read as both are tried as both.
 #[unsafe(no_mangle)]
 pub extern "C" fn ovalis_signature_any() -> &'static SignatureFormat {
-    &SignatureFormat(&[Format::DER, Format::RAW])
+    &SignatureFormat(&[DER, Format::RAW])
 }

@@ -12,6 +12,9 @@ use crate::arguments::{self, give};
 use crate::guard::guard;
 use crate::status::Status;
 
+/// cbindgen:ignore
+pub const HAS_EDDSA: bool = true;
+
 pub type SharedGroup = &'static (dyn Group + Send + Sync);
 
 /// cbindgen:ignore

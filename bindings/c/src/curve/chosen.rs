@@ -52,22 +52,16 @@ macro_rules! curves {
         }
 
         const HAS_OTHER_FORMS: bool = $(Option::<&Curve>::is_some(&$keys))||*;
-        const HAS_EDDSA: bool = $(matches!(Algorithm::on_named($text), Algorithm::EdDsa(_)))||*;
-        const HAS_XDH: bool = $(matches!(Algorithm::on_named($text), Algorithm::Xdh(_)))||*;
+        /// The optimiser does not always see this from `algorithm`, and would link EdDSA for X25519.
+        pub const HAS_EDDSA: bool = $(matches!(Algorithm::on_named($text), Algorithm::EdDsa(_)))||*;
 
         impl Curve {
             /// Without any setting. Inlined, so that the arms for the algorithms that no curve has
             /// are dropped.
             #[inline(always)]
             pub fn algorithm(&self) -> Algorithm<()> {
-                let algorithm = match self.id {
+                match self.id {
                     $(Id::$id(_) => const { Algorithm::on_named($text) },)*
-                };
-                // That match may become a table, and the optimiser does not see what a table lacks.
-                match algorithm {
-                    Algorithm::EdDsa(_) if HAS_EDDSA => algorithm,
-                    Algorithm::Xdh(_) if HAS_XDH => algorithm,
-                    _ => Algorithm::Ec(()),
                 }
             }
 

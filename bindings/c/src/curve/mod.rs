@@ -21,11 +21,11 @@ pub mod run_time;
 use core::ffi::{CStr, c_char, c_void};
 
 #[cfg(not(chosen_curves))]
-pub use any::Curve;
+pub use any::{Curve, HAS_EDDSA};
 #[cfg(not(target_os = "none"))]
 pub use any::Handle;
 #[cfg(chosen_curves)]
-pub use chosen::{Curve, Id};
+pub use chosen::{Curve, HAS_EDDSA, Id};
 
 use crate::arguments::{self, Output, required};
 use crate::guard::guard;

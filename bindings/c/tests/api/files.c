@@ -91,7 +91,7 @@ static void rsa(void) {
     OUTPUT(file, ovalis_public_key_encode, &half, "jwk", 0);
     OK(ovalis_public_key_load(&loaded, NULL, IN(file)));
     OK(ovalis_public_key_prepare(&half, 0, NULL, 0, &len));
-    OK(ovalis_verify(&half, hash, any, 0, IN(message), IN(signature)));
+    OK(ovalis_verify(&half, hash, any, OVALIS_LEGACY, IN(message), IN(signature)));
     GIVES(OVALIS_LEGACY_REQUIRED, ovalis_verify(&loaded, hash, any, 0, IN(message), IN(signature)));
     GIVES(OVALIS_INVALID_SIGNATURE,
           ovalis_verify(&half, hash, any, OVALIS_PSS, IN(message), IN(signature)));

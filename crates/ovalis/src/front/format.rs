@@ -23,6 +23,12 @@ impl SignatureFormat {
     /// Both, with their names.
     pub const ALL: &[(&str, Self)] = &[("der", Self::DER), ("raw", Self::RAW)];
 
+    /// The same for a program that never signs, which then links no writer. It writes nothing.
+    #[doc(hidden)]
+    pub const fn for_verifying(self) -> Self {
+        Self { write: |_| Bytes::zeroed(0), ..self }
+    }
+
     /// `der` or `raw`.
     pub fn name(self) -> &'static str {
         if self.is_der { "der" } else { "raw" }
