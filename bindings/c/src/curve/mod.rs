@@ -20,10 +20,10 @@ pub mod run_time;
 
 use core::ffi::{CStr, c_char, c_void};
 
-#[cfg(not(chosen_curves))]
-pub use any::{Curve, HAS_EDDSA};
 #[cfg(not(target_os = "none"))]
 pub use any::Handle;
+#[cfg(not(chosen_curves))]
+pub use any::{Curve, HAS_EDDSA};
 #[cfg(chosen_curves)]
 pub use chosen::{Curve, HAS_EDDSA, Id};
 
