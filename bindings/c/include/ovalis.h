@@ -49,7 +49,7 @@ enum {
     OVALIS_INVALID_PRIVATE_KEY = 7, // the private key is out of range, or has the wrong length
     OVALIS_INVALID_POINT = 8, // the point or public key is not valid on this curve
     OVALIS_INVALID_CURVE = 9, // the curve's parameters are not valid
-    OVALIS_CURVE_MISMATCH = 10, // the two are on different curves
+    OVALIS_CURVE_MISMATCH = 10, // the two differ in curve or algorithm
     OVALIS_UNSUITABLE_KEY = 11, // this kind of key cannot do that
     OVALIS_DIGEST_LENGTH = 12, // the digest's length does not fit the hash function
     OVALIS_LEGACY_REQUIRED = 13, // the curve, hash function or scheme is weak, and needs OVALIS_LEGACY

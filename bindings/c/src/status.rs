@@ -30,7 +30,7 @@ statuses! {
     InvalidPrivateKey = 7, c"the private key is out of range, or has the wrong length";
     InvalidPoint = 8, c"the point or public key is not valid on this curve";
     InvalidCurve = 9, c"the curve's parameters are not valid";
-    CurveMismatch = 10, c"the two are on different curves";
+    CurveMismatch = 10, c"the two differ in curve or algorithm";
     UnsuitableKey = 11, c"this kind of key cannot do that";
     DigestLength = 12, c"the digest's length does not fit the hash function";
     LegacyRequired = 13, c"the curve, hash function or scheme is weak, and needs OVALIS_LEGACY";

@@ -222,7 +222,9 @@ impl fmt::Display for DecryptionFault {
             Self::Length => "the message's length does not fit the scheme and the key",
             Self::EphemeralKey => "the message does not start with a public key on this curve",
             Self::KeyId => "the message does not start with this key id",
-            Self::Mismatch => "the tag does not match the key, the scheme and the message",
+            Self::Mismatch => {
+                "the tag or padding does not match the key, the scheme and the message"
+            }
         })
     }
 }

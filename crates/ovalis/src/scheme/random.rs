@@ -2,6 +2,7 @@
 
 use rand_core::{TryCryptoRng, TryRng, utils};
 
+use crate::int::Choice;
 use crate::{Error, Result};
 
 pub type Random<'a> = &'a mut dyn TryCryptoRng<Error = Error>;
@@ -26,3 +27,14 @@ impl<R: TryCryptoRng + ?Sized> TryRng for Source<'_, R> {
 }
 
 impl<R: TryCryptoRng + ?Sized> TryCryptoRng for Source<'_, R> {}
+
+/// Draws a key that may be any string of bytes. A dead source gives all zeros or all ones. Rejection
+/// sampling refuses those on other curves, and here they would make a key that everyone knows.
+#[inline(always)]
+pub(crate) fn fill_key<R: TryCryptoRng + ?Sized>(key: &mut [u8], rng: &mut R) -> Result<()> {
+    rng.try_fill_bytes(key).map_err(|_| Error::Randomness)?;
+    let is_all =
+        |byte: u8| Choice::all_zero(&[key.iter().fold(0, |any, b| any | (b ^ byte)).into()]);
+    // Public: the call fails.
+    if (is_all(0) | is_all(0xff)).declassify() { Err(Error::Randomness) } else { Ok(()) }
+}

@@ -6,7 +6,7 @@ use ovalis::eddsa::{Algorithm, PublicKey, SecretKey, Signature, Variant};
 use ovalis::field::Montgomery;
 use ovalis::int::{MAX_BYTES, Uint, words_for};
 use ovalis::{Curve, Error, Hash, Point, PointFault, SignatureFault, xdh};
-use ovalis_testkit::SeededRng;
+use ovalis_testkit::{Replay, SeededRng};
 
 fn big(value: Uint) -> BigUint {
     BigUint::from_bytes_be(&value.to_be_bytes(MAX_BYTES))
@@ -240,5 +240,23 @@ fn the_hardened_setting_verifies_a_signature_and_derives_its_nonce_again() {
         }
         assert_eq!(sign(crate::HARDENING, 4), right);
         assert_eq!(sign(crate::HARDENING.blinding_only(), 2), right);
+    }
+}
+
+#[test]
+fn a_dead_source_makes_no_key() {
+    for (byte, last, fault) in [0, 0xff]
+        .into_iter()
+        .flat_map(|byte| [(byte, byte, Some(Error::Randomness)), (byte, byte ^ 1, None)])
+    {
+        let source = |len| Replay::new([vec![byte; len - 1], vec![last]].concat());
+        for algorithm in [Algorithm::ED25519, Algorithm::ED448] {
+            let key = SecretKey::generate_with(algorithm, &mut source(algorithm.key_len()));
+            assert_eq!(key.err(), fault);
+        }
+        for algorithm in [xdh::Algorithm::X25519, xdh::Algorithm::X448] {
+            let key = xdh::SecretKey::generate_with(algorithm, &mut source(algorithm.key_len()));
+            assert_eq!(key.err(), fault);
+        }
     }
 }

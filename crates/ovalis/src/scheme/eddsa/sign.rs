@@ -12,6 +12,7 @@ use crate::arch::{frame, scrubbed, scrubbed_to, valgrind};
 use crate::curve::mul::Multiplier;
 use crate::int::{Choice, Uint};
 use crate::scheme::hash::{Pieces, stack_bytes};
+use crate::scheme::random::fill_key;
 use crate::scheme::xdh::clamp;
 use crate::{Bytes, Error, Result, SecretBytes};
 
@@ -44,7 +45,7 @@ pub(super) fn random_seed<R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<SecretBytes<MAX_KEY_BYTES>> {
     let mut seed = SecretBytes::zeroed(algorithm.key_len());
-    rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Randomness)?;
+    fill_key(&mut seed.0, rng)?;
     Ok(seed)
 }
 

@@ -18,6 +18,7 @@ use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::SharedSecret;
+use super::random::fill_key;
 use crate::arch::{WORD_BITS, frame, scrubbed, valgrind};
 use crate::curve::edwards::{MontgomeryBase, Rfc7748};
 use crate::curve::mul::Multiplier;
@@ -155,7 +156,7 @@ impl SecretKey {
     ) -> Result<Self> {
         scrubbed(|| {
             let mut bytes = SecretBytes::zeroed(algorithm.key_len());
-            rng.try_fill_bytes(&mut bytes.0).map_err(|_| Error::Randomness)?;
+            fill_key(&mut bytes.0, rng)?;
             Ok(Self { algorithm, bytes })
         })
     }
