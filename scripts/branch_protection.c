@@ -12,7 +12,7 @@ static int signs(void) {
     const ovalis_signature_format *der = ovalis_signature_der();
     const uint8_t message[] = {'h', 'i'};
     ovalis_public_key public_key;
-    uint8_t signature[OVALIS_MAX_SIGNATURE_BYTES];
+    uint8_t signature[OVALIS_MAX_RSA_BYTES];
     size_t len;
 
     return ovalis_public_key_from_private_key(&public_key, &key) == OVALIS_OK &&

@@ -5,7 +5,7 @@ find_package(ovalis REQUIRED)
 
 file(GLOB tests ../api/*.c)
 # Debian has no GMP for MinGW.
-list(FILTER tests EXCLUDE REGEX "/coprocessor\\.c$")
+list(FILTER tests EXCLUDE REGEX "/(coprocessor|modular)\\.c$")
 add_compile_options(-std=c11 -Wall -Wextra -Wpedantic -Werror)
 # Microsoft's linker gives a thread half the stack that MinGW's does.
 add_link_options(-Wl,--stack,1048576)
