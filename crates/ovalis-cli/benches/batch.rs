@@ -16,8 +16,6 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 use ovalis::int::Word;
 use ovalis::{Curve, Kernel, Policy, PreparedKey, ecdsa, eddsa};
 use ovalis_keys::armor::to_hex;
@@ -182,7 +180,16 @@ fn command(row: &Row, pool: &str) -> Result<(f64, u64)> {
     Ok((rate, memory.trim_end_matches("kB").trim().parse()?))
 }
 
+#[cfg(not(unix))]
 fn time_of_children() -> Result<Duration> {
+    anyhow::bail!("this benchmark needs getrusage")
+}
+
+#[cfg(unix)]
+fn time_of_children() -> Result<Duration> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
     let time = usage.user_time() + usage.system_time();
     Ok(Duration::from_micros(time.num_microseconds().try_into()?))
