@@ -52,12 +52,6 @@ static int converse(const setting *how, const identity *who, const side *client,
     return asked < 0 ? asked : answered;
 }
 
-// What a wrong signature gives: in TLS 1.2, in version 4's TLS 1.2, and in TLS 1.3.
-static bool is_refusal(int error) {
-    return error == MBEDTLS_ERR_ECP_VERIFY_FAILED || error == PSA_ERROR_INVALID_SIGNATURE ||
-           error == MBEDTLS_ERR_SSL_HANDSHAKE_FAILURE;
-}
-
 static void test(const side *plain, const side *changed) {
     for (const setting *how = SETTINGS; how < SETTINGS + COUNT(SETTINGS); how++) {
         static identity who, other;
@@ -66,11 +60,15 @@ static void test(const side *plain, const side *changed) {
         REQUIRE(converse(how, &who, changed, changed, &time) == 0);
         REQUIRE(converse(how, &who, changed, plain, &time) == 0);
         REQUIRE(converse(how, &who, plain, changed, &time) == 0);
-        // A server that lacks its certificate's key is refused.
+        // A server that lacks its certificate's key is refused, and in the same words.
         plain->make_identity(&other, how);
         who.key = other.key;
-        REQUIRE(is_refusal(converse(how, &who, plain, plain, &time)));
-        REQUIRE(is_refusal(converse(how, &who, changed, plain, &time)));
+        int refusal = converse(how, &who, plain, plain, &time);
+        REQUIRE(refusal == (how->is_tls_1_3 ? MBEDTLS_ERR_SSL_HANDSHAKE_FAILURE
+                                            : MBEDTLS_ERR_ECP_VERIFY_FAILED));
+        int given = converse(how, &who, changed, plain, &time);
+        // Version 4's TLS 1.2 gives PSA's status instead.
+        REQUIRE(given == refusal || (!how->is_tls_1_3 && given == PSA_ERROR_INVALID_SIGNATURE));
     }
 }
 
