@@ -10,6 +10,12 @@ export PYTEST_ADDOPTS="-rfEs ${PYTEST_ADDOPTS:-}"
 # are selected. So the suites select the same ones, and choose among their targets.
 workspace=(--locked --workspace --features gmp)
 
+# fail REASON...
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
 # thorough WHAT: whether this run has the long sweeps. If not, it reports WHAT as skipped.
 thorough() {
   [[ -z ${OVALIS_TEST_THOROUGH:-} ]] || return 0

@@ -23,11 +23,6 @@ need_keys() {
   done
 }
 
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
-
 # build FOLDER CORE PROFILE SCHEME [CMAKE_OPTION...]
 build() {
   select_core "$2"
